@@ -1,0 +1,170 @@
+package kubelet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Check judges the effective configuration. Findings come worst first, in a
+// fixed order. Defaults alone never raise one.
+func (n Node) Check() []Finding {
+	if len(n.Settings) == 0 {
+		return nil
+	}
+	return n.check().sorted()
+}
+
+// CheckEdit is Check plus what only a change from previous raises, on
+// platforms that restart the kubelet under running pods.
+func (n Node) CheckEdit(previous Settings) []Finding {
+	c := n.check()
+	if c.platform.restartsInPlace {
+		before := c.config
+		before.set = previous
+		c.checkStateFiles(&before)
+		c.checkLowerAllocatable(&before)
+	}
+	return c.sorted()
+}
+
+// checker collects the findings on one configuration.
+type checker struct {
+	config
+	keys     []string
+	findings []Finding
+}
+
+func (n Node) check() *checker {
+	c := &checker{config: n.config(), keys: slices.Collect(maps.Keys(n.Settings))}
+	c.checkFields()
+	if c.platform.limits != nil {
+		c.platform.limits(c)
+	}
+	c.checkRanges()
+	c.checkGates()
+	c.checkRates()
+	c.checkImages()
+	c.checkLogSize()
+	c.checkPodLimits()
+	c.checkShutdown()
+	c.checkNetwork()
+	c.checkSysctls()
+	c.checkEviction()
+	c.checkReservations()
+	c.checkCPUManager()
+	c.checkMemoryManager()
+	c.checkTopologyManager()
+	return c
+}
+
+func (c *checker) checkFields() {
+	for _, key := range c.keys {
+		f, known := fieldOf(key)
+		if !known {
+			c.skip(ruleUnknownField, key, "is outside these rules and was not checked")
+			continue
+		}
+		if !c.platform.offersField(key) && c.set[key] != emptyMap {
+			c.skip(ruleUnknownField, key, "cannot be set on %s, so only the kubelet's own rules were applied", c.platform)
+		}
+		c.checkFieldVersion(key, f.since)
+		if value, ok := c.lookup(key); ok && !f.kind.accepts(value) {
+			c.refuse(ruleInvalidValue, key, noFix, "is %s, which the kubelet cannot read; use %s", quote(value), f.kind)
+		}
+	}
+}
+
+func (p *Platform) offersField(key string) bool {
+	name, _, _ := strings.Cut(key, ".")
+	return p.offers == nil || slices.Contains(p.offers, key) || slices.Contains(p.offers, name)
+}
+
+// recentRelease divides fields that an unknown version may well lack from
+// those that nearly every kubelet has.
+const recentRelease release = 30
+
+func (c *checker) checkFieldVersion(key string, since release) {
+	value := c.set[key]
+	if since == 0 || c.platform.meetsPrerequisites || value == emptyMap || value == "[]" {
+		return
+	}
+	switch {
+	case c.release == 0 && since >= recentRelease && value != c.defaultOf(key):
+		c.skip(ruleFieldVersion, key, "needs Kubernetes %s or later, and the version is unknown", since)
+	case !c.release.before(since):
+	case c.platform.rejectsNewFields:
+		c.limitVersion(key, since)
+	default:
+		c.warn(ruleFieldVersion, key, unset, "is ignored before Kubernetes %s; upgrade or unset it", since)
+	}
+}
+
+// Besides a new value, the fix of a finding can be one of these.
+const (
+	unset = ""
+	noFix = "\x00"
+)
+
+func newFinding(severity Severity, rule, key, fix, format string, args ...any) Finding {
+	finding := Finding{Severity: severity, Rule: rule, Setting: key, Message: plain(key) + " " + fmt.Sprintf(format, args...)}
+	if fix != noFix {
+		finding.Fix = Settings{key: fix}
+	}
+	return finding
+}
+
+// refuse, warn and skip each record a finding whose message goes on from the key.
+func (c *checker) refuse(rule, key, fix, format string, args ...any) {
+	c.findings = append(c.findings, newFinding(Refused, rule, key, fix, format, args...))
+}
+
+func (c *checker) warn(rule, key, fix, format string, args ...any) {
+	c.findings = append(c.findings, newFinding(Risky, rule, key, fix, format, args...))
+}
+
+func (c *checker) skip(rule, key, format string, args ...any) {
+	c.findings = append(c.findings, newFinding(Unchecked, rule, key, noFix, format, args...))
+}
+
+// alsoFix adds an edit to the fix of the latest finding.
+func (c *checker) alsoFix(key, value string) {
+	latest := &c.findings[len(c.findings)-1]
+	if latest.Fix == nil {
+		latest.Fix = Settings{}
+	}
+	latest.Fix[key] = value
+}
+
+// sorted keeps one finding on a value that is wrong in itself, so that the
+// kubelet's range and the provider's narrower one never give rival advice.
+func (c *checker) sorted() []Finding {
+	precedence := []string{ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip, ruleLowPIDLimit, ruleProviderAdvice}
+	refusedAt := map[string]int{}
+	for _, f := range c.findings {
+		if rank := slices.Index(precedence, f.Rule); rank >= 0 && f.Severity == Refused {
+			if best, ok := refusedAt[f.Setting]; !ok || rank < best {
+				refusedAt[f.Setting] = rank
+			}
+		}
+	}
+	return Sort(slices.DeleteFunc(c.findings, func(f Finding) bool {
+		best, ok := refusedAt[f.Setting]
+		return ok && slices.Index(precedence, f.Rule) > best
+	}))
+}
+
+// Sort orders findings in place as Check does, worst first, and drops repeats.
+func Sort(findings []Finding) []Finding {
+	severities := []Severity{Refused, Risky, Unchecked}
+	compare := func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
+			cmp.Compare(a.Setting, b.Setting), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
+		)
+	}
+	slices.SortFunc(findings, compare)
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
+}

@@ -1,0 +1,189 @@
+package kubelet
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// config is the effective configuration. It looks defaults up on demand,
+// because building them for every pool would cost more than the rules do.
+type config struct {
+	platform *Platform
+	release  release
+	machine  Machine
+	set      Settings
+}
+
+func (n Node) config() config {
+	platform := n.Platform
+	if platform == nil {
+		platform = Upstream
+	}
+	return config{platform, parseRelease(n.Version), n.Machine, n.Settings}
+}
+
+// slowRates are the kubelet's defaults before fastRatesSince.
+var slowRates = Settings{"eventRecordQPS": "5", "eventBurst": "10", "kubeAPIQPS": "5", "kubeAPIBurst": "10"}
+
+const fastRatesSince release = 27
+
+func (c *config) kubeletDefault(key string) string {
+	if slow, ok := slowRates[key]; ok && c.release.before(fastRatesSince) {
+		return slow
+	}
+	if key == "serializeImagePulls" {
+		if parallel, ok := c.integer("maxParallelImagePulls"); ok && parallel > 1 {
+			return "false"
+		}
+	}
+	return fields[key].fallback
+}
+
+func (c *config) defaultOf(key string) string {
+	p := c.platform
+	if old, ok := p.oldDefaults[key]; ok && c.release.before(p.oldDefaultsUntil) {
+		return old
+	}
+	if value, ok := p.defaults[key]; ok {
+		return value
+	}
+	if key == "maxPods" && c.machine.MaxPods > 0 {
+		return strconv.Itoa(c.machine.MaxPods)
+	}
+	if key == "maxPods" && p.networkSetsMaxPods {
+		return ""
+	}
+	return c.kubeletDefault(key)
+}
+
+// lookup gives a set value, unless this kubelet is too old to read it.
+func (c *config) lookup(key string) (string, bool) {
+	value, ok := c.set[key]
+	if !ok || (c.release.before(fields[key].since) && !c.platform.meetsPrerequisites) {
+		return "", false
+	}
+	return value, true
+}
+
+func (c *config) has(key string) bool {
+	_, ok := c.lookup(key)
+	return ok
+}
+
+// text gives the value that applies to a field that is not a map.
+func (c *config) text(key string) string {
+	value, ok := c.lookup(key)
+	if !ok || value == "" {
+		return c.defaultOf(key)
+	}
+	if fields[key].zeroIsUnset && isZero(value) {
+		return c.kubeletDefault(key)
+	}
+	return value
+}
+
+func isZero(numberOrDuration string) bool {
+	duration, err := time.ParseDuration(numberOrDuration)
+	return err == nil && duration == 0
+}
+
+func (c *config) integer(key string) (int64, bool) {
+	value, err := strconv.ParseInt(c.text(key), 10, 64)
+	return value, err == nil
+}
+
+func (c *config) duration(key string) (time.Duration, bool) {
+	value, err := time.ParseDuration(c.text(key))
+	return value, err == nil
+}
+
+// setInteger gives a number as it was set, with no default behind it.
+func (c *config) setInteger(key string) (int64, bool) {
+	text, ok := c.lookup(key)
+	if !ok {
+		return 0, false
+	}
+	value, err := strconv.ParseInt(text, 10, 64)
+	return value, err == nil
+}
+
+// setDuration gives a duration as it was set, with no default behind it.
+func (c *config) setDuration(key string) (time.Duration, bool) {
+	text, ok := c.lookup(key)
+	if !ok {
+		return 0, false
+	}
+	value, err := time.ParseDuration(text)
+	return value, err == nil
+}
+
+// entries lists the keys that are set inside a map, in order.
+func (c *config) entries(name string) []string {
+	var found []string
+	for key := range c.set {
+		if rest, ok := strings.CutPrefix(key, name); ok && strings.HasPrefix(rest, ".") {
+			found = append(found, rest[1:])
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// replacesHardEviction reports whether a set map stands in for all the defaults.
+func (c *config) replacesHardEviction() bool {
+	present := len(c.entries("evictionHard")) > 0 || (c.has("evictionHard") && !c.platform.mayMergeMaps)
+	return present && c.text(mergeEvictionKey) != "true"
+}
+
+// hardText gives the hard threshold that applies to a signal, or "". Where a
+// partial map may or may not keep the default, it assumes that it does.
+func (c *config) hardText(signal string) string {
+	if value, ok := c.set["evictionHard."+signal]; ok {
+		return value
+	}
+	if !c.platform.mayMergeMaps && c.replacesHardEviction() {
+		return ""
+	}
+	return c.platform.evictionHard[signal]
+}
+
+// maxPods falls back on the kubelet's 110 where the network's figure is unknown.
+func (c *config) maxPods() amount {
+	if pods, ok := c.integer("maxPods"); ok && pods > 0 {
+		return exactly(min(pods, 1<<31))
+	}
+	return between(1, 110, 1<<31)
+}
+
+// Defaults gives what applies to keys that are unset, on this platform,
+// version and machine. What cannot be known is left out.
+func (n Node) Defaults() Settings {
+	c := n.config()
+	defaults := make(Settings, len(fields))
+	add := func(key string) {
+		if value := c.defaultOf(key); value != "" && !c.release.before(fields[key].since) {
+			defaults[key] = value
+		}
+	}
+	for key := range fields {
+		add(key)
+	}
+	for key := range c.platform.defaults {
+		add(key)
+	}
+	for signal, value := range c.platform.evictionHard {
+		defaults["evictionHard."+signal] = value
+	}
+	for _, r := range resourceKinds {
+		kube, system := c.platform.reserve(&c, r)
+		if kube.known && kube.value > 0 {
+			defaults[r.kubeKey] = r.format(kube.value)
+		}
+		if system.known && system.value > 0 {
+			defaults[r.systemKey] = r.format(system.value)
+		}
+	}
+	return defaults
+}

@@ -1,0 +1,102 @@
+package kubelet
+
+import "slices"
+
+func (c *checker) checkStateFiles(before *config) {
+	const cpuFile, memoryFile = "cpu_manager_state", "memory_manager_state"
+	stale := func(key, change, file string) {
+		c.warn(ruleStateFile, key, noFix,
+			"%s, and an old state file can stop the kubelet on existing nodes; delete %s on each, or use a new pool", change, file)
+	}
+
+	const cpuKey = "cpuManagerPolicy"
+	if was, now := before.text(cpuKey), c.text(cpuKey); was != now {
+		stale(cpuKey, "changes from "+plain(was)+" to "+plain(now), cpuFile)
+	} else if key := c.movedCores(before); now == "static" && key != "" {
+		stale(key, "changes the reserved cores, which pods may have pinned", cpuFile)
+	}
+
+	if was, now := before.text(memoryPolicyKey), c.text(memoryPolicyKey); was != now {
+		stale(memoryPolicyKey, "changes from "+plain(was)+" to "+plain(now), memoryFile)
+	} else if now == "Static" {
+		old, _ := parseNUMALimits(before.text(reservedMemoryKey))
+		current, _ := parseNUMALimits(c.text(reservedMemoryKey))
+		if !slices.Equal(old, current) {
+			stale(reservedMemoryKey, "changes under the Static policy", memoryFile)
+		}
+	}
+}
+
+// movedCores names the setting that takes other cores for the system, or is empty.
+func (c *checker) movedCores(before *config) string {
+	const listKey = "reservedSystemCPUs"
+	if before.set[listKey] != c.set[listKey] {
+		return listKey
+	}
+	// The static policy always holds at least one core, whatever an unknown default is.
+	cores := func(of *config) int64 { return max(wholeCores(of.budget(cpu).reserved().value), 1) }
+	if cores(&c.config) > cores(before) {
+		return c.firstChanged(before, cpu.kubeKey, cpu.systemKey)
+	}
+	return ""
+}
+
+func (c *checker) firstChanged(before *config, keys ...string) string {
+	for _, key := range keys {
+		if before.set[key] != c.set[key] {
+			return key
+		}
+	}
+	return ""
+}
+
+func (c *checker) checkLowerAllocatable(before *config) {
+	for _, r := range resourceKinds {
+		c.checkLowerShare(before, r)
+	}
+	if was, now := before.pods(), c.pods(); now.Known && now.Allocatable < was.Allocatable {
+		key := c.firstChanged(before, "maxPods", "podsPerCore")
+		if was.Estimated || now.Estimated {
+			c.skip(ruleLowerAllocatable, key, "may lower the limit on pods, whose default is unknown; pods over it are rejected when the kubelet restarts")
+		} else {
+			c.warn(ruleLowerAllocatable, key, noFix,
+				"lowers the limit on pods from %d to %d, and pods over it are rejected when the kubelet restarts; drain full nodes first", was.Allocatable, now.Allocatable)
+		}
+	}
+}
+
+func (c *checker) checkLowerShare(before *config, r *resourceKind) {
+	was, now := before.budget(r), c.budget(r)
+	if was.kube == now.kube && was.system == now.system && was.hard == now.hard {
+		return
+	}
+	key := c.firstChanged(before, r.kubeKey, r.systemKey, "evictionHard."+r.signal)
+	if r == cpu && key == "" {
+		key = "reservedSystemCPUs"
+	} else if r == memory && key == "" && was.hard == now.hard {
+		// Some providers' default reservation grows with the number of pods.
+		key = "maxPods"
+	} else if key == "" {
+		key = "evictionHard." + r.signal
+	}
+
+	// An unknown term that the edit leaves alone is zero on both sides and cancels out.
+	loss := now.withheld().value - was.withheld().value
+	share := now.hard.percent - was.hard.percent
+	if now.capacity.known {
+		share = 0
+	}
+	const consequence = "which can evict or reject running pods when the kubelet restarts; check that they fit first"
+	switch {
+	case was.kube.known != now.kube.known || was.system.known != now.system.known || float32(loss)*share < 0:
+		if !now.capacity.known {
+			c.skip(ruleLowerAllocatable, key, "may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
+		}
+	case share > 0:
+		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s, %s", r.noun, consequence)
+	case loss > 0:
+		by := amount{value: loss, estimated: was.kube.estimated != now.kube.estimated || was.system.estimated != now.system.estimated ||
+			(was.hard != now.hard && (was.eviction().estimated || now.eviction().estimated))}
+		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
+	}
+}

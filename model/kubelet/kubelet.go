@@ -1,0 +1,85 @@
+// Package kubelet judges a kubelet configuration before a node has to: what
+// stops the kubelet, what starts but hurts, what a provider rejects, and how
+// much of the machine is left for pods. It does no I/O.
+package kubelet
+
+// Settings is a flat kubelet configuration under upstream names, with values
+// as text. Maps are flattened ("evictionHard.memory.available"), lists and
+// records are compact JSON, and a map that is present but empty is its bare
+// name with "{}".
+type Settings map[string]string
+
+// Machine describes the hardware of one node. Zero means unknown throughout.
+type Machine struct {
+	CPUMillis, MemoryBytes, DiskBytes int64
+	// Exact says that the figures are what the OS sees. Otherwise they are
+	// nominal, and the platform estimates what the OS sees.
+	Exact bool
+
+	SharedCore, Ubuntu, Spot, ImageStreaming, Windows bool
+
+	// LocalSSDs counts only the disks that back ephemeral storage.
+	LocalSSDs int
+	// MaxPods is the default that the pool's network gives.
+	MaxPods        int
+	PodCIDRMask    int
+	NUMANodes      int
+	HugePagesBytes int64
+
+	// ReservedCPUMillis and ReservedMemoryBytes are the effective reservation
+	// that the provider reports, which is preferred to its formula.
+	ReservedCPUMillis, ReservedMemoryBytes int64
+	// CreatedOn is the version that the pool was created with, which decides
+	// the formula where an upgrade keeps the old one.
+	CreatedOn string
+}
+
+// Node is a configuration in its context.
+type Node struct {
+	// Platform supplies defaults and limits; nil means Upstream.
+	Platform *Platform
+	// Version is "1.34", "v1.34.3", "1.33.3-aliyun.1" or the like, or empty.
+	Version string
+	Machine Machine
+	// Settings holds only what is set.
+	Settings Settings
+}
+
+// Severity says how sure and how bad a finding is.
+type Severity string
+
+// The severities, worst first.
+const (
+	Refused   Severity = "refused"
+	Risky     Severity = "risky"
+	Unchecked Severity = "unchecked"
+)
+
+// Finding is one fault, or one thing that could not be judged.
+type Finding struct {
+	Severity Severity
+	// Rule is one of Rules.
+	Rule string
+	// Setting is the flat key at fault.
+	Setting string
+	// Message names the setting, the consequence and a value that would work.
+	// It changes only when a value that causes the finding does.
+	Message string
+	// Fix holds edits that would mend the fault, "" meaning unset. It may be nil.
+	Fix Settings
+}
+
+// Verdict sums findings up as "ok", "risky" or "refused". Unchecked findings
+// never change it.
+func Verdict(findings []Finding) string {
+	verdict := "ok"
+	for _, finding := range findings {
+		if finding.Severity == Refused {
+			return string(Refused)
+		}
+		if finding.Severity == Risky {
+			verdict = string(Risky)
+		}
+	}
+	return verdict
+}

@@ -1,0 +1,114 @@
+package kubelet
+
+import (
+	"math"
+	"time"
+)
+
+// integerRanges are the kubelet's own bounds on single numbers.
+var integerRanges = map[string]struct{ least, most int64 }{
+	"containerLogMaxFiles":   {2, math.MaxInt32},
+	"containerLogMaxWorkers": {1, math.MaxInt32},
+	"eventBurst":             {0, math.MaxInt32},
+	"eventRecordQPS":         {0, math.MaxInt32},
+	"healthzPort":            {0, math.MaxUint16},
+	gcHighKey:                {0, 100},
+	gcLowKey:                 {0, 100},
+	"kubeAPIBurst":           {0, math.MaxInt32},
+	"kubeAPIQPS":             {0, math.MaxInt32},
+	"maxParallelImagePulls":  {1, math.MaxInt32},
+	"maxPods":                {0, math.MaxInt32},
+	"podsPerCore":            {0, math.MaxInt32},
+	"port":                   {0, math.MaxUint16},
+	"readOnlyPort":           {0, math.MaxUint16},
+	"registryBurst":          {0, math.MaxInt32},
+	"registryPullQPS":        {0, math.MaxInt32},
+	samplingRateKey:          {0, 1000000},
+}
+
+const forever time.Duration = math.MaxInt64
+
+var durationRanges = map[string]struct{ least, most time.Duration }{
+	"containerLogMonitorInterval": {3 * time.Second, forever},
+	"cpuCFSQuotaPeriod":           {time.Millisecond, time.Second},
+	"imageMaximumGCAge":           {0, forever},
+	"imageMinimumGCAge":           {0, forever},
+	restartPeriodKey:              {time.Second, 5 * time.Minute},
+}
+
+func (c *checker) checkRanges() {
+	for _, key := range c.keys {
+		if bounds, ok := integerRanges[key]; ok {
+			if value, ok := c.setInteger(key); ok && (value < bounds.least || value > bounds.most) {
+				c.outOfRange(key, formatInt(bounds.least), formatInt(bounds.most), bounds.most == math.MaxInt32 && value < bounds.least)
+			}
+		}
+		if bounds, ok := durationRanges[key]; ok {
+			if value, ok := c.setDuration(key); ok && (value < bounds.least || value > bounds.most) {
+				c.outOfRange(key, formatDuration(bounds.least), formatDuration(bounds.most), bounds.most == forever)
+			}
+		}
+	}
+}
+
+func (c *checker) outOfRange(key, least, most string, openEnded bool) {
+	allowed := least + " to " + most
+	if openEnded {
+		allowed = least + " or more"
+	}
+	c.refuse(ruleOutOfRange, key, unset, "of %s stops the kubelet; use %s", plain(c.set[key]), allowed)
+}
+
+// formatDuration writes 300s rather than 5m0s, as the providers' pages do.
+func formatDuration(duration time.Duration) string {
+	if duration%time.Second == 0 {
+		return formatInt(int64(duration/time.Second)) + "s"
+	}
+	return duration.String()
+}
+
+// The rest of this file is the vocabulary of the providers' limits.
+
+func (c *checker) outsideLimit(key, allowed, fix string) {
+	c.refuse(ruleProviderLimit, key, fix, "of %s is rejected by %s: it must be %s; use %s", plain(c.set[key]), c.platform, allowed, fix)
+}
+
+func (c *checker) limitInteger(key string, least, most int64) {
+	if value, ok := c.setInteger(key); ok && (value < least || value > most) {
+		c.outsideLimit(key, formatInt(least)+" to "+formatInt(most), formatInt(min(max(value, least, 1), most)))
+	}
+}
+
+func (c *checker) limitDuration(key string, least, most time.Duration) {
+	if value, ok := c.setDuration(key); ok && (value < least || value > most) {
+		c.outsideLimit(key, formatDuration(least)+" to "+formatDuration(most), formatDuration(min(max(value, least), most)))
+	}
+}
+
+func (c *checker) limitVersion(key string, since release) {
+	if _, ok := c.set[key]; !ok {
+		return
+	}
+	if c.release == 0 {
+		c.skip(ruleFieldVersion, key, "needs Kubernetes %s or later on %s, and the version is unknown", since, c.platform)
+	} else if c.release < since {
+		c.refuse(ruleFieldVersion, key, unset, "is rejected by %s before Kubernetes %s; upgrade or unset it", c.platform, since)
+	}
+}
+
+func (c *checker) outsideAdvice(key, least, most, fix string) {
+	c.warn(ruleProviderAdvice, key, fix, "of %s is outside the %s to %s that %s recommends and may be rejected; use %s",
+		plain(c.set[key]), least, most, c.platform, fix)
+}
+
+func (c *checker) adviseInteger(key string, least, most int64) {
+	if value, ok := c.setInteger(key); ok && (value < least || value > most) {
+		c.outsideAdvice(key, formatInt(least), formatInt(most), formatInt(min(max(value, least), most)))
+	}
+}
+
+func (c *checker) adviseDuration(key string, least, most time.Duration) {
+	if value, ok := c.setDuration(key); ok && (value < least || value > most) {
+		c.outsideAdvice(key, formatDuration(least), formatDuration(most), formatDuration(min(max(value, least), most)))
+	}
+}
