@@ -80,4 +80,4 @@ func (f cliFile) follow(name string, visited []string) *login {
 	return found
 }
 
-func (p profile) blank() bool { return p.Mode == modeKeys && p.keys() == Keys{} }
+func (p profile) blank() bool { return cmp.Or(p.Mode, modeKeys) == modeKeys && p.keys() == Keys{} }

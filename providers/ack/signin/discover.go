@@ -69,15 +69,11 @@ func (o Options) usualAccount() (*Account, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, repairCLIFile)
 	}
-	name := cmp.Or(cli.Current, defaultProfile)
-	if current := cli.login(name); current != nil && current.blank() {
-		// The CLI writes an empty profile before it has been given any keys.
+	// The CLI writes an empty default profile before it has been given any keys.
+	if len(cli.Profiles) == 0 || (len(cli.Profiles) == 1 && cli.Profiles[0].blank()) {
 		return o.accountOutsideCLI(defaultProfile)
 	}
-	if len(cli.Profiles) > 0 {
-		return o.requiredAccount(name)
-	}
-	return o.accountOutsideCLI(defaultProfile)
+	return o.requiredAccount(cmp.Or(cli.Current, defaultProfile))
 }
 
 func (o Options) requiredAccount(name string) (*Account, error) {

@@ -23,6 +23,7 @@ type credentialsFile struct {
 	Account          string               `json:"account"`
 	ClientEmail      string               `json:"client_email"`
 	ImpersonationURL string               `json:"service_account_impersonation_url"`
+	TokenURL         string               `json:"token_uri"`
 	Project          string               `json:"project_id"`
 	QuotaProject     string               `json:"quota_project_id"`
 	ClientSecret     string               `json:"client_secret"`
@@ -52,8 +53,11 @@ func (f finder) fileLogin(filePath, setting, mend string) (*login, error) {
 	if !slices.Contains(fileTypes, file.Type) {
 		return nil, fmt.Errorf(`%s has no "type" of credentials that Google Cloud accepts`, filePath)
 	}
+	// The library ignores token_uri in a user's credentials unless it is told.
+	var tokenURL string
 	for layer := &file; layer != nil; layer = layer.Source {
 		f.secrets.Add(layer.ClientSecret, layer.RefreshToken, layer.PrivateKey)
+		tokenURL = layer.TokenURL
 	}
 	return &login{
 		identity:     file.identity(),
@@ -66,9 +70,10 @@ func (f finder) fileLogin(filePath, setting, mend string) (*login, error) {
 				return tokenLease{}, err
 			}
 			tokens, err := credentials.NewCredentialsFromJSON(file.Type, content, &credentials.DetectOptions{
-				Scopes: scopes,
-				Client: f.Client,
-				Logger: silent,
+				Scopes:   scopes,
+				TokenURL: tokenURL,
+				Client:   f.Client,
+				Logger:   silent,
 			})
 			if err != nil {
 				return tokenLease{}, errIncomplete

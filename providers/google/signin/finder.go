@@ -14,6 +14,8 @@ import (
 const (
 	applicationVariable = "GOOGLE_APPLICATION_CREDENTIALS"
 	applicationFileName = "application_default_credentials.json"
+	// longestPath is PATH_MAX on macOS. A key file in base64 is about three times as long.
+	longestPath = 1024
 )
 
 // LookedFor lists the places that Discover tries, in order.
@@ -115,9 +117,6 @@ func (f finder) namedFileLogin(setting, path string) (*login, error) {
 	}
 	return found, nil
 }
-
-// longestPath is PATH_MAX on macOS. A key file in base64 is about three times as long.
-const longestPath = 1024
 
 func (f finder) applicationDefaultLogin() (*login, error) {
 	const origin, mend = "application default credentials", "run `gcloud auth application-default login`"

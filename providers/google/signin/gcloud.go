@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"strings"
 	"time"
 
 	"pooldeck/providers/credential"
@@ -38,7 +39,7 @@ func (f finder) gcloudLogin(config configuration, impersonate string) *login {
 		mend:     "run `gcloud auth login`",
 	}
 	if chain := splitChain(impersonate); len(chain) > 0 {
-		env = append(env, "CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT="+joinChain(chain))
+		env = append(env, "CLOUDSDK_AUTH_IMPERSONATE_SERVICE_ACCOUNT="+strings.Join(chain, ","))
 		found.actAs(chain)
 	}
 	found.fetch = func(ctx context.Context, rejected bool) (tokenLease, error) {

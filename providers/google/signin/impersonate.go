@@ -64,8 +64,6 @@ func splitChain(accounts string) []string {
 	return strings.FieldsFunc(accounts, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-func joinChain(chain []string) string { return strings.Join(chain, ",") }
-
 type bearer struct {
 	token string
 	next  http.RoundTripper
