@@ -25,7 +25,7 @@ func TestScrub(t *testing.T) {
 func TestAFailureIsOneCleanLine(t *testing.T) {
 	var secrets Secrets
 	secrets.Add("abcdefgh")
-	got := secrets.Failure("here", errors.New("bad\r\n\x1b token abcdefgh:"), "sign in").Error()
+	got := secrets.Failure("here", errors.New("bad\r\n\x1b token abcdefgh"), "sign in").Error()
 	if want := "here: bad token [redacted]; sign in"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -23,7 +23,7 @@ func TestNothingConfigured(t *testing.T) {
 func TestEachSourceOutranksThoseAfterIt(t *testing.T) {
 	m := newMachine(t)
 	serveInstance(m)
-	serveSTS(m, "sts.aliyuncs.com")
+	serveSTS(m)
 	for _, step := range []struct {
 		add     func()
 		profile string
@@ -114,7 +114,7 @@ func TestBrokenFilesAreNamedAndNeverQuoted(t *testing.T) {
 
 func TestINITypes(t *testing.T) {
 	m := newMachine(t)
-	serveSTS(m, "sts.aliyuncs.com")
+	serveSTS(m)
 	serveInstance(m)
 	m.Write("oidc", "hunter2-pod")
 	m.Write(iniPath, `

@@ -9,7 +9,7 @@ var externalEntry = entry("work", modeExternal, `"process_command": "vault 'two 
 
 func TestAnExternalCommandGivesKeysAndCanSignForARole(t *testing.T) {
 	m := newMachine(t)
-	serveSTS(m, "sts.aliyuncs.com")
+	serveSTS(m)
 	m.Install("vault", `echo "$1" >>"$HOME/calls"; echo '{"mode": "StsToken", `+fields(temporary("vault"))+`}'`)
 	writeProfiles(m, externalEntry, chainEntry("admin", "work"))
 	before := m.Read(cliPath)

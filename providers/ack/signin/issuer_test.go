@@ -39,7 +39,7 @@ func serveSSO(m *credentialtest.Machine) {
 
 func TestProfileModes(t *testing.T) {
 	m := newMachine(t)
-	serveSTS(m, "sts.aliyuncs.com")
+	serveSTS(m)
 	serveInstance(m)
 	serveSSO(m)
 	m.Serve("GET keys.example.test/", func(*http.Request) (int, string) { return http.StatusOK, issued("uri", time.Hour) })
@@ -109,7 +109,7 @@ func TestExpiredLoginsRecoverWithoutARestart(t *testing.T) {
 	} {
 		t.Run(keys, func(t *testing.T) {
 			m := newMachine(t)
-			serveSTS(m, "sts.aliyuncs.com")
+			serveSTS(m)
 			serveSSO(m)
 			writeProfiles(m, c.expired)
 			account := discover(t, Options{})

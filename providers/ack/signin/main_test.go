@@ -61,8 +61,8 @@ func setKeys(t *testing.T, keys Keys) {
 }
 
 // serveSTS issues keys named "ROLE-by-CALLER", for a caller's key or OIDC token.
-func serveSTS(m *credentialtest.Machine, host string) {
-	m.Serve("POST "+host+"/", func(r *http.Request) (int, string) {
+func serveSTS(m *credentialtest.Machine) {
+	m.Serve("POST sts.aliyuncs.com/", func(r *http.Request) (int, string) {
 		_, caller, _ := strings.Cut(r.FormValue("AccessKeyId")+r.FormValue("OIDCToken"), "hunter2-")
 		if caller == "revoked" {
 			return http.StatusNotFound, `{"Code": "InvalidAccessKeyId.NotFound", "Message": "unknown-hunter2"}`

@@ -58,7 +58,7 @@ func startProxy(authorityPath string) error {
 	secure.StartTLS()
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodConnect {
-			tunnel(w, secure.Listener.Addr().String())
+			tunnel(w, r, secure.Listener.Addr().String())
 			return
 		}
 		answer(w, r)
@@ -79,8 +79,8 @@ func startProxy(authorityPath string) error {
 }
 
 // tunnel ends every CONNECT at our own TLS server, whichever host it names.
-func tunnel(w http.ResponseWriter, address string) {
-	server, err := net.Dial("tcp", address)
+func tunnel(w http.ResponseWriter, r *http.Request, address string) {
+	server, err := new(net.Dialer).DialContext(r.Context(), "tcp", address)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadGateway)
 		return
