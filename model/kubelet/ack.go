@@ -89,8 +89,9 @@ func ackMemoryMiB(c *config, old bool) amount {
 
 func ackLimits(c *checker) {
 	if c.release.before(ackConfigurableSince) {
+		defaults := c.defaults()
 		for _, key := range c.keys {
-			if c.set[key] != c.defaultOf(key) && c.set[key] != emptyMap {
+			if c.set[key] != defaults[key] && c.set[key] != emptyMap {
 				c.limitVersion(key, ackConfigurableSince)
 			}
 		}

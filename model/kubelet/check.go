@@ -141,7 +141,7 @@ func (c *checker) alsoFix(key, value string) {
 // sorted keeps one finding on a value that is wrong in itself, so that the
 // kubelet's range and the provider's narrower one never give rival advice.
 func (c *checker) sorted() []Finding {
-	precedence := []string{ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip, ruleLowPIDLimit, ruleProviderAdvice}
+	precedence := []string{ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip, ruleEvictionTooEager, ruleLowPIDLimit, ruleProviderAdvice}
 	refusedAt := map[string]int{}
 	for _, f := range c.findings {
 		if rank := slices.Index(precedence, f.Rule); rank >= 0 && f.Severity == Refused {

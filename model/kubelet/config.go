@@ -161,6 +161,10 @@ func (c *config) maxPods() amount {
 // version and machine. What cannot be known is left out.
 func (n Node) Defaults() Settings {
 	c := n.config()
+	return c.defaults()
+}
+
+func (c *config) defaults() Settings {
 	defaults := make(Settings, len(fields))
 	add := func(key string) {
 		if value := c.defaultOf(key); value != "" && !c.release.before(fields[key].since) {
@@ -177,7 +181,7 @@ func (n Node) Defaults() Settings {
 		defaults["evictionHard."+signal] = value
 	}
 	for _, r := range resourceKinds {
-		kube, system := c.platform.reserve(&c, r)
+		kube, system := c.platform.reserve(c, r)
 		if kube.known && kube.value > 0 {
 			defaults[r.kubeKey] = r.format(kube.value)
 		}

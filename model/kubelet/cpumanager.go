@@ -62,6 +62,9 @@ func (c *checker) checkCPUManager() {
 	case b.reserved().most == 0 && !c.platform.meetsPrerequisites:
 		c.refuse(ruleStaticCPU, key, noFix, "of static stops the kubelet unless some CPU is reserved; set %s to 100m", cpu.kubeKey)
 		c.alsoFix(cpu.kubeKey, "100m")
+	case b.capacity.known && reserved > cores:
+		c.refuse(ruleStaticCPU, key, noFix, "of static rounds the reservation up to %d cores, and the kubelet exits on a node with %d; reserve at most %s",
+			reserved, cores, formatMillis(max((cores-1)*core, core/10)))
 	case b.capacity.known && reserved == cores && len(c.claims(cpu)) > 0 && cores > 1:
 		c.warn(ruleStaticCPU, key, noFix, "of static rounds the reservation up to all %d cores, so none is left to pin; reserve at most %d", cores, cores-1)
 	case b.capacity.known && reserved == cores:

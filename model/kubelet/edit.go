@@ -71,12 +71,14 @@ func (c *checker) checkLowerShare(before *config, r *resourceKind) {
 		return
 	}
 	key := c.firstChanged(before, r.kubeKey, r.systemKey, "evictionHard."+r.signal)
-	if r == cpu && key == "" {
+	switch {
+	case key != "":
+	case r == cpu:
 		key = "reservedSystemCPUs"
-	} else if r == memory && key == "" && was.hard == now.hard {
+	case was.hard == now.hard:
 		// Some providers' default reservation grows with the number of pods.
 		key = "maxPods"
-	} else if key == "" {
+	default:
 		key = "evictionHard." + r.signal
 	}
 

@@ -10,7 +10,7 @@ import (
 // GKE is Google Kubernetes Engine.
 var GKE = &Platform{
 	name:     "GKE",
-	defaults: Settings{insecurePortKey: "false", "serializeImagePulls": "false"},
+	defaults: Settings{insecurePortKey: "false", "serializeImagePulls": "false", "podPidsLimit": ""},
 	evictionHard: map[string]string{
 		memorySignal: "100Mi", nodefsSignal: "10%", nodefsInodesSignal: "5%", pidSignal: "10%",
 	},
@@ -311,7 +311,8 @@ func gkeReservation(c *checker, r *resourceKind) {
 	key := r.kubeKey
 	c.limitVersion(key, gkeReservationSince)
 	value, ok := r.parse(c.set[key])
-	if !ok || value < 0 {
+	// What GKE reports as effective it has accepted, whatever the formula says.
+	if !ok || value < 0 || (value > 0 && value == gkeReported(c.machine, r)) {
 		return
 	}
 	if r == memory && value%mib != 0 {
@@ -326,7 +327,7 @@ func gkeReservation(c *checker, r *resourceKind) {
 		c.skip(ruleProviderLimit, key, "must be at least GKE's default and under half of the node, and these are unknown")
 	case value < floor.least:
 		c.outsideLimit(key, "at least the default reservation", r.format(floor.most))
-	case value < floor.most && value != gkeReported(c.machine, r):
+	case value < floor.most:
 		c.warn(ruleProviderLimit, key, r.format(floor.most),
 			"of %s is under GKE's minimum if the pool was created before %s; use %s", c.set[key], gkeReservationSince, r.format(floor.most))
 	case value*2 >= size && value > floor.most:

@@ -3,7 +3,7 @@ package kubelet
 // GKEOnAWS publishes neither its reservations nor its eviction thresholds.
 var GKEOnAWS = &Platform{
 	name:          "GKE on AWS",
-	defaults:      Settings{insecurePortKey: "false"},
+	defaults:      Settings{insecurePortKey: "false", "podPidsLimit": ""},
 	visibleMemory: typicalMemory,
 	visibleDisk:   typicalDisk,
 	reserve:       func(*config, *resourceKind) (amount, amount) { return unknownAmount, exactly(0) },

@@ -124,8 +124,9 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 		c.refuse(ruleStaticMemory, memoryPolicyKey, "None", "of Static stops the kubelet when no memory is reserved; use None, or reserve some and list it in reservedMemory")
 	case exact && total == want.value && !b.merged:
 	case exact && total != want.value:
+		wanted, found := inOneUnit(want.value, total)
 		c.refuse(ruleStaticMemory, reservedMemoryKey, onFirstNUMANode(want.value),
-			"must total %s, it totals %s; under the Static policy the kubelet exits unless it equals %s", formatBytes(want.value), formatBytes(total), sum)
+			"must total %s, it totals %s; under the Static policy the kubelet exits unless it equals %s", wanted, found, sum)
 	case total <= 0 || total < want.least || total > want.most:
 		c.refuse(ruleStaticMemory, reservedMemoryKey, noFix,
 			"totals %s, which cannot equal %s, so the kubelet would exit; set those three as quantities and total them", formatBytes(total), sum)
@@ -137,6 +138,14 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 			"must equal %s to the byte or the kubelet exits, and that sum is not known exactly; set those three as quantities", sum)
 		c.pinMemory(b)
 	}
+}
+
+// inOneUnit writes two sizes so that their difference is plain to see.
+func inOneUnit(a, b int64) (first, second string) {
+	if a%mib == 0 && b%mib == 0 {
+		return formatInt(a/mib) + "Mi", formatInt(b/mib) + "Mi"
+	}
+	return formatInt(a) + " bytes", formatInt(b) + " bytes"
 }
 
 // pinMemory offers to spell out every term of the sum, which makes it certain.

@@ -1,15 +1,19 @@
 package kubelet
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// nearest finds the candidate that text most likely misspells, or "".
+// shortestFragment is long enough to be part of a name by intent, not by chance.
+const shortestFragment = 6
+
+// nearest finds the candidate that text most likely misspells or shortens, or "".
 func nearest(text string, candidates []string) string {
 	text = strings.ToLower(text)
-	best, bestDistance := "", len(text)/3+1
+	best, bestDistance := "", len(text)/5+1
 	for _, candidate := range candidates {
 		// The difference in length bounds the distance, and spares the work on huge input.
 		if gap := len(candidate) - len(text); max(gap, -gap) >= bestDistance {
@@ -17,6 +21,11 @@ func nearest(text string, candidates []string) string {
 		}
 		if distance := levenshtein.ComputeDistance(text, strings.ToLower(candidate)); distance < bestDistance {
 			best, bestDistance = candidate, distance
+		}
+	}
+	if best == "" && len(text) >= shortestFragment {
+		if at := slices.IndexFunc(candidates, func(name string) bool { return strings.Contains(strings.ToLower(name), text) }); at >= 0 {
+			return candidates[at]
 		}
 	}
 	return best

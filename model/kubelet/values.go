@@ -117,7 +117,7 @@ func formatList(items []string) string {
 }
 
 func jsonString(text string) string {
-	encoded, _ := json.Marshal(text) //nolint:errchkjson // A string always encodes.
+	encoded, _ := json.Marshal(text) // A string always encodes.
 	return string(encoded)
 }
 
