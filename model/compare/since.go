@@ -1,0 +1,82 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+)
+
+// What can happen to a pool between two listings.
+const (
+	Added   = "added"
+	Removed = "removed"
+	Changed = "changed"
+)
+
+// Change is what happened to one pool.
+type Change struct {
+	What string
+	Pool *model.Pool
+	Diff []model.Diff
+}
+
+// Since compares two listings. A pool that is missing from a source that could not be read has not been removed.
+func Since(before []*model.Pool, now *model.Fleet) []Change {
+	current, byAddress := map[model.Key]*model.Pool{}, map[model.Address]*model.Pool{}
+	for _, pool := range now.Pools {
+		current[pool.Key], byAddress[pool.Address] = pool, pool
+	}
+	unread := now.Unread()
+	var changes []Change
+	seen := map[*model.Pool]bool{}
+	for _, old := range before {
+		pool := current[old.Key]
+		if pool == nil && old.Key == "" {
+			pool = byAddress[old.Address]
+		}
+		seen[pool] = true
+		unsure := slices.ContainsFunc(unread, func(s model.SourceStatus) bool {
+			return s.ID == old.Source() || s.ID == model.SourceID{Provider: old.Provider, Scope: model.EveryScope}
+		})
+		if pool == nil && !unsure {
+			changes = append(changes, Change{What: Removed, Pool: old})
+		} else if pool != nil && pool != old {
+			if diff := Readings(old, pool); len(diff) > 0 {
+				changes = append(changes, Change{Changed, pool, diff})
+			}
+		}
+	}
+	for _, pool := range now.Pools {
+		if !seen[pool] {
+			changes = append(changes, Change{What: Added, Pool: pool})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(strings.Compare(a.Pool.String(), b.Pool.String()), strings.Compare(b.What, a.What))
+	})
+	return changes
+}
+
+// Readings lists what differs between two readings of one pool: its name, state, ready nodes and settings.
+// A count that became unknown, or known, has not changed.
+func Readings(old, pool *model.Pool) []model.Diff {
+	var diffs []model.Diff
+	add := func(key, was, is string) {
+		if was != is {
+			diffs = append(diffs, model.Diff{Key: key, Old: model.Is(was), New: model.Is(is)})
+		}
+	}
+	add("name", old.Short(), pool.Short())
+	add("state", string(old.Phase()), string(pool.Phase()))
+	if old.Nodes.Known && pool.Nodes.Known {
+		add("nodes", old.Nodes.String(), pool.Nodes.String())
+	}
+	for _, diff := range pool.Schema.Diff(old.Settings, pool.Settings) {
+		if !strings.HasPrefix(diff.Key, model.KeySize) || diff.Old.Set == diff.New.Set {
+			diffs = append(diffs, diff)
+		}
+	}
+	return diffs
+}

@@ -1,0 +1,252 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model/kubelet"
+)
+
+// Draft is a plan in the making. It resolves the operator's edits against the table;
+// the provider then adjusts the values and adds its steps, and Finish judges the result.
+type Draft struct {
+	*Plan
+	// Values are the pool's settings as they will be.
+	Values Values
+	// Machine is one node's capacity as it will be.
+	Machine kubelet.Machine
+
+	asked []Edit // with canonical keys
+	notes map[string]string
+}
+
+// NewDraft applies a change to a pool's values, refusing what the table does not allow.
+func NewDraft(kind PlanKind, pool *Pool, change Change) *Draft {
+	d := &Draft{
+		Plan:   &Plan{Kind: kind, Pool: pool, Change: change, SizeAfter: pool.Size()},
+		Values: pool.Settings, Machine: pool.Machine, notes: map[string]string{},
+	}
+	given := map[string]Value{}
+	for _, edit := range change.Edits {
+		ref, ok := pool.Schema.Lookup(strings.TrimSpace(edit.Key))
+		if !ok {
+			d.Refuse(edit.Key, "%v", pool.Schema.unknownKey(edit.Key))
+			continue
+		}
+		if err := d.resolve(ref, edit.Value); err != nil {
+			d.Refuse(ref.Key, "%s: %v", ref.Key, err)
+			continue
+		}
+		now := d.Values.Get(ref.Key)
+		if earlier := given[ref.Key]; earlier.Set && ref.Row.Kind != Taint && !pool.Schema.Same(ref.Key, earlier, now) {
+			d.Refuse(ref.Key, "%s is given twice, as %s and %s; keep one", ref.Key, earlier, now)
+		}
+		given[ref.Key] = now
+	}
+	return d
+}
+
+func (d *Draft) resolve(ref Ref, value Value) error {
+	switch {
+	case ref.Whole():
+		return d.replace(ref, value)
+	case !value.Set:
+		return d.unset(ref)
+	}
+	row, old := ref.Row, d.Values.Get(ref.Key)
+	text, err := ref.Convert(strings.TrimSpace(value.Text))
+	if err != nil {
+		return err
+	}
+	next := Is(text)
+	switch {
+	case row.Kind == Text && row.Key == KeyAnnotations:
+		next, err = value, row.Check(row.SubKey(ref.Key), text) // free text, kept to the byte
+	case next != d.Pool.Settings.Get(ref.Key) || row.Secret:
+		// What the pool already holds passes, so that its faults block no other edit.
+		next.Text, err = row.Parse(ref.Key, text)
+	}
+	if err != nil {
+		return err
+	}
+	asked := next
+	switch {
+	case row.Kind == Taint:
+		next.Text = old.Text
+		for _, taint := range SplitTaints(asked.Text) {
+			next.Text = withTaint(next.Text, taint)
+		}
+	case next.Text == "[]" && row.Kind != Text, row.ZeroIsUnset && next.Text == "0":
+		if row.Required {
+			return errors.New("needs at least one item")
+		}
+		next = Value{}
+	}
+	return d.assign(ref, next, asked)
+}
+
+func (d *Draft) unset(ref Ref) error {
+	if name, word, oneEffect := strings.Cut(ref.Key, ":"); oneEffect && ref.Row.Kind == Taint {
+		effect, err := parseEffect(word)
+		if err != nil {
+			return err
+		}
+		left := withoutEffect(d.Values.Get(name).Text, effect)
+		if err := d.store(ref.Row, name, Value{left, left != ""}); err != nil {
+			return err
+		}
+		d.asked = append(d.asked, Edit{Key: ref.Key})
+		return nil
+	}
+	if (ref.Row.Required || ref.Row.Implied != "") && !d.Change.Exact && d.Kind != CreatePlan {
+		return errors.New("cannot be unset; give it a value")
+	}
+	return d.assign(ref, Value{}, Value{})
+}
+
+func (d *Draft) assign(ref Ref, next, asked Value) error {
+	if err := d.store(ref.Row, ref.Key, next); err != nil {
+		return err
+	}
+	d.asked = append(d.asked, Edit{ref.Key, asked})
+	return nil
+}
+
+func (d *Draft) store(row *Setting, key string, next Value) error {
+	if original := d.Pool.Settings.Get(key); d.Pool.Schema.Same(key, original, next) {
+		d.Values = d.Values.With(key, original)
+		return nil
+	}
+	switch {
+	case row.Access == ReadOnly:
+		return errors.New("is read-only")
+	case row.Access == CreateOnly && d.Kind != CreatePlan:
+		return fmt.Errorf("is create-only on %s; make a new pool with `pooldeck create ADDRESS --like POOL`", d.Pool.Schema.Title)
+	}
+	d.Values = d.Values.With(key, next)
+	return nil
+}
+
+// replace swaps a whole map or record for a JSON object, or unsets all of it.
+func (d *Draft) replace(ref Ref, value Value) error {
+	object := gjson.Parse(value.Text)
+	if value.Set && (!json.Valid([]byte(value.Text)) || !object.IsObject()) {
+		return fmt.Errorf("takes a JSON object, or one key at a time as %s.KEY=VALUE", ref.Key)
+	}
+	var edits []Edit
+	wanted := map[string]bool{}
+	for name, item := range object.ForEach {
+		if !value.Set || item.Type == gjson.Null {
+			continue
+		}
+		child, ok := d.Pool.Schema.Lookup(ref.Key + "." + name.Str)
+		if !ok || child.Whole() {
+			return d.Pool.Schema.unknownKey(ref.Key + "." + name.Str)
+		}
+		if item.Type == gjson.JSON {
+			return fmt.Errorf("%s needs a single value, not a list or an object", name.Str)
+		}
+		wanted[child.Key] = true
+		edits = append(edits, Assign(ref.Key+"."+name.Str, Is(item.String()))...)
+	}
+	for _, entry := range d.Values.Under(ref.Key + ".") {
+		if !wanted[entry.Key] {
+			edits = append(edits, Edit{Key: entry.Key})
+		}
+	}
+	for _, edit := range edits {
+		child, _ := d.Pool.Schema.Lookup(edit.Key)
+		if err := d.resolve(child, edit.Value); err != nil {
+			d.Refuse(child.Key, "%s: %v", child.Key, err)
+		}
+	}
+	return nil
+}
+
+// Asked reports whether the operator gave a key a value.
+func (d *Draft) Asked(key string) bool {
+	return slices.ContainsFunc(d.asked, func(edit Edit) bool { return edit.Key == key && edit.Value.Set })
+}
+
+// Changed reports whether any of the keys will differ.
+func (d *Draft) Changed(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		return !d.Pool.Schema.Same(key, d.Pool.Settings.Get(key), d.Values.Get(key))
+	})
+}
+
+// ChangedUnder reports whether any key with the prefix will differ.
+func (d *Draft) ChangedUnder(prefix string) bool {
+	return d.Changed(Keys(d.Pool.Settings.Under(prefix), d.Values.Under(prefix))...)
+}
+
+// Derive changes a key as a consequence of the operator's edits. The note says why.
+func (d *Draft) Derive(key string, value Value, note string) {
+	d.Values = d.Values.With(key, value)
+	d.notes[key] = note
+}
+
+// Diffs lists what will differ in the settings that one API call changes, or in all for "".
+func (d *Draft) Diffs(call string) []Diff {
+	var diffs []Diff
+	for _, diff := range d.Pool.Schema.Diff(d.Pool.Settings, d.Values) {
+		if call == "" || d.Pool.Schema.Row(diff.Key).Call == call {
+			diff.Note = d.notes[diff.Key]
+			diffs = append(diffs, diff)
+		}
+	}
+	return diffs
+}
+
+// Patched is the pool's JSON with every change written in.
+func (d *Draft) Patched() string { return d.Pool.Schema.Patch(d.Pool.Raw, d.Diffs("")) }
+
+// Outcome is the pool as it will be.
+func (d *Draft) Outcome() *Pool {
+	pool := *d.Pool
+	pool.Settings, pool.Machine = d.Values, d.Machine
+	return &pool
+}
+
+// Step starts the step for one API call. It reports false when the call has nothing to change.
+func (d *Draft) Step(call string) (Step, bool) {
+	step := Step{Title: call, Diff: d.Diffs(call)}
+	for _, edit := range d.asked {
+		if d.Pool.Schema.Row(edit.Key).Call == call {
+			step.Edits = append(step.Edits, edit)
+		}
+	}
+	for _, diff := range step.Diff {
+		step.Effect = max(step.Effect, d.Pool.Schema.Row(diff.Key).Effect)
+		step.Reverse = append(step.Reverse, Assign(diff.Key, diff.Old)...)
+	}
+	return step, len(step.Diff) > 0
+}
+
+// Nodes names the pool's nodes in a sentence, with their number when it is known.
+func (d *Draft) Nodes() string {
+	if d.SizeAfter.Known {
+		return Plural(d.SizeAfter.N, "node")
+	}
+	return "every node"
+}
+
+// Impact is the plain sentence for an effect. Providers add what is particular to them.
+func (d *Draft) Impact(effect Effect) string {
+	switch effect {
+	case NewNodesOnly:
+		return "Reaches new nodes only; existing nodes stay as they are."
+	case InPlace:
+		return "Changes " + d.Nodes() + " in place; no node is replaced."
+	case KubeletRestart:
+		return "Restarts the kubelet on " + d.Nodes() + "."
+	case Replaced:
+		return "Replaces " + d.Nodes() + "."
+	}
+	return "No effect on nodes; no node is replaced."
+}

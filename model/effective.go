@@ -1,0 +1,121 @@
+package model
+
+import (
+	"strings"
+	"sync"
+
+	"pooldeck/model/kubelet"
+)
+
+const hardEviction = KubeletPrefix + "evictionHard."
+
+// Node is the pool as the kubelet rules see it.
+func (p *Pool) Node() kubelet.Node {
+	node := kubelet.Node{Platform: p.Schema.Kubelet, Version: p.Version(), Machine: p.Machine}
+	if entries := p.Settings.Under(KubeletPrefix); len(entries) > 0 {
+		node.Settings = make(kubelet.Settings, len(entries))
+		for _, entry := range entries {
+			node.Settings[entry.Key[len(KubeletPrefix):]] = entry.Text
+		}
+	}
+	return node
+}
+
+// nodeShape is all that the kubelet rules look at.
+type nodeShape struct {
+	platform          *kubelet.Platform
+	version, settings string
+	machine           kubelet.Machine
+}
+
+// byShape spares a query the kubelet's arithmetic for every pool: a fleet has few distinct shapes.
+type byShape[T any] struct {
+	mu    sync.Mutex
+	known map[nodeShape]T
+}
+
+var (
+	knownDefaults    byShape[kubelet.Settings]
+	knownAllocations byShape[kubelet.Allocation]
+)
+
+func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) T {
+	const mostShapes = 8192
+	var settings strings.Builder
+	for _, entry := range p.Settings.Under(KubeletPrefix) {
+		settings.WriteString(entry.Key[len(KubeletPrefix):] + "=" + entry.Text + "\n")
+	}
+	shape := nodeShape{p.Schema.Kubelet, p.Version(), settings.String(), p.Machine}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	result, ok := b.known[shape]
+	if !ok {
+		if b.known == nil || len(b.known) >= mostShapes {
+			b.known = map[nodeShape]T{}
+		}
+		shape.version = strings.Clone(shape.version) // or it would keep the pool's JSON alive
+		result = compute(p.Node())
+		b.known[shape] = result
+	}
+	return result
+}
+
+// Allocation is what one of the pool's nodes leaves for pods.
+func (p *Pool) Allocation() kubelet.Allocation {
+	return knownAllocations.get(p, kubelet.Node.Allocation)
+}
+
+// Default is what the provider applies to a key that is not set. Row may be nil.
+func (p *Pool) Default(key string, row *Setting) Value {
+	if row != nil && row.Default != "" {
+		return Is(row.Default)
+	}
+	name, isKubelet := strings.CutPrefix(key, KubeletPrefix)
+	if !isKubelet || row != nil && row.ServerFills {
+		return Value{}
+	}
+	text, known := knownDefaults.get(p, kubelet.Node.Defaults)[name]
+	return Value{text, known}
+}
+
+// Effective is the value that applies to a key, and whether it is a default.
+func (p *Pool) Effective(key string, row *Setting) (value Value, isDefault bool) {
+	if value = p.Settings.Get(key); value.Set {
+		return value, false
+	}
+	// One hard threshold that is set replaces all the defaults.
+	if strings.HasPrefix(key, hardEviction) && len(p.Settings.Under(hardEviction)) > 0 {
+		return Value{}, false
+	}
+	value = p.Default(key, row)
+	return value, value.Set
+}
+
+// Resource is one of the things that a node offers to pods.
+type Resource struct {
+	Name   string // as in column keys
+	Title  string
+	Of     func(kubelet.Allocation) kubelet.Share
+	Format func(int64) string
+	// PerUnit is how many of the share's units make one of a Kubernetes quantity.
+	PerUnit float64
+}
+
+// Resources lists what allocatable is computed for.
+var Resources = []Resource{
+	{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, Millis, 1000},
+	{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, Bytes, 1},
+	{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, Bytes, 1},
+	{"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods }, func(n int64) string { return Millis(n * 1000) }, 1},
+}
+
+// Show writes an amount from a share, marked when it is an estimate.
+func (r Resource) Show(share kubelet.Share, amount int64) string {
+	switch {
+	case !share.Known:
+		return "unknown"
+	case share.Estimated:
+		return "~" + r.Format(amount)
+	}
+	return r.Format(amount)
+}

@@ -1,0 +1,80 @@
+package model
+
+import "time"
+
+// SignIn says who a source is read as.
+type SignIn struct {
+	Identity, Origin string
+}
+
+// SourceStatus is the health of one source.
+type SourceStatus struct {
+	ID     SourceID
+	SignIn SignIn
+	Pools  int
+	// Loaded is when the source last answered; zero until it has.
+	Loaded time.Time
+	// NotInUse is set when the project has not enabled the API.
+	NotInUse bool
+	// Problem is why some or all of the source could not be read.
+	Problem string
+	// Caveat is something missing that leaves the list of pools whole, such as their sizes.
+	Caveat         string
+	Since, RetryAt time.Time
+	Stale          int
+}
+
+// Loading reports whether the source has yet to answer or fail.
+func (s SourceStatus) Loading() bool { return s.Loaded.IsZero() && s.Problem == "" && !s.NotInUse }
+
+// Staleness says why a pool's row is old.
+type Staleness struct {
+	Read  time.Time
+	Cause string
+}
+
+// Fleet is everything known at one moment. It is never changed once handed out.
+type Fleet struct {
+	// Pools are in address order.
+	Pools   []*Pool
+	Sources []SourceStatus
+	// Operations are those in flight and those that ended lately, newest first.
+	Operations []Operation
+	// Active holds the operation in flight on each pool that has one.
+	Active map[Key]Operation
+	Stale  map[Key]Staleness
+	// Connecting is set until every provider has named its sources.
+	Connecting bool
+	// Advice is what to tell an operator who has no source at all.
+	Advice string
+}
+
+// Unread lists the sources whose pools may be missing or old.
+func (f *Fleet) Unread() []SourceStatus {
+	var unread []SourceStatus
+	for _, source := range f.Sources {
+		if source.Problem != "" || source.Loading() {
+			unread = append(unread, source)
+		}
+	}
+	return unread
+}
+
+// Complete reports whether every pool there is has been listed.
+func (f *Fleet) Complete() bool { return !f.Connecting && len(f.Unread()) == 0 }
+
+// Find returns the pool with a key, or nil.
+func (f *Fleet) Find(key Key) *Pool {
+	for _, pool := range f.Pools {
+		if pool.Key == key {
+			return pool
+		}
+	}
+	return nil
+}
+
+// Timeline is what has been seen of a pool since pooldeck started, oldest first.
+type Timeline struct {
+	Events []Event
+	Sizes  []int
+}

@@ -1,0 +1,116 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"pooldeck/model/kubelet"
+)
+
+// Finish judges the drafted values and returns the plan.
+func (d *Draft) Finish() *Plan {
+	if d.Kind == EditPlan {
+		d.Diff = d.Diffs("")
+	}
+	if d.Kind == CreatePlan || len(d.Diff) > 0 {
+		d.judgeKubelet()
+	}
+	if size := annotationBytes(d.Values); size > annotationBudget && size > annotationBytes(d.Pool.Settings) {
+		d.Refuse(KeyAnnotations, "annotations would total %d bytes, over Kubernetes' limit of 256 KiB; shorten or remove some", size)
+	}
+	if d.Refused() {
+		d.Steps, d.Danger = nil, nil
+		return d.Plan
+	}
+	if d.Kind == EditPlan {
+		d.markDanger()
+	}
+	if tool := d.Pool.Parent.ManagedBy; tool != "" && len(d.Steps) > 0 && d.Kind != SteerPlan {
+		d.Add(Warning, "", "%s made this cluster and may manage this pool; its next run may undo the change", tool)
+	}
+	return d.Plan
+}
+
+var kubeletSeverities = map[kubelet.Severity]Severity{kubelet.Refused: Refusal, kubelet.Risky: Warning, kubelet.Unchecked: Unchecked}
+
+// judgeKubelet reports what the change brings on. Faults that the pool already has block nothing.
+func (d *Draft) judgeKubelet() {
+	before, after := d.Pool.Node(), d.Outcome().Node()
+	d.After = after.Allocation()
+	var existing, findings []kubelet.Finding
+	touched := d.ChangedUnder(KubeletPrefix)
+	switch {
+	case d.Kind == CreatePlan:
+		findings = after.Check()
+	case touched:
+		d.Before, existing, findings = before.Allocation(), before.Check(), after.CheckEdit(before.Settings)
+	default:
+		d.Before, existing, findings = before.Allocation(), before.Check(), after.Check()
+	}
+	for _, finding := range findings {
+		key, severity := KubeletPrefix+finding.Setting, kubeletSeverities[finding.Severity]
+		old := slices.ContainsFunc(existing, func(known kubelet.Finding) bool {
+			return known.Rule == finding.Rule && known.Message == finding.Message
+		})
+		switch {
+		case !old || d.Changed(key):
+			d.Add(severity, key, "%s", finding.Message)
+		case touched && severity == Refusal:
+			d.Add(Warning, key, "already so before this edit: %s", finding.Message)
+		}
+	}
+}
+
+func (d *Draft) markDanger() {
+	for _, step := range d.Steps {
+		if step.Effect == Replaced && (!d.SizeAfter.Known || d.SizeAfter.N > 0) {
+			d.Danger = append(d.Danger, "this replaces its nodes")
+		}
+		for _, diff := range step.Diff {
+			if addsNoExecute(diff) {
+				d.Danger = append(d.Danger, "a NoExecute taint evicts pods that do not tolerate it")
+			}
+			isPolicy := diff.Key == KubeletPrefix+"cpuManagerPolicy" || diff.Key == KubeletPrefix+"memoryManagerPolicy"
+			if isPolicy && step.Effect == KubeletRestart && strings.EqualFold(diff.Old.Text, "static") != strings.EqualFold(diff.New.Text, "static") {
+				d.Danger = append(d.Danger, "this changes a CPU or memory policy in place")
+			}
+		}
+	}
+	slices.Sort(d.Danger)
+	d.Danger = slices.Compact(d.Danger)
+}
+
+// Create adds the one step of a create. Its diff shows all that the body holds, listed or not.
+func (d *Draft) Create(pool string, request Request, trial *Request) {
+	for _, entry := range d.Values {
+		d.Diff = append(d.Diff, Diff{Key: entry.Key, New: Is(entry.Text), Note: d.notes[entry.Key]})
+	}
+	for _, entry := range d.Pool.Schema.Unlisted(pool) {
+		d.Diff = append(d.Diff, Diff{Key: RawPrefix + entry.Key, New: Is(entry.Text)})
+	}
+	d.SizeAfter = d.Values.Count(KeySize)
+	impact := "Adds " + d.Nodes() + "."
+	if !d.SizeAfter.Known {
+		impact = "Adds " + Plural(d.Values.Count(KeyMin).N, "node") + ", and more as the autoscaler sees fit."
+	}
+	d.Steps = append(d.Steps, Step{Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
+}
+
+// RawPrefix marks a line of a create's diff that is a path in the API's JSON, not a setting.
+const RawPrefix = "raw:"
+
+// Need refuses a create that lacks any of the keys.
+func (d *Draft) Need(keys ...string) {
+	for _, key := range keys {
+		if !d.Values.Get(key).Set {
+			d.Refuse(key, "a new pool on %s needs %s; add %s=VALUE", d.Pool.Schema.Title, key, key)
+		}
+	}
+}
+
+// Delete adds the one step of a delete. How says in what way the provider removes the nodes.
+func (d *Draft) Delete(how string, request Request, trial *Request) {
+	d.Danger, d.Empties = []string{"this deletes the pool"}, true
+	d.Steps = append(d.Steps, Step{Title: "delete", Effect: Resized, Impact: "Removes " + d.Nodes() + ". " + how, Request: request, Trial: trial})
+	d.SizeAfter = Counted(0)
+}

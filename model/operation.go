@@ -1,0 +1,195 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Verb is a way to steer a rollout.
+type Verb string
+
+// The verbs.
+const (
+	Pause    Verb = "pause"
+	Resume   Verb = "resume"
+	Cancel   Verb = "cancel"
+	Rollback Verb = "rollback"
+	Complete Verb = "complete"
+)
+
+// Verbs lists every verb.
+var Verbs = []Verb{Pause, Resume, Cancel, Rollback, Complete}
+
+// Title is the verb at the start of a sentence.
+func (v Verb) Title() string {
+	return map[Verb]string{Pause: "Pause", Resume: "Resume", Cancel: "Cancel", Rollback: "Roll back", Complete: "Complete"}[v]
+}
+
+// Status is how far an operation has come.
+type Status string
+
+// The statuses. A provider's word that maps to none of them counts as in progress.
+const (
+	InProgress Status = "running"
+	Paused     Status = "paused"
+	Succeeded  Status = "succeeded"
+	Failed     Status = "failed"
+	Cancelled  Status = "cancelled"
+)
+
+// stallAfter is longer than a healthy node takes to drain and come back.
+const stallAfter = 15 * time.Minute
+
+// Operation is a change in flight at the provider, whoever started it.
+type Operation struct {
+	ID     string
+	Source SourceID
+	Place  Place
+	// ClusterName and PoolName are for people; the pool's is empty when the API does not say.
+	ClusterName, PoolName string
+	// BlocksCluster is set when no pool of the cluster can be changed meanwhile.
+	BlocksCluster bool
+
+	Kind, Stage string
+	Status      Status
+	// Message is the provider's words for a failure.
+	Message        string
+	Started, Ended time.Time
+
+	// Total is zero when the API gives no counts.
+	Done, FailedNodes, Total int
+	// Hindrance is the provider's reason for waiting; Delay is how long it has waited in all.
+	Hindrance string
+	Delay     time.Duration
+
+	watch observation
+}
+
+// observation is what watching an operation adds to one reading of it.
+type observation struct {
+	moved         time.Time     // when the counts or the stage last changed, or were first seen
+	delayThen     time.Duration // Delay at that moment
+	firstStep     time.Time     // when a node was first seen to finish
+	firstStepDone int
+}
+
+// InFlight reports whether the operation has not ended.
+func (o Operation) InFlight() bool { return o.Status == InProgress || o.Status == Paused }
+
+// Concerns reports whether the operation is known to be on the pool.
+func (o Operation) Concerns(pool *Pool) bool {
+	return o.Source.Provider == pool.Provider && o.Place == pool.Place && o.Source.Scope == pool.Scope
+}
+
+// Blocks reports whether the provider would refuse a write to the pool because of the operation.
+func (o Operation) Blocks(pool *Pool) bool {
+	inCluster := o.Source == pool.Source() && o.Place == Place{Location: pool.Place.Location, Cluster: pool.Place.Cluster}
+	return o.InFlight() && (o.Concerns(pool) || o.BlocksCluster && inCluster)
+}
+
+// Target names what the operation works on.
+func (o Operation) Target() string {
+	if o.PoolName == "" {
+		return o.ClusterName + " (cluster)"
+	}
+	return o.ClusterName + "/" + o.PoolName
+}
+
+// After carries what was observed of an earlier reading, which may be the zero value, into this one.
+func (o Operation) After(earlier Operation, now time.Time) Operation {
+	o.watch = earlier.watch
+	switch {
+	case earlier.watch.moved.IsZero():
+		o.watch.moved = now
+	case o.Done != earlier.Done || o.FailedNodes != earlier.FailedNodes || o.Status != earlier.Status:
+		o.watch.moved, o.watch.delayThen = now, o.Delay
+		// Time spent paused says nothing about the rate.
+		if o.watch.firstStep.IsZero() || o.Status != earlier.Status {
+			o.watch.firstStep, o.watch.firstStepDone = now, o.Done
+		}
+	case o.Stage != earlier.Stage && o.Hindrance == "":
+		o.watch.moved = now
+	}
+	return o
+}
+
+// Quiet is how long the operation has been seen to make no progress.
+func (o Operation) Quiet(now time.Time) time.Duration {
+	if o.watch.moved.IsZero() {
+		return 0
+	}
+	return now.Sub(o.watch.moved)
+}
+
+// Stall says why the operation seems stuck, or "" when it does not.
+func (o Operation) Stall(now time.Time) string {
+	switch {
+	case o.Status != InProgress:
+		return ""
+	case o.Hindrance != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen):
+		return o.Hindrance
+	case o.Total > 0 && o.Done < o.Total && o.Quiet(now) > stallAfter:
+		return "no progress for " + Age(o.Quiet(now))
+	}
+	return ""
+}
+
+// Remaining estimates the time left, once nodes have been seen to finish at a rate.
+func (o Operation) Remaining(now time.Time) (time.Duration, bool) {
+	nodes := o.Done - o.watch.firstStepDone
+	if o.Status != InProgress || o.watch.firstStep.IsZero() || nodes <= 0 || o.Stall(now) != "" {
+		return 0, false
+	}
+	each := o.watch.moved.Sub(o.watch.firstStep) / time.Duration(nodes)
+	left := time.Duration(o.Left())*each - min(o.Quiet(now), each)
+	return left, left > 0
+}
+
+// Left is how many nodes are still to do.
+func (o Operation) Left() int { return max(o.Total-o.Done-o.FailedNodes, 0) }
+
+// Elapsed is how long the operation has run, if its start is known.
+func (o Operation) Elapsed(now time.Time) (time.Duration, bool) {
+	if !o.InFlight() {
+		now = o.Ended
+	}
+	return now.Sub(o.Started), !o.Started.IsZero() && !now.IsZero()
+}
+
+// Summary describes the operation in one line that changes only when it makes progress.
+func (o Operation) Summary(now time.Time) string {
+	parts := []string{strings.TrimSpace(o.Kind + " " + string(o.Status))}
+	if o.Stage != "" && o.InFlight() {
+		parts = append(parts, o.Stage)
+	}
+	if o.Total > 0 {
+		parts = append(parts, fmt.Sprintf("%d/%d nodes", o.Done, o.Total))
+	}
+	if o.FailedNodes > 0 {
+		parts = append(parts, fmt.Sprintf("%d failed", o.FailedNodes))
+	}
+	if stall := o.Stall(now); stall != "" {
+		parts = append(parts, "stalled: "+stall)
+	}
+	if o.Message != "" {
+		parts = append(parts, o.Message)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Node is one machine of a pool.
+type Node struct {
+	Name, Status string
+	Ready        bool
+	Problem      string
+	Address      string
+}
+
+// Event is one line of a pool's timeline.
+type Event struct {
+	Time time.Time
+	Text string
+	// FromProvider tells the provider's own events from what pooldeck saw change.
+	FromProvider bool
+}

@@ -1,0 +1,254 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// Parse checks a value as someone typed it and returns the form in which pools hold it.
+func (s *Setting) Parse(key, text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if text == "" && (s.Kind != Text || !s.IsMap()) {
+		if s.Required {
+			return "", errors.New("needs a value")
+		}
+		return "", errors.New("needs a value; unset it to return to the default")
+	}
+	if text == Redacted {
+		return "", errors.New("is a placeholder for a hidden value, and is never sent")
+	}
+	text, err := s.parseKind(text)
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(s.Choices, func(c string) bool { return s.AnyCase && strings.EqualFold(c, text) }); i >= 0 {
+		text = s.Choices[i]
+	}
+	if len(s.Choices) > 0 && !slices.Contains(s.Choices, text) {
+		return "", fmt.Errorf("%q is not allowed; use %s", text, Either(s.Choices))
+	}
+	if s.Check != nil {
+		err = s.Check(s.SubKey(key), text)
+	}
+	return text, err
+}
+
+func (s *Setting) parseKind(text string) (string, error) {
+	switch s.Kind {
+	case Int:
+		return s.parseInt(text)
+	case Bool:
+		return ParseBool(text)
+	case Quantity:
+		_, err := ParseQuantity(text)
+		return text, err
+	case Threshold:
+		if _, ok := Threshold.Number(text); !ok {
+			return "", fmt.Errorf("%q is neither a quantity nor a percentage; write it like 500Mi or 10%%", text)
+		}
+	case Duration:
+		if _, err := time.ParseDuration(text); err != nil {
+			return "", fmt.Errorf("%q is not a duration; give it a unit, as in 100ms, 90s or 2m", text)
+		}
+	case Version:
+		// The APIs read "-", "latest" and "1.33" as orders to pick a version themselves.
+		if !fullVersion.MatchString(text) {
+			return "", fmt.Errorf("%q is not a full version; write it like 1.33.3-gke.100 or 1.33.3-aliyun.1", text)
+		}
+		return strings.TrimPrefix(text, "v"), nil
+	case List:
+		return parseList(text)
+	case JSON:
+		if !json.Valid([]byte(text)) || !strings.ContainsAny(text[:1], "[{") {
+			return "", errors.New("needs a JSON list or object")
+		}
+		return string(pretty.Ugly([]byte(text))), nil
+	case ReservedMemory:
+		return parseReservedMemory(text)
+	case Taint:
+		return parseTaints(text)
+	}
+	return text, nil
+}
+
+var fullVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+(-[0-9A-Za-z.+-]+)?$`)
+
+func (s *Setting) parseInt(text string) (string, error) {
+	limit := Range{math.MinInt32, math.MaxInt32}
+	if s.Range != nil {
+		limit = *s.Range
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
+		return "", fmt.Errorf("%q is not a whole number; write digits only", text)
+	}
+	if err != nil || n < limit.Min || n > limit.Max {
+		return "", fmt.Errorf("%s is out of range; use %s", text, limit)
+	}
+	return strconv.FormatInt(n, 10), nil
+}
+
+func (r Range) String() string {
+	if r.Min < 0 {
+		return fmt.Sprintf("%d to %d", r.Min, r.Max)
+	}
+	return fmt.Sprintf("%d-%d", r.Min, r.Max)
+}
+
+// ParseBool returns "true" or "false".
+func ParseBool(text string) (string, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return "true", nil
+	case "false", "no", "off":
+		return "false", nil
+	}
+	return "", fmt.Errorf("%q is not a boolean; use true or false", text)
+}
+
+// quantityShape keeps out bare suffixes, which parse as zero, and exponents that take minutes.
+var quantityShape = regexp.MustCompile(`^[+-]?(\d{1,24}(\.\d{0,24})?|\.\d{1,24})([eE][+-]?\d{1,2}|[a-zA-Z]{0,2})$`)
+
+// ParseQuantity reads a Kubernetes quantity.
+func ParseQuantity(text string) (resource.Quantity, error) {
+	if quantityShape.MatchString(text) {
+		if quantity, err := resource.ParseQuantity(text); err == nil {
+			return quantity, nil
+		}
+	}
+	return resource.Quantity{}, fmt.Errorf("%q is not a quantity; write it like 500Mi, 2Gi or 250m, with no space and no B", text)
+}
+
+func parseList(text string) (string, error) {
+	var items []string
+	if strings.HasPrefix(text, "[") {
+		if err := json.Unmarshal([]byte(text), &items); err != nil {
+			return "", errors.New(`needs a list of strings; write a,b or ["a","b"]`)
+		}
+	} else {
+		items = strings.Split(text, ",")
+	}
+	return JoinList(items), nil
+}
+
+// JoinList makes a list value of the items that are not blank.
+func JoinList(items []string) string {
+	var quoted []string
+	for _, item := range items {
+		if item = strings.TrimSpace(item); item != "" {
+			quoted = append(quoted, Quote(item))
+		}
+	}
+	return "[" + strings.Join(quoted, ",") + "]"
+}
+
+// SplitList returns the items of a list value.
+func SplitList(text string) []string {
+	var items []string
+	for _, item := range gjson.Parse(text).Array() {
+		items = append(items, item.String())
+	}
+	return items
+}
+
+// Number is the value's magnitude: a quantity in its base unit, a duration in seconds,
+// or a percentage as written.
+func (k Kind) Number(text string) (float64, bool) {
+	switch k {
+	case Duration:
+		duration, err := time.ParseDuration(text)
+		return duration.Seconds(), err == nil
+	case Threshold:
+		if percent, ok := strings.CutSuffix(text, "%"); ok {
+			n, err := strconv.ParseFloat(percent, 64)
+			return n, err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+		}
+		return Quantity.Number(text)
+	case Int, Quantity:
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return float64(n), true
+		}
+		quantity, err := ParseQuantity(text)
+		return quantity.AsApproximateFloat64(), err == nil
+	}
+	return 0, false
+}
+
+// Same reports whether two values of the kind mean the same.
+func (k Kind) Same(a, b string) bool {
+	if a == b {
+		return true
+	}
+	switch k {
+	case Threshold:
+		// The kubelet reads exactly "0%" and "100%" as off, and "100.0%" as a threshold.
+		if slices.ContainsFunc([]string{a, b}, func(s string) bool { return s == "0%" || s == "100%" }) {
+			return false
+		}
+		if strings.HasSuffix(a, "%") != strings.HasSuffix(b, "%") {
+			return false
+		}
+		if !strings.HasSuffix(a, "%") {
+			return Quantity.Same(a, b)
+		}
+	case Quantity:
+		x, errX := ParseQuantity(a)
+		y, errY := ParseQuantity(b)
+		return errX == nil && errY == nil && x.Cmp(y) == 0
+	case Version:
+		return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v")
+	case List, JSON:
+		return sameJSON(gjson.Parse(a), gjson.Parse(b), Text)
+	case ReservedMemory:
+		return sameJSON(gjson.Parse(a), gjson.Parse(b), Quantity)
+	}
+	x, okX := k.Number(a)
+	y, okY := k.Number(b)
+	return okX && okY && x == y
+}
+
+func sameJSON(a, b gjson.Result, leaves Kind) bool {
+	switch {
+	case a.IsArray() && b.IsArray():
+		return slices.EqualFunc(a.Array(), b.Array(), func(x, y gjson.Result) bool { return sameJSON(x, y, leaves) })
+	case a.IsObject() && b.IsObject():
+		ours, theirs := a.Map(), b.Map()
+		for key, value := range ours {
+			if other, ok := theirs[key]; !ok || !sameJSON(value, other, leaves) {
+				return false
+			}
+		}
+		return len(ours) == len(theirs)
+	}
+	return leaves.Same(a.String(), b.String())
+}
+
+// Show is a value as people read and type it.
+func (k Kind) Show(text string) string {
+	switch k {
+	case List:
+		return strings.Join(SplitList(text), ",")
+	case ReservedMemory:
+		return strings.Join(SplitReservedMemory(text), ";")
+	}
+	return text
+}
+
+// Show is a key's value as people read it.
+func (s *Schema) Show(key string, value Value) string {
+	if row := s.Row(key); row != nil && value.Text != "" {
+		return row.Kind.Show(value.Text)
+	}
+	return value.String()
+}

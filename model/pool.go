@@ -1,0 +1,184 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pooldeck/model/kubelet"
+)
+
+// State is a pool's place in its life, in the same words on every provider.
+type State string
+
+// The states. A provider's word that maps to none of them is Unknown.
+const (
+	Unknown      State = "UNKNOWN"
+	Provisioning State = "PROVISIONING"
+	Running      State = "RUNNING"
+	Reconciling  State = "RECONCILING"
+	Stopping     State = "STOPPING"
+	Error        State = "ERROR"
+	Degraded     State = "DEGRADED"
+)
+
+// States lists every state, the one that most needs attention first.
+var States = []State{Error, Degraded, Unknown, Stopping, Provisioning, Reconciling, Running}
+
+// Count is a number of nodes that may be unknown.
+type Count struct {
+	N     int
+	Known bool
+}
+
+// Counted is a known count.
+func Counted(n int) Count { return Count{n, true} }
+
+// ParseCount reads a count; anything but a whole number of zero or more is unknown.
+func ParseCount(text string) Count {
+	if text == "" {
+		return Count{}
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return Count{}
+	}
+	return Counted(n)
+}
+
+func (c Count) String() string {
+	if !c.Known {
+		return "?"
+	}
+	return strconv.Itoa(c.N)
+}
+
+// MarshalJSON writes null for an unknown count.
+func (c Count) MarshalJSON() ([]byte, error) {
+	if !c.Known {
+		return []byte("null"), nil
+	}
+	return json.Marshal(c.N)
+}
+
+// UnmarshalJSON reads null as unknown.
+func (c *Count) UnmarshalJSON(data []byte) error {
+	c.Known = string(data) != "null"
+	return json.Unmarshal(data, &c.N)
+}
+
+// Cluster is what a pool's plans need to know of its cluster.
+type Cluster struct {
+	Location string
+	ID       string // as the API's paths name it
+	Name     string
+	UID      string // differs when a cluster is recreated under its old name
+	Version  string // of the control plane
+	Channel  string
+	// ManagedBy names the tool that made the cluster, when its labels say.
+	ManagedBy string
+	ReadOnly  string // why none of its pools can be changed
+	Zones     int
+	// PodCIDRMask is the size of each node's pod range, where the cluster fixes it.
+	PodCIDRMask int
+}
+
+// Pool is one reading of a node pool. It is never changed once a provider has handed it out.
+type Pool struct {
+	Address
+	Key    Key
+	Place  Place
+	Parent *Cluster
+	Schema *Schema
+
+	State         State
+	ProviderState string
+	Reconciling   bool
+	Messages      []string
+	ReadOnly      string // why the pool cannot be changed
+
+	Nodes    Count // ready
+	Failed   Count
+	Settings Values
+	Machine  kubelet.Machine
+
+	// Groups names the machine groups behind the pool, where the API gives the pool no ID.
+	// Two readings that share none are of different pools.
+	Groups []string
+	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
+	Raw string
+	// SavedDetails stands in for Raw on a pool from a snapshot.
+	SavedDetails Values
+}
+
+// Size is the target number of nodes in the whole pool.
+func (p *Pool) Size() Count { return p.Settings.Count(KeySize) }
+
+// Version is the pool's Kubernetes or product version, or "" when unknown.
+func (p *Pool) Version() string { return p.Settings.Get(KeyVersion).Text }
+
+// Autoscaled reports whether the provider decides the pool's size.
+func (p *Pool) Autoscaled() bool { return p.Settings.Is(KeyAutoscaling) }
+
+// Phase is the state to show: a running pool with a change in flight is reconciling.
+func (p *Pool) Phase() State {
+	if p.State == Running && p.Reconciling {
+		return Reconciling
+	}
+	return p.State
+}
+
+// Changing reports whether the pool is expected to look different soon.
+func (p *Pool) Changing() bool {
+	return p.Reconciling || p.State == Provisioning || p.State == Reconciling || p.State == Stopping
+}
+
+// Troubled reports whether the pool needs an operator's attention.
+func (p *Pool) Troubled() bool {
+	short := !p.Changing() && p.Nodes.Known && p.Nodes.N < p.Size().N
+	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short
+}
+
+// Is reports whether two readings are of the same pool, not of a namesake made since.
+func (p *Pool) Is(other *Pool) bool {
+	if p.Key != other.Key {
+		return false
+	}
+	return len(p.Groups) == 0 || len(other.Groups) == 0 ||
+		slices.ContainsFunc(p.Groups, func(group string) bool { return slices.Contains(other.Groups, group) })
+}
+
+// Unchanged reports whether a later reading says nothing new.
+func (p *Pool) Unchanged(later *Pool) bool {
+	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
+		*p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings)
+}
+
+// Details are the facts that the provider keeps about the pool, such as its IDs and times.
+func (p *Pool) Details() Values {
+	if p.Raw == "" {
+		return p.SavedDetails
+	}
+	return p.Schema.details(p.Raw)
+}
+
+// ComparePools orders pools by address.
+func ComparePools(a, b *Pool) int {
+	if a.Parent != b.Parent {
+		order := cmp.Or(strings.Compare(a.Provider, b.Provider), strings.Compare(a.Scope, b.Scope),
+			strings.Compare(a.Location, b.Location), strings.Compare(a.Cluster, b.Cluster))
+		if order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
+}
+
+// AddMessage records a cause that the provider gives, once. It is for providers, as they read a pool.
+func (p *Pool) AddMessage(text string) {
+	if text != "" && !slices.Contains(p.Messages, text) {
+		p.Messages = append(p.Messages, p.Schema.Scrub(text, p.Raw))
+	}
+}

@@ -1,0 +1,251 @@
+// Package query selects, orders and groups pools by their fields and settings.
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+)
+
+// Cell is one field of one pool.
+type Cell struct {
+	// Text is what a query is compared with, and Shown, when it is not empty, what a table prints.
+	Text, Shown string
+	Number      float64
+	Numeric     bool
+	// Set is false when the pool has no value. Applies is false when its provider has no such setting.
+	Set, Applies bool
+	Default      bool
+}
+
+func (c Cell) String() string {
+	switch {
+	case c.Shown != "":
+		return c.Shown
+	case !c.Set:
+		return "-"
+	case c.Default:
+		return c.Text + "*"
+	}
+	return c.Text
+}
+
+// Field is anything that can be a column or be tested by a query.
+type Field struct {
+	Key, Title string
+	Kind       model.Kind
+	// InAddress is set for the fields that no edit can change.
+	InAddress bool
+	// Choices, when not empty, are all the values there are.
+	Choices []string
+	Of      func(*model.Pool) Cell
+
+	convert func(string) (string, error)
+}
+
+// Catalog knows the fields of every provider.
+type Catalog struct {
+	Schemas []*model.Schema
+	builtIn []Field
+}
+
+// NewCatalog makes a catalog.
+func NewCatalog(schemas []*model.Schema) *Catalog {
+	var names, states []string
+	for _, schema := range schemas {
+		names = append(names, schema.Provider)
+	}
+	for _, state := range model.States {
+		states = append(states, string(state))
+	}
+	part := func(key, title string, choices []string, of func(*model.Pool) string) Field {
+		return Field{Key: key, Title: title, InAddress: true, Choices: choices, Of: func(p *model.Pool) Cell { return text(of(p)) }}
+	}
+	fields := []Field{
+		part("name", "POOL", nil, func(p *model.Pool) string { return p.Name }),
+		part("cluster", "CLUSTER", nil, func(p *model.Pool) string { return p.Cluster }),
+		part("provider", "CLOUD", names, func(p *model.Pool) string { return p.Provider }),
+		part("location", "LOCATION", nil, func(p *model.Pool) string { return p.Location }),
+		part("scope", "SCOPE", nil, func(p *model.Pool) string { return p.Scope }),
+		part("id", "ADDRESS", nil, func(p *model.Pool) string { return p.String() }),
+		{Key: "state", Title: "STATE", Choices: states, Of: stateCell},
+		{Key: "nodes", Title: "NODES", Kind: model.Int, Of: nodesCell},
+		{Key: "range", Title: "RANGE", Of: rangeCell},
+		{Key: "machine", Title: "MACHINE", Of: machineCell},
+	}
+	for _, resource := range model.Resources {
+		fields = append(fields, resourceField("allocatable.", resource, false))
+		if resource.Name != "pods" {
+			fields = append(fields, resourceField("reserved.", resource, true))
+		}
+	}
+	return &Catalog{schemas, fields}
+}
+
+var synonyms = map[string]string{"pool": "name", "cloud": "provider", "project": "scope", "profile": "scope",
+	"region": "location", "address": "id", "status": "state", "allocatableephemeral-storage": "allocatable.storage"}
+
+// Field finds a field by any of its spellings. A misspelt one is an error, not an empty column.
+func (c *Catalog) Field(name string) (Field, error) {
+	folded := model.Fold(name)
+	if key, ok := synonyms[folded]; ok {
+		folded = model.Fold(key)
+	}
+	if i := slices.IndexFunc(c.builtIn, func(f Field) bool { return model.Fold(f.Key) == folded }); i >= 0 {
+		return c.builtIn[i], nil
+	}
+	return c.setting(name)
+}
+
+// Fields finds several.
+func (c *Catalog) Fields(names ...string) ([]Field, error) {
+	var fields []Field
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name == "" {
+			continue
+		}
+		field, err := c.Field(name)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, field)
+	}
+	return fields, nil
+}
+
+// Keys lists every field and setting key, sorted.
+func (c *Catalog) Keys() []string {
+	var keys []string
+	for _, field := range c.builtIn {
+		keys = append(keys, field.Key)
+	}
+	for _, schema := range c.Schemas {
+		keys = append(keys, schema.Keys()...)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+func (c *Catalog) setting(name string) (Field, error) {
+	var field Field
+	refs := map[*model.Schema]model.Ref{}
+	for _, schema := range c.Schemas {
+		ref, ok := schema.Lookup(name)
+		switch {
+		case !ok:
+			continue
+		case ref.Whole():
+			return Field{}, fmt.Errorf("%s holds several values; name one, as in %s.KEY", name, ref.Key)
+		case len(ref.Row.Keys) > 0 && !slices.Contains(ref.Row.Keys, ref.Row.SubKey(ref.Key)):
+			if hint := model.Suggest(ref.Row.SubKey(ref.Key), ref.Row.Keys, ""); strings.HasSuffix(hint, "?") {
+				return Field{}, fmt.Errorf("%s has no key %q%s", ref.Row.Key, ref.Row.SubKey(ref.Key), hint)
+			}
+		}
+		if refs[schema] = ref; field.Key == "" {
+			field = Field{Key: ref.Key, Title: ref.Key, Kind: ref.Row.Kind, convert: ref.Convert}
+		}
+	}
+	if field.Key == "" {
+		return Field{}, fmt.Errorf("there is no field or setting %q%s", name, model.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
+	}
+	if field.Key == model.KeyVersion || field.Key == model.KeySize {
+		field.Title = strings.ToUpper(field.Key)
+	}
+	field.Of = func(pool *model.Pool) Cell {
+		ref, applies := refs[pool.Schema]
+		if applies && ref.Key != field.Key {
+			return twinCell(pool, ref, field)
+		}
+		value, isDefault := pool.Effective(field.Key, ref.Row)
+		cell := Cell{Text: field.Kind.Show(value.Text), Set: value.Set, Default: isDefault, Applies: applies || value.Set}
+		if cell.Set {
+			cell.Number, cell.Numeric = number(field.Kind, value.Text)
+		}
+		return cell
+	}
+	return field, nil
+}
+
+// twinCell reads a setting that one provider holds as a switch and another as a port number.
+func twinCell(pool *model.Pool, ref model.Ref, field Field) Cell {
+	value, isDefault := pool.Effective(ref.Key, ref.Row)
+	for _, candidate := range []string{"0", "10255"} {
+		if converted, err := ref.Convert(candidate); err == nil && converted == value.Text {
+			n, numeric := number(field.Kind, candidate)
+			return Cell{Text: candidate, Number: n, Numeric: numeric, Set: true, Applies: true, Default: isDefault}
+		}
+	}
+	return Cell{Applies: true}
+}
+
+func number(kind model.Kind, text string) (float64, bool) {
+	if kind != model.Version {
+		return kind.Number(text)
+	}
+	var packed float64
+	numbers := model.VersionNumbers(text)
+	for i, weight := range []float64{1e15, 1e12, 1e9, 1} {
+		if i < len(numbers) {
+			packed += float64(numbers[i]) * weight
+		}
+	}
+	return packed, len(numbers) > 0
+}
+
+func text(value string) Cell { return Cell{Text: value, Set: true, Applies: true} }
+
+func stateCell(pool *model.Pool) Cell {
+	cell := text(string(pool.Phase()))
+	cell.Number, cell.Numeric = float64(slices.Index(model.States, pool.Phase())), true
+	if pool.State == model.Unknown && pool.ProviderState != "" {
+		cell.Shown = cell.Text + " (" + pool.ProviderState + ")"
+	}
+	return cell
+}
+
+// nodesCell shows READY/TARGET, or one number when they agree.
+func nodesCell(pool *model.Pool) Cell {
+	size := pool.Size()
+	cell := Cell{Text: pool.Nodes.String(), Number: float64(pool.Nodes.N), Numeric: pool.Nodes.Known, Set: pool.Nodes.Known, Applies: true}
+	if cell.Shown = cell.Text; size.Known && size != pool.Nodes {
+		cell.Shown += "/" + size.String()
+	}
+	return cell
+}
+
+func rangeCell(pool *model.Pool) Cell {
+	if !pool.Autoscaled() {
+		return Cell{Applies: true}
+	}
+	high := pool.Settings.Count(model.KeyMax)
+	cell := text(pool.Settings.Count(model.KeyMin).String() + "-" + high.String())
+	cell.Number, cell.Numeric = float64(high.N), high.Known
+	return cell
+}
+
+func machineCell(pool *model.Pool) Cell {
+	if name := pool.Settings.Get(model.KeyMachineType); name.Set {
+		return text(name.Text)
+	}
+	if pool.Machine.CPUMillis == 0 {
+		return Cell{Applies: true}
+	}
+	return text(model.Millis(pool.Machine.CPUMillis) + " CPU " + model.Bytes(pool.Machine.MemoryBytes))
+}
+
+func resourceField(prefix string, resource model.Resource, reserved bool) Field {
+	key := prefix + resource.Name
+	return Field{Key: key, Title: key, Kind: model.Quantity, Of: func(pool *model.Pool) Cell {
+		share := resource.Of(pool.Allocation())
+		if !share.Known {
+			return Cell{Shown: "?", Applies: true}
+		}
+		amount := share.Allocatable
+		if reserved {
+			amount = share.Kube + share.System
+		}
+		return Cell{Text: resource.Show(share, amount), Number: float64(amount) / resource.PerUnit, Numeric: true, Set: true, Applies: true}
+	}}
+}

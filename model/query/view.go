@@ -1,0 +1,222 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+)
+
+// DefaultColumns are those of the fleet list, and WideColumns those of `-o wide`.
+var (
+	DefaultColumns = []string{"name", "cluster", "provider", "state", "nodes", "range", "version", "machine", "location"}
+	WideColumns    = append(slices.Clone(DefaultColumns), "scope", "allocatable.cpu", "allocatable.memory", "id")
+	// Groupings are what a list can be grouped by.
+	Groupings = []string{"cluster", "provider", "version"}
+)
+
+// ViewSpec is a view as people write it.
+type ViewSpec struct {
+	Query   string   `yaml:"query"`
+	Columns []string `yaml:"columns"`
+	// Sort is a field, with "-" before it for descending order.
+	Sort  string `yaml:"sort"`
+	Group string `yaml:"group"`
+}
+
+// View says which pools to show, and how.
+type View struct {
+	Query   Query
+	Columns []Field
+	// Sort is nil for address order.
+	Sort       *Field
+	Descending bool
+	Group      string
+}
+
+// View resolves a view's names.
+func (c *Catalog) View(spec ViewSpec) (view View, err error) {
+	if view.Query, err = c.Parse(spec.Query); err != nil {
+		return view, err
+	}
+	if view.Columns, err = c.Fields(spec.Columns...); err != nil {
+		return view, err
+	}
+	if len(view.Columns) == 0 {
+		view.Columns, _ = c.Fields(DefaultColumns...)
+	}
+	if name, descending := strings.CutPrefix(spec.Sort, "-"); name != "" {
+		field, err := c.Field(name)
+		if err != nil {
+			return view, err
+		}
+		view.Sort, view.Descending = &field, descending
+	}
+	if view.Group = strings.ToLower(spec.Group); view.Group != "" && !slices.Contains(Groupings, view.Group) {
+		return view, fmt.Errorf("cannot group by %q; use %s", spec.Group, model.Either(Groupings))
+	}
+	return view, nil
+}
+
+// Order sorts pools that are in address order, in place. Those without a value come last either way.
+func (v View) Order(pools []*model.Pool) {
+	if v.Sort == nil {
+		return
+	}
+	type row struct {
+		missing bool
+		index   int32
+		number  float64
+		text    string
+	}
+	rows := make([]row, len(pools))
+	for i, pool := range pools {
+		cell := v.Sort.Of(pool)
+		if rows[i] = (row{missing: !cell.Set, index: int32(i), number: cell.Number}); !cell.Numeric {
+			rows[i].text = cell.Text
+		}
+	}
+	direction := 1
+	if v.Descending {
+		direction = -1
+	}
+	slices.SortFunc(rows, func(a, b row) int {
+		switch {
+		case a.missing != b.missing && a.missing:
+			return 1
+		case a.missing != b.missing:
+			return -1
+		case a.number != b.number:
+			return direction * cmp.Compare(a.number, b.number)
+		}
+		return cmp.Or(direction*strings.Compare(a.text, b.text), int(a.index-b.index))
+	})
+	unsorted := slices.Clone(pools)
+	for i, row := range rows {
+		pools[i] = unsorted[row.index]
+	}
+}
+
+// Total is a sum that knows how many pools it leaves out.
+type Total struct {
+	Sum     int64
+	Missing int
+}
+
+func (t *Total) add(amount int64, known bool) {
+	if known {
+		t.Sum += amount
+	} else {
+		t.Missing++
+	}
+}
+
+// Show writes the total, with a "+" when it is incomplete.
+func (t Total) Show(format func(int64) string) string {
+	if t.Missing > 0 {
+		return format(t.Sum) + "+"
+	}
+	return format(t.Sum)
+}
+
+// Group is pools with their target nodes and the nominal capacity of those.
+type Group struct {
+	Name                     string
+	Pools                    []*model.Pool
+	Nodes, CPUMillis, Memory Total
+}
+
+// Totals says in a line what the group holds.
+func (g Group) Totals() string {
+	text := fmt.Sprintf("%s, %s nodes, %s CPU, %s memory", model.Plural(len(g.Pools), "pool"),
+		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }), g.CPUMillis.Show(model.Millis), g.Memory.Show(model.Bytes))
+	if missing := max(g.CPUMillis.Missing, g.Memory.Missing); missing > 0 {
+		text += fmt.Sprintf(" (incomplete: %s unknown)", model.Plural(missing, "pool"))
+	}
+	return text
+}
+
+// Groups splits ordered pools by the view's grouping, keeping their order within each.
+func (v View) Groups(pools []*model.Pool) []Group {
+	var groups []Group
+	index := map[string]int{}
+	for _, pool := range pools {
+		name := pool.Provider
+		switch v.Group {
+		case "cluster":
+			name = pool.Cluster + "  " + pool.Provider + "/" + pool.Scope + "/" + pool.Location
+		case "version":
+			name = cmp.Or(pool.Version(), "unknown version")
+		}
+		i, ok := index[name]
+		if !ok {
+			i, index[name] = len(groups), len(groups)
+			groups = append(groups, Group{Name: name})
+		}
+		group, size := &groups[i], pool.Size()
+		group.Pools = append(group.Pools, pool)
+		group.Nodes.add(int64(size.N), size.Known)
+		group.CPUMillis.add(int64(size.N)*pool.Machine.CPUMillis, size.Known && (size.N == 0 || pool.Machine.CPUMillis > 0))
+		group.Memory.add(int64(size.N)*pool.Machine.MemoryBytes, size.Known && (size.N == 0 || pool.Machine.MemoryBytes > 0))
+	}
+	slices.SortFunc(groups, func(a, b Group) int {
+		if v.Group == "version" {
+			return cmp.Or(model.CompareVersions(b.Name, a.Name), strings.Compare(a.Name, b.Name))
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	return groups
+}
+
+// Complete offers endings for the last term of a query: keys, or values that the pools have.
+// Each offer is the whole text.
+func (c *Catalog) Complete(text string, pools []*model.Pool) []string {
+	const mostOffers, mostPools = 50, 2000
+	start := strings.LastIndexAny(text, " \t") + 1
+	if strings.HasPrefix(text[start:], "!") {
+		start++
+	}
+	var candidates []string
+	if match := comparison.FindStringSubmatch(text[start:]); match != nil {
+		field, err := c.Field(match[1])
+		if err != nil {
+			return nil
+		}
+		start += len(match[1]) + len(match[2]) + strings.LastIndexByte(match[3], ',') + 1
+		if candidates = slices.Clone(field.Choices); field.Kind == model.Bool {
+			candidates = []string{"false", "true"}
+		} else if len(candidates) == 0 {
+			// A large fleet is sampled, so that a keystroke stays within a frame.
+			for i := 0; i < len(pools); i += len(pools)/mostPools + 1 {
+				if cell := field.Of(pools[i]); cell.Set && !strings.ContainsAny(cell.Text, " ~") {
+					candidates = append(candidates, cell.Text)
+				}
+			}
+		}
+	} else if text[start:] != "" {
+		for _, key := range c.Keys() {
+			if !strings.HasSuffix(key, ".") {
+				candidates = append(candidates, key+"=")
+			} else if candidates = append(candidates, key); strings.HasPrefix(text[start:], key) {
+				for i := 0; i < len(pools); i += len(pools)/mostPools + 1 {
+					for _, entry := range pools[i].Settings.Under(key) {
+						candidates = append(candidates, entry.Key+"=")
+					}
+				}
+			}
+		}
+	}
+	typed := strings.ToLower(text[start:])
+	candidates = slices.DeleteFunc(candidates, func(candidate string) bool {
+		return len(candidate) <= len(typed) || !strings.EqualFold(candidate[:len(typed)], typed)
+	})
+	slices.Sort(candidates)
+	candidates = slices.Compact(candidates)
+	offers := candidates[:min(len(candidates), mostOffers)]
+	for i := range offers {
+		offers[i] = text[:start] + offers[i]
+	}
+	return offers
+}

@@ -1,0 +1,82 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Redacted stands where a secret was.
+const Redacted = "<redacted>"
+
+// secretName catches secrets in fields that a provider added after its paths were listed.
+var secretName = regexp.MustCompile(`(?i)(password|passwd|secret|token|user[_-]?data|(private|client|access|secret|api)[_-]?key|credentials?)$`)
+
+// Redact returns a pool's JSON without its secrets.
+func (s *Schema) Redact(raw string) string {
+	text, _ := s.redact(raw)
+	return text
+}
+
+// Scrub removes from text, such as a provider's error, the secrets that a pool's JSON holds.
+func (s *Schema) Scrub(text, raw string) string {
+	const shortest = 6 // anything shorter would blank out ordinary words
+	_, secrets := s.redact(raw)
+	for _, secret := range secrets {
+		if len(secret) >= shortest {
+			text = strings.ReplaceAll(text, secret, Redacted)
+		}
+	}
+	return text
+}
+
+func (s *Schema) redact(raw string) (text string, secrets []string) {
+	var out strings.Builder
+	var walk func(path []string, value gjson.Result, secret bool)
+	walk = func(path []string, value gjson.Result, secret bool) {
+		secret = secret || s.isSecret(path, value)
+		if value.Type != gjson.JSON {
+			if secret && value.Type != gjson.Null && value.String() != "" {
+				secrets = append(secrets, value.String())
+				out.WriteString(Quote(Redacted))
+			} else {
+				out.WriteString(value.Raw)
+			}
+			return
+		}
+		brackets, separator := "[]", ""
+		if value.IsObject() {
+			brackets = "{}"
+		}
+		out.WriteString(brackets[:1])
+		for key, child := range value.ForEach {
+			out.WriteString(separator)
+			separator = ","
+			if value.IsObject() {
+				out.WriteString(key.Raw + ":")
+			}
+			walk(append(path, key.String()), child, secret)
+		}
+		out.WriteString(brackets[1:])
+	}
+	walk(nil, gjson.Parse(raw), false)
+	return out.String(), secrets
+}
+
+// isSecret matches listed paths at any depth, so that a request that wraps a pool is covered too.
+func (s *Schema) isSecret(path []string, value gjson.Result) bool {
+	for _, listed := range s.Secrets {
+		parts := strings.Split(listed, ".")
+		if len(parts) <= len(path) && slices.EqualFunc(parts, path[len(path)-len(parts):],
+			func(want, got string) bool { return want == "*" || want == got }) {
+			return true
+		}
+	}
+	if value.Type != gjson.String || len(path) == 0 || !secretName.MatchString(path[len(path)-1]) {
+		return false
+	}
+	// Labels and annotations are settings: operators read and edit them by name.
+	return !slices.Contains(path, KeyLabels) && !slices.Contains(path, KeyAnnotations)
+}

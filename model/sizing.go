@@ -1,0 +1,108 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// Number is a whole number as a value.
+func Number(n int) Value { return Is(strconv.Itoa(n)) }
+
+// CheckSizing holds size and autoscaling to the rules that every provider shares.
+// Limits must be multiples of unit.
+func (d *Draft) CheckSizing(unit int) {
+	autoscaled := d.Values.Is(KeyAutoscaling)
+	low, high := d.Values.Count(KeyMin), d.Values.Count(KeyMax)
+	touched := d.Kind == CreatePlan || d.Changed(KeyAutoscaling, KeyMin, KeyMax)
+	switch {
+	case autoscaled && d.Asked(KeySize) && d.Change.Exact:
+		d.Derive(KeySize, d.Pool.Settings.Get(KeySize), "") // an undo hands the size back to the autoscaler
+	case autoscaled && d.Asked(KeySize) && d.Kind != CreatePlan:
+		d.RefuseAutoscaledSize(KeySize, d.Values.Count(KeySize).N, unit)
+	case !autoscaled && (d.Asked(KeyMin) || d.Asked(KeyMax)):
+		d.Refuse(KeyAutoscaling, "autoscaling is off, so it has no limits; add %s=true, or set size", KeyAutoscaling)
+	case !autoscaled:
+		d.Derive(KeyMin, Value{}, "")
+		d.Derive(KeyMax, Value{}, "")
+	case touched && (!low.Known || !high.Known):
+		d.Refuse(KeyAutoscaling, "autoscaling needs both limits; give %s and %s", KeyMin, KeyMax)
+	case touched && low.N > high.N:
+		d.Refuse(KeyMin, "%s (%d) is above %s (%d); lower the one or raise the other", KeyMin, low.N, KeyMax, high.N)
+	}
+}
+
+// RefuseAutoscaledSize refuses a size on an autoscaled pool, with the command that would hold it.
+func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
+	size = (size + unit - 1) / unit * unit
+	args := []string{"pooldeck", "set", d.Pool.String(), fmt.Sprintf("%s=%d", KeyMin, size)}
+	if size > d.Values.Count(KeyMax).N {
+		args = append(args, fmt.Sprintf("%s=%d", KeyMax, size))
+	}
+	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
+		shellescape.QuoteCommand(args), KeyAutoscaling)
+}
+
+// Resize works out what size and limits do to the node count. It returns the effect and its
+// sentence, and marks the plan as dangerous when more than half of the nodes may go.
+func (d *Draft) Resize() (Effect, string) {
+	now := d.Pool.Size()
+	if d.Pool.Autoscaled() && d.Pool.Nodes.N > now.N {
+		now = d.Pool.Nodes
+	}
+	if d.Values.Is(KeyAutoscaling) {
+		return d.limit(now)
+	}
+	if !d.Changed(KeySize) {
+		return NoEffect, "No node is added or removed."
+	}
+	next := d.Values.Count(KeySize)
+	d.SizeAfter, d.Empties = next, next.Known && next.N == 0
+	switch {
+	case !now.Known:
+		most := d.Pool.Settings.Count(KeyMax)
+		if !most.Known || next.N*2 < most.N {
+			d.Danger = append(d.Danger, "its size is unknown, so this may remove more than half of its nodes")
+		}
+		return Resized, fmt.Sprintf("Adds or removes nodes to reach %d; the present size is unknown.", next.N)
+	case next.N >= now.N:
+		return Resized, fmt.Sprintf("Adds %s (%d → %d).", Plural(next.N-now.N, "node"), now.N, next.N)
+	}
+	d.shrink(now.N, next.N)
+	return Resized, fmt.Sprintf("Removes %s (%d → %d).", Plural(now.N-next.N, "node"), now.N, next.N)
+}
+
+func (d *Draft) limit(now Count) (Effect, string) {
+	low, high := d.Values.Count(KeyMin).N, d.Values.Count(KeyMax).N
+	d.Empties = high == 0 && d.Changed(KeyAutoscaling, KeyMax)
+	most := d.Pool.Settings.Count(KeyMax)
+	switch {
+	case now.Known && high < now.N:
+		d.SizeAfter = Counted(high)
+		d.shrink(now.N, high)
+		return Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", Plural(now.N-high, "node"), now.N, high)
+	case now.Known && low > now.N:
+		d.SizeAfter = Counted(low)
+		return Resized, fmt.Sprintf("Adds %s (%d → %d) as the autoscaler meets the new minimum.", Plural(low-now.N, "node"), now.N, low)
+	case now.Known:
+		return NoEffect, fmt.Sprintf("No node is added or removed now: %d is within %d-%d.", now.N, low, high)
+	case !most.Known:
+		d.Danger = append(d.Danger, "its size is unknown, so this may remove more than half of its nodes")
+		return Resized, fmt.Sprintf("The present size is unknown; nodes beyond %d are removed.", high)
+	case high < most.N:
+		if high*2 < most.N {
+			d.Danger = append(d.Danger, "this may remove more than half of its nodes")
+		}
+		return Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", Plural(most.N-high, "node"))
+	case low > d.Pool.Settings.Count(KeyMin).N:
+		return Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)
+	}
+	return NoEffect, "No node is added or removed now."
+}
+
+func (d *Draft) shrink(from, to int) {
+	if to*2 < from {
+		d.Danger = append(d.Danger, "this removes more than half of its nodes")
+	}
+}

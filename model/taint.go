@@ -1,0 +1,107 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// NoExecute is the taint effect that evicts running pods.
+const NoExecute = "NoExecute"
+
+var (
+	taintEffects       = []string{"NoSchedule", "PreferNoSchedule", NoExecute}
+	googleTaintEffects = []string{"NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"}
+)
+
+// SplitTaints lists the VALUE:Effect items of one taint key.
+func SplitTaints(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+}
+
+func cutTaint(taint string) (value, effect string) {
+	colon := strings.LastIndexByte(taint, ':')
+	return taint[:max(colon, 0)], taint[colon+1:]
+}
+
+func parseEffect(text string) (string, error) {
+	for _, effect := range taintEffects {
+		if Fold(effect) == Fold(text) {
+			return effect, nil
+		}
+	}
+	return "", fmt.Errorf("%q is not a taint effect; use %s", text, Either(taintEffects))
+}
+
+func parseTaints(text string) (string, error) {
+	if !strings.Contains(text, ":") {
+		return "", fmt.Errorf("%q has no effect; write VALUE:Effect, such as gpu:NoSchedule or :NoSchedule", text)
+	}
+	var all string
+	for _, item := range SplitTaints(text) {
+		value, word := cutTaint(strings.TrimSpace(item))
+		effect, err := parseEffect(word)
+		if err != nil {
+			return "", err
+		}
+		all = withTaint(all, value+":"+effect)
+	}
+	return all, nil
+}
+
+func withoutEffect(taints, effect string) string {
+	return strings.Join(slices.DeleteFunc(SplitTaints(taints), func(taint string) bool {
+		_, its := cutTaint(taint)
+		return its == effect
+	}), ",")
+}
+
+// withTaint adds a taint to those of its key, in place of one with the same effect.
+func withTaint(taints, taint string) string {
+	_, effect := cutTaint(taint)
+	all := append(SplitTaints(withoutEffect(taints, effect)), taint)
+	slices.Sort(all)
+	return strings.Join(all, ",")
+}
+
+func (s *Setting) taintOf(item gjson.Result) string {
+	effect := item.Get("effect").String()
+	if i := slices.Index(googleTaintEffects, effect); i >= 0 {
+		effect = taintEffects[i]
+	} else if effect == "" && s.Shape == Taints {
+		effect = taintEffects[0]
+	}
+	return item.Get("value").String() + ":" + effect
+}
+
+func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []string {
+	var items []string
+	wanted := SplitTaints(value.Text)
+	for _, item := range current.Array() {
+		if item.Get("key").String() != key {
+			items = append(items, item.Raw)
+		} else if i := slices.Index(wanted, s.taintOf(item)); i >= 0 {
+			items, wanted = append(items, item.Raw), slices.Delete(wanted, i, i+1)
+		}
+	}
+	for _, taint := range wanted {
+		text, effect := cutTaint(taint)
+		if i := slices.Index(taintEffects, effect); i >= 0 && s.Shape == GoogleTaints {
+			effect = googleTaintEffects[i]
+		}
+		items = append(items, `{"key":`+Quote(key)+`,"value":`+Quote(text)+`,"effect":`+Quote(effect)+`}`)
+	}
+	return items
+}
+
+// addsNoExecute reports whether a change gives nodes a taint that evicts pods.
+func addsNoExecute(diff Diff) bool {
+	if !strings.HasPrefix(diff.Key, KeyTaints+".") {
+		return false
+	}
+	return slices.ContainsFunc(SplitTaints(diff.New.Text), func(taint string) bool {
+		return strings.HasSuffix(taint, ":"+NoExecute) && !slices.Contains(SplitTaints(diff.Old.Text), taint)
+	})
+}
