@@ -1,0 +1,151 @@
+package ack
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+)
+
+// mostParallel is ACK's limit on nodes worked on at a time, and also its default.
+const mostParallel = 10
+
+// PlanEdit sends the template first, so that nodes added by the same edit get it.
+func (*Provider) PlanEdit(draft *model.Draft) {
+	draft.CheckSizing(1)
+	settleManagement(draft)
+	if draft.Changed(model.KeyMachineType, model.KeyDiskSize) {
+		draft.Machine = describeMachine(draft.Values, draft.Pool.Parent)
+	}
+	if was, now := draft.Pool.Machine, draft.Machine; draft.ChangedUnder(model.KubeletPrefix) &&
+		(now.CPUMillis > was.CPUMillis && was.CPUMillis > 0 || now.MemoryBytes > was.MemoryBytes && was.MemoryBytes > 0 || now.DiskBytes > was.DiskBytes && was.DiskBytes > 0) {
+		// The kubelet edit reaches the old, smaller nodes too.
+		draft.Machine.CPUMillis, draft.Machine.MemoryBytes, draft.Machine.DiskBytes = min(now.CPUMillis, was.CPUMillis), min(now.MemoryBytes, was.MemoryBytes), min(now.DiskBytes, was.DiskBytes)
+	}
+	carryDefaults(draft)
+	if draft.Refused() {
+		return
+	}
+	for _, call := range []string{callTemplate, callManagement, callLabels, callSize, callKubelet, callVersion} {
+		step, ok := draft.Step(call)
+		if !ok {
+			continue
+		}
+		if call == callLabels && draft.Change.NewNodesOnly {
+			step.Effect = model.NewNodesOnly
+		}
+		step.Impact = draft.Impact(step.Effect)
+		switch call {
+		case callKubelet:
+			planKubelet(draft, &step)
+		case callVersion:
+			planUpgrade(draft, &step)
+		case callSize:
+			step.Effect, step.Impact = draft.Resize()
+			step.Request = modify(draft.Pool, sizing(draft), false)
+		default:
+			step.Request = modify(draft.Pool, changedFields(draft, step), step.Effect == model.InPlace)
+		}
+		draft.Steps = append(draft.Steps, step)
+	}
+}
+
+// modify always says whether existing nodes change, because ACK's default is not documented.
+func modify(pool *model.Pool, body string, existingNodes bool) model.Request {
+	return model.Request{Action: "ModifyClusterNodePool", Method: http.MethodPut, Path: poolPath(pool),
+		Body: model.Put(body, "update_nodes", strconv.FormatBool(existingNodes))}
+}
+
+func changedFields(draft *model.Draft, step model.Step) string {
+	patched, body := draft.Patched(), "{}"
+	if step.Title == callManagement {
+		// The whole block is right whether ACK merges it or replaces it.
+		management := model.Take(patched, "management", "{}")
+		if legacy := "upgrade_config.auto_upgrade"; draft.Changed(keyAutoUpgrade) && gjson.Get(management, legacy).Exists() {
+			management = model.Put(management, legacy, draft.Values.Get(keyAutoUpgrade).Text)
+		}
+		return model.Put(body, "management", management)
+	}
+	for _, diff := range step.Diff {
+		// Only lists can be emptied, and an absent one would change nothing.
+		path := schema.Row(diff.Key).Path
+		body = model.Put(body, path, model.Take(patched, path, "[]"))
+	}
+	return body
+}
+
+func sizing(draft *model.Draft) string {
+	body, values := "{}", draft.Values
+	autoscaled := values.Is(model.KeyAutoscaling)
+	if draft.Changed(model.KeyAutoscaling, model.KeyMin, model.KeyMax) || draft.Kind == model.CreatePlan && autoscaled {
+		body = model.Put(body, "auto_scaling.enable", strconv.FormatBool(autoscaled))
+	}
+	if autoscaled {
+		body = model.Put(body, "auto_scaling.min_instances", values.Get(model.KeyMin).Text)
+		return model.Put(body, "auto_scaling.max_instances", values.Get(model.KeyMax).Text)
+	}
+	// The size goes along when autoscaling ends, or the pool would fall back to an old desired size.
+	if size := values.Get(model.KeySize); size.Set {
+		return model.Put(body, "scaling_group.desired_size", size.Text)
+	}
+	draft.Refuse(model.KeySize, "the pool's size is unknown; add size=N")
+	return body
+}
+
+func settleManagement(draft *model.Draft) {
+	features := []string{model.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
+	turnsOn := slices.ContainsFunc(features, func(key string) bool { return draft.Changed(key) && draft.Values.Is(key) })
+	if !turnsOn || draft.Values.Is(keyManaged) || draft.Change.Exact {
+		return
+	}
+	if draft.Asked(keyManaged) {
+		draft.Refuse(keyManaged, "ACK repairs and upgrades only pools that it manages; set %s=true", keyManaged)
+	}
+	draft.Derive(keyManaged, model.Is("true"), "ACK repairs and upgrades only pools that it manages")
+	for _, key := range features {
+		if draft.Values.Is(key) && !draft.Changed(key) {
+			draft.Add(model.Warning, key, "%s is already true, and takes effect once the pool is managed", key)
+		}
+	}
+}
+
+// parallelism is a tenth of the pool unless the operator chose otherwise. ACK's own default
+// would restart every kubelet of a small pool at once.
+func parallelism(draft *model.Draft) int {
+	draft.MostParallel = mostParallel
+	draft.Parallelism = cmp.Or(draft.Change.Parallelism, min(max(draft.SizeAfter.N/10, 1), mostParallel))
+	if draft.Parallelism < 1 || draft.Parallelism > mostParallel {
+		draft.Refuse("", "ACK works on 1-%d nodes at a time, not %d", mostParallel, draft.Parallelism)
+	}
+	return draft.Parallelism
+}
+
+// planKubelet sends the whole configuration, because ACK replaces it.
+func planKubelet(draft *model.Draft, step *model.Step) {
+	if version := cmp.Or(draft.Pool.Version(), draft.Pool.Parent.Version); version != "" && model.CompareVersions(version, "1.20") < 0 {
+		draft.Refuse("", "ACK edits kubelet settings only from Kubernetes 1.20, and this pool has %s", version)
+	}
+	atOnce := parallelism(draft)
+	step.Impact = fmt.Sprintf("Restarts the kubelet on %s, %d at a time.", draft.Nodes(), atOnce)
+	step.Request = model.Request{Action: "ModifyNodePoolNodeConfig", Method: http.MethodPut, Path: poolPath(draft.Pool) + "/node_config",
+		Body: fmt.Sprintf(`{"kubelet_config":%s,"rolling_policy":{"max_parallelism":%d}}`, model.Take(draft.Patched(), kubeletPath, "{}"), atOnce)}
+	if len(draft.Values.Under("kubelet.kubeReserved.")) == 0 || len(draft.Values.Under("kubelet.systemReserved.")) == 0 {
+		draft.Add(model.Note, "", "any kubelet edit can move the pool to ACK's newer default reservations, which changes allocatable")
+	}
+}
+
+func planUpgrade(draft *model.Draft, step *model.Step) {
+	version := draft.Values.Get(model.KeyVersion).Text
+	if target := draft.Pool.Parent.Version; version != target {
+		draft.Refuse(model.KeyVersion, "ACK upgrades a pool only to its cluster's version; use %s", target)
+	}
+	atOnce := parallelism(draft)
+	step.Impact = fmt.Sprintf("Upgrades and restarts the kubelet on %s, %d at a time; no node is replaced.", draft.Nodes(), atOnce)
+	step.Request = model.Request{Action: "UpgradeClusterNodepool", Method: http.MethodPost, Path: poolPath(draft.Pool) + "/upgrade",
+		Body: fmt.Sprintf(`{"kubernetes_version":%s,"use_replace":false,"rolling_policy":{"max_parallelism":%d,"pause_policy":"NotPause"}}`, model.Quote(version), atOnce)}
+}

@@ -1,0 +1,117 @@
+package ack
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+)
+
+var (
+	signals = []string{"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available"}
+
+	resources = []string{"cpu", "memory", "ephemeral-storage", "pid"}
+	rate      = &model.Range{Min: 0, Max: 50}
+	burst     = &model.Range{Min: 0, Max: 100}
+)
+
+// kubeletRows are ACK's kubelet fields. Their wire names are the upstream ones.
+func kubeletRows() []model.Setting {
+	group := func(name string, rows []model.Setting) []model.Setting {
+		return model.Rows(name, callKubelet, model.KubeletRestart, rows...)
+	}
+	return model.KubeletRows(kubeletPath, slices.Concat(
+		group(model.GroupEviction, []model.Setting{
+			{Key: "evictionHard", Shape: model.Object, Kind: model.Threshold, Keys: signals, Help: "Free amount below which pods are evicted at once."},
+			{Key: "evictionSoft", Shape: model.Object, Kind: model.Threshold, Keys: signals, Help: "Free amount below which pods are evicted after the grace period."},
+			{Key: "evictionSoftGracePeriod", Shape: model.Object, Kind: model.Duration, Keys: signals, Help: "How long a signal may stay below its soft threshold."},
+		}),
+		group(model.GroupReserved, []model.Setting{
+			{Key: "kubeReserved", Shape: model.Object, Kind: model.Quantity, Keys: resources, Help: "Kept from pods for the kubelet and the runtime."},
+			{Key: "systemReserved", Shape: model.Object, Kind: model.Quantity, Keys: resources, Help: "Kept from pods for the operating system."},
+			{Key: "reservedMemory", Aliases: []model.Alias{{Key: "reservedMemories"}}, Kind: model.ReservedMemory, Help: "Reserved memory on each NUMA node, such as 0:memory=1Gi, for the Static memory policy."},
+		}),
+		group(model.GroupResources, []model.Setting{
+			{Key: "maxPods", Kind: model.Int, Help: "Most pods on a node. Raising it adds no pod addresses."},
+			{Key: "podPidsLimit", Kind: model.Int, Range: &model.Range{Min: -1, Max: 1 << 53}, Default: "16384", Help: "Most processes and threads in a pod; -1 is unlimited."},
+			{Key: "cpuManagerPolicy", Choices: []string{"none", "static"}, Default: "none", Help: "static gives Guaranteed pods cores of their own."},
+			{Key: "cpuCFSQuota", Kind: model.Bool, Default: "true", Help: "Whether CPU limits are enforced."},
+			{Key: "cpuCFSQuotaPeriod", Kind: model.Duration, Default: "100ms", Help: "Period over which CPU limits are measured. Needs the gate CustomCPUCFSQuotaPeriod."},
+			{Key: "memoryManagerPolicy", Choices: []string{"None", "Static"}, Default: "None", Help: "Static gives Guaranteed pods memory on one NUMA node, and needs reservedMemory."},
+			{Key: "topologyManagerPolicy", Choices: []string{"none", "best-effort", "restricted", "single-numa-node"}, Default: "none", Help: "How strictly a pod's resources share a NUMA node."},
+		}),
+		group(model.GroupImages, []model.Setting{
+			{Key: "imageGCHighThresholdPercent", Kind: model.Int, Unit: "%", Default: "85", Help: "Disk use at which images are collected."},
+			{Key: "imageGCLowThresholdPercent", Kind: model.Int, Unit: "%", Default: "80", Help: "Disk use that collection aims for; below the high threshold."},
+			{Key: "serializeImagePulls", Kind: model.Bool, Default: "false", Help: "Whether images are pulled one at a time."},
+			{Key: "containerLogMaxSize", Kind: model.Quantity, Default: "100Mi", Help: "Size at which a container's log rotates."},
+			{Key: "containerLogMaxFiles", Kind: model.Int, Default: "10", Help: "Log files kept for each container."},
+			{Key: "containerLogMaxWorkers", Kind: model.Int, Default: "1", Help: "Logs rotated at once. Needs 1.30."},
+			{Key: "containerLogMonitorInterval", Kind: model.Duration, Default: "10s", Help: "How often log sizes are checked. Needs 1.30."},
+		}),
+		group(model.GroupRates, []model.Setting{
+			{Key: "kubeAPIQPS", Kind: model.Int, Range: rate, Default: "5", Help: "Requests a second to the API server."},
+			{Key: "kubeAPIBurst", Kind: model.Int, Range: burst, Default: "10", Help: "Burst of requests to the API server."},
+			{Key: "eventRecordQPS", Kind: model.Int, Range: rate, Default: "5", Help: "Events a second."},
+			{Key: "eventBurst", Kind: model.Int, Range: burst, Default: "10", Help: "Burst of events."},
+			{Key: "registryPullQPS", Kind: model.Int, Range: rate, Default: "5", Help: "Image pulls a second; 0 is unlimited."},
+			{Key: "registryBurst", Kind: model.Int, Range: burst, Default: "10", Help: "Burst of image pulls."},
+		}),
+		group(model.GroupKubeletOther, []model.Setting{
+			{Key: "readOnlyPort", Kind: model.Int, Range: &model.Range{Min: 0, Max: 65535}, Help: "Port that serves pod specs without authentication; 0 is none."},
+			{Key: "allowedUnsafeSysctls", Kind: model.List, Help: "Namespaced sysctls that pods may set, such as net.*."},
+			{Key: "clusterDNS", Kind: model.List, Help: "Addresses of the DNS servers that pods use."},
+			{Key: "featureGates", Shape: model.Object, Kind: model.Bool, Help: "Feature gates. A name that this kubelet does not know stops it."},
+			{Key: "tracing.endpoint", Help: "Collector for the kubelet's traces, such as localhost:4317."},
+			{Key: "tracing.samplingRatePerMillion", Kind: model.Int, Range: &model.Range{Min: 0, Max: 1000000}, Help: "Spans sampled in each million."},
+			{Key: "serverTLSBootstrap", Kind: model.Bool, Help: "Whether the kubelet asks the cluster for its serving certificate."},
+		}),
+	))
+}
+
+// carryDefaults completes the maps that the edit touches. A kubelet takes a partial evictionHard as
+// the whole of it, and nobody has confirmed that ACK fills in any of the three.
+func carryDefaults(draft *model.Draft) {
+	if draft.Change.Exact {
+		return
+	}
+	node := draft.Outcome().Node()
+	node.Version = cmp.Or(node.Version, draft.Pool.Parent.Version)
+	for name := range node.Settings {
+		if name != "maxPods" {
+			delete(node.Settings, name)
+		}
+	}
+	defaults := node.Defaults()
+	for _, name := range []string{"evictionHard.", "kubeReserved.", "systemReserved."} {
+		prefix := model.KubeletPrefix + name
+		if !draft.ChangedUnder(prefix) || len(draft.Values.Under(prefix)) == 0 {
+			continue
+		}
+		if onlyDefaultsRemain(draft, prefix, defaults) {
+			for _, entry := range draft.Values.Under(prefix) {
+				draft.Derive(entry.Key, model.Value{}, "back to ACK's default")
+			}
+			continue
+		}
+		for key, text := range defaults {
+			if key = model.KubeletPrefix + key; strings.HasPrefix(key, prefix) && !draft.Values.Get(key).Set {
+				draft.Derive(key, model.Is(text), "ACK's default, so that it is not dropped")
+			}
+		}
+		for _, resource := range resources[:2] {
+			if key := prefix + resource; name != "evictionHard." && !draft.Values.Get(key).Set {
+				draft.Refuse(key, "the machine's size is unknown, so ACK's default for %s cannot be carried along; set it too", key)
+			}
+		}
+	}
+}
+
+// onlyDefaultsRemain reports whether unsetting left a map with nothing but what was once carried into it.
+func onlyDefaultsRemain(draft *model.Draft, prefix string, defaults map[string]string) bool {
+	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry model.Entry) bool {
+		standard := model.Is(defaults[strings.TrimPrefix(entry.Key, model.KubeletPrefix)])
+		return draft.Asked(entry.Key) || !schema.Same(entry.Key, model.Is(entry.Text), standard)
+	})
+}

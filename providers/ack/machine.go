@@ -1,0 +1,108 @@
+package ack
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/model/kubelet"
+	"pooldeck/providers"
+	"pooldeck/providers/wire"
+)
+
+// standardType covers the sizes whose memory follows their family's ratio.
+var standardType = regexp.MustCompile(`^ecs\.(?:(?:hf)?([cgr])[5-9][a-z]*|(?:u1|e)-c1m([1248]))\.(large|xlarge|(?:2|3|4|6|8|16|32)xlarge)$`)
+
+// capacityByName is zero for a type whose name does not tell.
+func capacityByName(name string) providers.Capacity {
+	match := standardType.FindStringSubmatch(name)
+	if match == nil {
+		return providers.Capacity{}
+	}
+	gibPerCPU := map[string]int64{"c": 2, "g": 4, "r": 8, "1": 1, "2": 2, "4": 4, "8": 8}[match[1]+match[2]]
+	cpus := map[string]int64{"large": 2, "xlarge": 4}[match[3]]
+	if cpus == 0 {
+		cpus = 4 * int64(model.ParseCount(strings.TrimSuffix(match[3], "xlarge")).N)
+	}
+	return providers.Capacity{CPUs: cpus, MemoryMiB: cpus * gibPerCPU * 1024}
+}
+
+var instanceTypes = providers.NewCatalog(capacityByName)
+
+// describeMachine gives the least that any of the pool's instance types offers, since each must run the same kubelet.
+func describeMachine(values model.Values, cluster *model.Cluster) kubelet.Machine {
+	const hostNetworkPods = 3
+	var least providers.Capacity
+	for i, name := range strings.Split(values.Get(model.KeyMachineType).Text, ",") {
+		capacity := instanceTypes.Get(name)
+		if i == 0 {
+			least = capacity
+		}
+		least = providers.Capacity{CPUs: min(least.CPUs, capacity.CPUs), MemoryMiB: min(least.MemoryMiB, capacity.MemoryMiB), Addresses: min(least.Addresses, capacity.Addresses)}
+	}
+	machine := kubelet.Machine{CPUMillis: least.CPUs * 1000, MemoryBytes: least.MemoryMiB << 20, PodCIDRMask: cluster.PodCIDRMask}
+	// With a data disk the kubelet's files may lie on it, and the API does not say.
+	if !values.Get("machine.dataDisks").Set {
+		machine.DiskBytes = int64(values.Count(model.KeyDiskSize).N) << 30
+	}
+	switch {
+	case cluster.PodCIDRMask > 0:
+		machine.MaxPods = 1 << (32 - cluster.PodCIDRMask)
+	case least.Addresses > 0:
+		machine.MaxPods = least.Addresses + hostNetworkPods
+	}
+	return machine
+}
+
+// learnMachines asks ECS about the pools' instance types, once for each.
+func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
+	const perCall = 10
+	ctx, cancel := wire.Optional(ctx, 3*time.Second)
+	defer cancel()
+	regions := map[string]string{}
+	for _, pool := range pools {
+		for name := range strings.FieldsFuncSeq(pool.Settings.Get(model.KeyMachineType).Text, func(r rune) bool { return r == ',' }) {
+			regions[name] = pool.Location
+		}
+	}
+	instanceTypes.Learn(ctx, regions, func(names []string) {
+		wire.Each(slices.Collect(slices.Chunk(names, perCall)), func(_ int, chunk []string) {
+			query := url.Values{}
+			for i, name := range chunk {
+				query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
+			}
+			// Without the permission, the names stand in.
+			reply, _ := s.read(ctx, regions[chunk[0]], model.Request{Action: "DescribeInstanceTypes", Query: query})
+			for _, item := range reply.Get("InstanceTypes.InstanceType").Array() {
+				instanceTypes.Put(wire.Text(item.Get("InstanceTypeId")), providers.Capacity{
+					CPUs: item.Get("CpuCoreCount").Int(), MemoryMiB: int64(item.Get("MemorySize").Float() * 1024),
+					Addresses: int(max(item.Get("EniQuantity").Int()-1, 0) * item.Get("EniPrivateIpAddressQuantity").Int()),
+				})
+			}
+		})
+	})
+	for _, pool := range pools {
+		pool.Machine = describeMachine(pool.Settings, pool.Parent)
+	}
+}
+
+// commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.
+var commaList = &model.Codec{
+	Read:  model.List.Show,
+	Write: func(text string) string { return model.JoinList(strings.Split(text, ",")) },
+}
+
+func checkInstanceTypes(_, text string) error {
+	const most = 10
+	names := strings.Split(text, ",")
+	if len(names) > most || slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "ecs.") || strings.Contains(name, " ") }) {
+		return fmt.Errorf("needs 1-%d instance types with no spaces, such as ecs.g7.xlarge,ecs.g6.xlarge", most)
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package ack
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/wire"
+)
+
+// states maps the words that are known. The set is open.
+var states = map[string]model.State{
+	"active": model.Running, "initial": model.Provisioning, "deleting": model.Stopping, "failed": model.Error, "delete_failed": model.Error,
+	"scaling": model.Reconciling, "updating": model.Reconciling, "removing": model.Reconciling, "removing_nodes": model.Reconciling,
+}
+
+func readCluster(item gjson.Result) (*model.Cluster, error) {
+	fields := wire.Fields(item.Map())
+	id, idErr := wire.Name(fields["cluster_id"], "cluster_id")
+	region, regionErr := wire.Name(fields["region_id"], "region_id")
+	if err := cmp.Or(idErr, regionErr); err != nil {
+		return nil, err
+	}
+	cluster := &model.Cluster{Location: region, ID: id, UID: id, Name: cmp.Or(wire.Text(fields["name"]), id), Version: wire.Text(fields["current_version"])}
+	if mask := int(fields["node_cidr_mask"].Int()); mask >= 16 && mask <= 30 {
+		cluster.PodCIDRMask = mask
+	}
+	// The only trace that Terraform leaves is the name it gives a cluster that has none.
+	if strings.HasPrefix(cluster.Name, "Terraform-Creation") {
+		cluster.ManagedBy = "Terraform"
+	}
+	return cluster, nil
+}
+
+func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model.Pool, error) {
+	raw := wire.Compact(item)
+	fields := wire.Fields(gjson.Parse(raw).Map())
+	info, status := fields["nodepool_info"], fields["status"]
+	id := info.Get("nodepool_id").Str
+	name := cmp.Or(info.Get("name").Str, id)
+	if name == "" || id == "" && profile != model.Unnamed {
+		return nil, providers.Errorf(providers.Malformed, "a pool has no ID")
+	}
+	pool := &model.Pool{
+		Address: model.Address{Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name},
+		Key:     model.Key("ack:" + cluster.ID + "/" + id), Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
+		Parent: cluster, Schema: schema, Raw: raw, ProviderState: status.Get("state").String(),
+		Nodes: model.ParseCount(status.Get("healthy_nodes").Raw), Failed: model.ParseCount(status.Get("failed_nodes").Raw),
+	}
+	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
+	pool.Reconciling = pool.State == model.Reconciling
+	// healthy_nodes can count nodes that never joined.
+	if serving := model.ParseCount(status.Get("serving_nodes").Raw); serving.Known && pool.Nodes.Known {
+		pool.Nodes.N = min(pool.Nodes.N, serving.N)
+	}
+	if pool.State != model.Running || pool.Failed.N > 0 {
+		for _, condition := range status.Get("conditions").Array() {
+			pool.AddMessage(cmp.Or(condition.Get("message").Str, condition.Get("reason").Str))
+		}
+	}
+	if fields["auto_mode"].Get("enable").Bool() {
+		pool.ReadOnly = "ACK's auto mode manages this pool, so it is read-only"
+	}
+	pool.Settings = schema.Read(raw).Merge(computed(fields))
+	if management := fields["management"]; !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool() {
+		pool.Settings = pool.Settings.With(keyAutoUpgrade, model.Is("true"))
+	}
+	pool.Machine = describeMachine(pool.Settings, cluster)
+	return pool, nil
+}
+
+func computed(fields wire.Fields) []model.Entry {
+	scaling := fields["auto_scaling"]
+	autoscaled := scaling.Get("enable").Bool()
+	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(autoscaled)}}
+	size := model.ParseCount(fields["scaling_group"].Get("desired_size").Raw)
+	if autoscaled {
+		entries = append(entries, model.Entry{Key: model.KeyMin, Text: strconv.FormatInt(scaling.Get("min_instances").Int(), 10)},
+			model.Entry{Key: model.KeyMax, Text: strconv.FormatInt(scaling.Get("max_instances").Int(), 10)})
+	}
+	// A pool without a desired size aims for nothing but the nodes that it has.
+	if autoscaled || !size.Known {
+		size = model.ParseCount(fields["status"].Get("total_nodes").Raw)
+	}
+	if size.Known {
+		entries = append(entries, model.Entry{Key: model.KeySize, Text: size.String()})
+	}
+	if version := fields["node_components"].Get(`#(name=="kubelet").version`).Str; version != "" {
+		entries = append(entries, model.Entry{Key: model.KeyVersion, Text: version})
+	}
+	return entries
+}

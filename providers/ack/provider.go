@@ -1,0 +1,108 @@
+// Package ack reads and changes the node pools of Alibaba Cloud Container Service for Kubernetes.
+package ack
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/ack/signin"
+	"pooldeck/providers/wire"
+)
+
+// Options say whose pools to read, and where.
+type Options struct {
+	SignIn  signin.Options
+	Regions []string
+	// Endpoint and ECSEndpoint replace the public hosts. "{region}" in them is filled in.
+	Endpoint, ECSEndpoint string
+	// Account, when set, is the only one, and the environment is not read.
+	Account *signin.Account
+}
+
+// Provider is ACK.
+type Provider struct {
+	options Options
+	http    *wire.Client
+
+	mu       sync.Mutex
+	accounts []*signin.Account
+}
+
+// New does no I/O.
+func New(options Options, client *wire.Client) *Provider {
+	provider := &Provider{options: options, http: client}
+	if options.Account != nil {
+		provider.accounts = []*signin.Account{options.Account}
+	}
+	return provider
+}
+
+// Schema is ACK's settings table.
+func (*Provider) Schema() *model.Schema { return schema }
+
+// LookedFor lists where credentials are looked for.
+func (*Provider) LookedFor() []string { return signin.LookedFor() }
+
+func (p *Provider) discover() ([]*signin.Account, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var err error
+	if p.accounts == nil {
+		p.accounts, err = signin.Discover(p.options.SignIn)
+	}
+	return p.accounts, err
+}
+
+// Scopes names the profiles to read.
+func (p *Provider) Scopes(context.Context) ([]string, error) {
+	accounts, err := p.discover()
+	var profiles []string
+	for _, account := range accounts {
+		profiles = append(profiles, account.Profile())
+	}
+	return profiles, err
+}
+
+// Source opens a profile, whether or not it is one of those being listed.
+func (p *Provider) Source(_ context.Context, profile string) (providers.Source, error) {
+	accounts, err := p.discover()
+	named := func(account *signin.Account) bool { return account.Profile() == profile }
+	if !slices.ContainsFunc(accounts, named) && p.options.Account == nil {
+		accounts, err = signin.Discover(signin.Options{Profiles: []string{profile}, InstanceCredentials: p.options.SignIn.InstanceCredentials})
+	}
+	i := slices.IndexFunc(accounts, named)
+	switch {
+	case err != nil:
+		return nil, providers.Errorf(providers.Invalid, "%v", err)
+	case i < 0:
+		return nil, providers.Errorf(providers.Invalid, "there is no Alibaba profile %q", profile)
+	}
+	return &source{options: p.options, http: p.http, account: accounts[i], limiters: map[string]*limiter{},
+		clusters: map[string]*model.Cluster{}, tasks: map[string]*task{}}, nil
+}
+
+// Open reads a saved pool or list of pools. Neither names its cluster.
+func (*Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
+	items, err := wire.Items(saved.Get("nodepools"), "nodepools")
+	if saved.Get("nodepool_info").IsObject() {
+		items = []gjson.Result{saved}
+	}
+	var pools []*model.Pool
+	for _, item := range items {
+		cluster := &model.Cluster{Location: item.Get("nodepool_info.region_id").Str, ID: model.Unnamed, Name: model.Unnamed}
+		if cluster.Location == "" {
+			cluster.Location = model.Unnamed
+		}
+		pool, err := readPool(item, model.Unnamed, cluster)
+		if err != nil {
+			return nil, err
+		}
+		pools = append(pools, pool)
+	}
+	return pools, err
+}

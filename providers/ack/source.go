@@ -1,0 +1,268 @@
+package ack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/ack/signin"
+	"pooldeck/providers/wire"
+)
+
+// maxPages is lower than the common limit, because the rate limit makes each page slow.
+const maxPages = 30
+
+var (
+	clusterID     = regexp.MustCompile(`^c[0-9a-f]{32}$`)
+	errShortCount = providers.Errorf(providers.Unavailable, "ACK listed fewer than it counted")
+)
+
+type source struct {
+	options Options
+	http    *wire.Client
+	account *signin.Account
+
+	mu       sync.Mutex
+	limiters map[string]*limiter
+	// clusters are all that have been seen. ACK's list can leave one out, so only its own "not found" drops it.
+	clusters map[string]*model.Cluster
+	tasks    map[string]*task
+}
+
+func (s *source) SignIn() model.SignIn {
+	return model.SignIn{Identity: s.account.Identity(), Origin: s.account.Origin()}
+}
+
+func (s *source) limiter(region string) *limiter {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.limiters[region] == nil {
+		s.limiters[region] = &limiter{}
+	}
+	return s.limiters[region]
+}
+
+func poolPath(pool *model.Pool) string {
+	return wire.Path("clusters", pool.Place.Cluster, "nodepools", pool.Place.Pool)
+}
+
+// paging says how one of ACK's lists is paged: no two spell it alike.
+type paging struct {
+	items, id, total, numberParameter, sizeParameter string
+}
+
+// pages reads a whole list. With errShortCount it returns what there was.
+func (s *source) pages(ctx context.Context, region string, request model.Request, how paging) ([]gjson.Result, error) {
+	query := url.Values{how.sizeParameter: {"100"}}
+	maps.Copy(query, request.Query)
+	request.Query = query
+	var all []gjson.Result
+	seen := map[string]bool{}
+	for number := 1; number <= maxPages; number++ {
+		query.Set(how.numberParameter, strconv.Itoa(number))
+		page, err := s.read(ctx, region, request)
+		if err != nil {
+			return nil, err
+		}
+		items, err := wire.Items(page.Get(how.items), how.items)
+		if err != nil {
+			return nil, err
+		}
+		before := len(all)
+		for _, item := range items {
+			if id := item.Get(how.id).Raw; !seen[id] {
+				seen[id], all = true, append(all, item)
+			}
+		}
+		switch total := int(page.Get(how.total).Int()); {
+		case len(all) >= total:
+			return all, nil
+		case len(all) == before:
+			return all, errShortCount
+		}
+	}
+	return nil, providers.Errorf(providers.Malformed, "the listing does not end: it has more than %d pages", maxPages)
+}
+
+func (s *source) listClusters(ctx context.Context, region string, query url.Values) ([]*model.Cluster, error) {
+	request := model.Request{Action: "DescribeClustersV1", Path: "/api/v1/clusters", Query: query}
+	if region != anyRegion {
+		request.Action, request.Path = "DescribeClustersForRegion", wire.Path("regions", region, "clusters")
+	}
+	items, err := s.pages(ctx, region, request, paging{"clusters", "cluster_id", "page_info.total_count", "page_number", "page_size"})
+	var clusters []*model.Cluster
+	for _, item := range items {
+		cluster, err := readCluster(item)
+		if err != nil {
+			return nil, err
+		}
+		if item.Get("state").Str != "deleted" && item.Get("profile").Str != "Serverless" {
+			clusters = append(clusters, cluster)
+		}
+	}
+	return clusters, err
+}
+
+func (s *source) List(ctx context.Context) (providers.Listing, error) {
+	regions := s.options.Regions
+	if len(regions) == 0 {
+		regions = []string{anyRegion}
+	}
+	found, failures := make([][]*model.Cluster, len(regions)), make([]error, len(regions))
+	wire.Each(regions, func(i int, region string) { found[i], failures[i] = s.listClusters(ctx, region, nil) })
+	if !slices.Contains(failures, nil) && len(slices.Concat(found...)) == 0 {
+		return providers.Listing{}, failures[0]
+	}
+	s.mu.Lock()
+	for _, cluster := range slices.Concat(found...) {
+		s.clusters[cluster.ID] = cluster
+	}
+	clusters := slices.Collect(maps.Values(s.clusters))
+	s.mu.Unlock()
+
+	listing := s.listPools(ctx, clusters)
+	for i, err := range failures {
+		if err != nil {
+			listing.Gaps = append(listing.Gaps, providers.Gap{Location: regions[i], Err: fmt.Errorf("clusters in %s: %w", cmp.Or(regions[i], "all regions"), err)})
+		}
+	}
+	s.explain(ctx, listing.Pools)
+	s.learnMachines(ctx, listing.Pools)
+	return listing, nil
+}
+
+func (s *source) listPools(ctx context.Context, clusters []*model.Cluster) (listing providers.Listing) {
+	found, failures := make([][]*model.Pool, len(clusters)), make([]error, len(clusters))
+	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.poolsOf(ctx, cluster) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, cluster := range clusters {
+		switch err := failures[i]; {
+		case providers.KindOf(err) == providers.NotFound:
+			delete(s.clusters, cluster.ID)
+			continue
+		case err != nil:
+			listing.Gaps = append(listing.Gaps, providers.Gap{Location: cluster.Location, Cluster: cluster.ID, Err: fmt.Errorf("cluster %s: %w", cluster.Name, err)})
+		}
+		listing.Clusters, listing.Pools = append(listing.Clusters, cluster), append(listing.Pools, found[i]...)
+	}
+	return listing
+}
+
+func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster) ([]*model.Pool, error) {
+	reply, err := s.read(ctx, cluster.Location, model.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")})
+	if err != nil {
+		return nil, err
+	}
+	items, err := wire.Items(reply.Get("nodepools"), "nodepools")
+	pools := make([]*model.Pool, len(items))
+	for i, item := range items {
+		if pools[i], err = readPool(item, s.account.Profile(), cluster); err != nil {
+			return nil, err
+		}
+	}
+	return pools, err
+}
+
+// explain fetches the causes of failed pools, which only the detail call gives.
+func (s *source) explain(ctx context.Context, pools []*model.Pool) {
+	ctx, cancel := wire.Optional(ctx, window/5)
+	defer cancel()
+	failed := slices.DeleteFunc(slices.Clone(pools), func(pool *model.Pool) bool { return pool.State != model.Error && pool.Failed.N == 0 })
+	wire.Each(failed, func(_ int, pool *model.Pool) {
+		if detail, err := s.detail(ctx, pool); err == nil {
+			*pool = *detail
+		}
+	})
+}
+
+func (s *source) Lookup(ctx context.Context, region, name string) (providers.Listing, error) {
+	clusters, err := s.clustersCalled(ctx, region, name)
+	if err != nil && providers.KindOf(err) != providers.NotFound {
+		return providers.Listing{}, err
+	}
+	return s.listPools(ctx, slices.DeleteFunc(clusters, func(cluster *model.Cluster) bool {
+		return cluster.Location != region || cluster.Name != name && cluster.ID != name
+	})), nil
+}
+
+func (s *source) clustersCalled(ctx context.Context, region, name string) ([]*model.Cluster, error) {
+	if !clusterID.MatchString(name) {
+		clusters, err := s.listClusters(ctx, region, url.Values{"name": {name}})
+		if len(clusters) > 0 || err != nil {
+			return clusters, err
+		}
+	}
+	reply, err := s.read(ctx, region, model.Request{Action: "DescribeClusterDetail", Path: wire.Path("clusters", name)})
+	if providers.KindOf(err) == providers.Invalid && !clusterID.MatchString(name) {
+		return nil, nil // it was a name after all
+	} else if err != nil {
+		return nil, err
+	}
+	cluster, err := readCluster(reply)
+	if err != nil {
+		return nil, err
+	}
+	return []*model.Cluster{cluster}, nil
+}
+
+func (s *source) detail(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	reply, err := s.read(ctx, pool.Location, model.Request{Action: "DescribeClusterNodePoolDetail", Path: poolPath(pool)})
+	if err != nil {
+		return nil, err
+	}
+	return readPool(reply, pool.Scope, pool.Parent)
+}
+
+func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	fresh, err := s.detail(ctx, pool)
+	if err == nil {
+		s.learnMachines(ctx, []*model.Pool{fresh})
+	}
+	return fresh, err
+}
+
+func (*source) Versions(_ context.Context, pool *model.Pool) ([]string, error) {
+	return []string{pool.Parent.Version}, nil
+}
+
+func (s *source) nodeRows(ctx context.Context, place model.Place) ([]gjson.Result, error) {
+	request := model.Request{Action: "DescribeClusterNodes", Path: wire.Path("clusters", place.Cluster, "nodes"), Query: url.Values{"nodepool_id": {place.Pool}}}
+	return s.pages(ctx, place.Location, request, paging{"nodes", "instance_id", "page.total_count", "pageNumber", "pageSize"})
+}
+
+// Nodes lists the pool's nodes with their Kubernetes readiness.
+func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+	items, err := s.nodeRows(ctx, pool.Place)
+	var nodes []model.Node
+	for _, item := range items {
+		status := cmp.Or(item.Get("node_status").Str, item.Get("state").Str)
+		nodes = append(nodes, model.Node{Name: cmp.Or(item.Get("node_name").Str, item.Get("instance_id").Str), Status: status,
+			Ready: status == "Ready", Problem: item.Get("error_message").Str, Address: item.Get("ip_address.0").Str})
+	}
+	return nodes, err
+}
+
+// Events picks the pool's own out of the cluster's latest events.
+func (s *source) Events(ctx context.Context, pool *model.Pool) ([]model.Event, error) {
+	reply, err := s.read(ctx, pool.Location, model.Request{Action: "DescribeClusterEvents",
+		Path: wire.Path("clusters", pool.Place.Cluster, "events"), Query: url.Values{"page_size": {"50"}, "page_number": {"1"}}})
+	var events []model.Event
+	for _, item := range reply.Get("events").Array() {
+		if item.Get("subject").Str == pool.Place.Pool {
+			text := cmp.Or(item.Get("data.message").Str, item.Get("data.reason").Str, item.Get("type").Str)
+			events = append(events, model.Event{Time: wire.Time(item.Get("time")), Text: schema.Scrub(text, pool.Raw), FromProvider: true})
+		}
+	}
+	return events, err
+}

@@ -1,0 +1,116 @@
+package gke
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers/google"
+)
+
+var poolName = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$`)
+
+// ownedByGKE are the prefixes of keys that GKE adds itself, and refuses or doubles when they are declared.
+var ownedByGKE = []string{
+	"taints.sandbox.gke.io/runtime", "labels.sandbox.gke.io/runtime", "taints.cloud.google.com/gke-",
+	"labels.cloud.google.com/gke-accelerator", "resourceLabels.goog-gke-",
+}
+
+// Template drops what is output-only or GKE's own, and what belongs to another cluster's network.
+func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
+	raw := model.Drop(pool.Raw, "name", "selfLink", "status", "statusMessage", "conditions", "etag", "instanceGroupUrls",
+		"podIpv4CidrSize", "updateInfo", "kubeletCertInfo", "management.upgradeOptions", "autoscaling.autoprovisioned",
+		"config.effectiveCgroupMode", "config.nodeImageConfig", "config.bootDisk.diskType", "config.bootDisk.sizeGb",
+		"networkConfig.createPodRange", "networkConfig.podIpv4CidrBlock", "networkConfig.podIpv4RangeUtilization", "networkConfig.networkTierConfig")
+	if len(gjson.Get(raw, "config.bootDisk").Map()) == 0 {
+		raw = model.Drop(raw, "config.bootDisk")
+	}
+	if gjson.Get(raw, kubeletPath).Exists() {
+		raw = model.Put(raw, kubeletPath, kubeletJSON(raw))
+	}
+	if pool.Parent.UID != in.UID || pool.Place.Cluster != in.ID {
+		raw = model.Drop(raw, "networkConfig.podRange", "networkConfig.subnetwork", "networkConfig.network")
+	}
+	var owned []model.Diff
+	for _, entry := range pool.Settings {
+		gpuTaint := entry == model.Entry{Key: "taints.nvidia.com/gpu", Text: "present:NoSchedule"}
+		if gpuTaint || slices.ContainsFunc(ownedByGKE, func(prefix string) bool { return strings.HasPrefix(entry.Key, prefix) }) {
+			owned = append(owned, model.Diff{Key: entry.Key})
+		}
+	}
+	return schema.Patch(raw, owned)
+}
+
+// PlanCreate plans a new pool.
+func (*Provider) PlanCreate(draft *model.Draft) {
+	pool := draft.Pool
+	if !poolName.MatchString(pool.Name) {
+		draft.Refuse("name", "%q is not a valid name; use at most 40 lower-case letters, digits and '-', starting with a letter", pool.Name)
+	}
+	agreeWithTemplate(draft)
+	region := strings.Join(strings.SplitN(pool.Location+"--", "-", 3)[:2], "-")
+	if zones := draft.Values.Get(keyZones); zones.Set && !draft.Asked(keyZones) && !strings.Contains(zones.Text, `"`+region+"-") {
+		draft.Derive(keyZones, model.Value{}, "")
+		draft.Add(model.Note, keyZones, "the source's zones are not in %s, so the pool takes the cluster's", region)
+	}
+	zones := zoneCount(pool, draft.Values)
+	chooseInitialCount(draft, zones)
+	if settleSizing(draft, zones); draft.Refused() {
+		return
+	}
+	draft.Derive(keyInitial, draft.Values.Get(keySizePerZone), "")
+	draft.Machine.ReservedCPUMillis, draft.Machine.ReservedMemoryBytes = 0, 0
+	draft.Machine = describeMachine(draft.Machine, draft.Values)
+
+	body := model.Drop(draft.Patched(), "autoscaling")
+	shown := body
+	if draft.Values.Is(model.KeyAutoscaling) {
+		body = model.Put(body, "autoscaling", autoscalingJSON(draft))
+	} else {
+		draft.Derive("autoscaling.locationPolicy", model.Value{}, "")
+	}
+	body = model.Put(body, "name", model.Quote(pool.Name))
+	draft.Create(shown, model.Request{Method: http.MethodPost, Body: `{"nodePool":` + body + `}`,
+		Path: google.Path(pool.Scope, pool.Location, "clusters", pool.Place.Cluster, "nodePools")}, nil)
+}
+
+// agreeWithTemplate refuses a file in which a count was edited and its per-zone twin was not.
+func agreeWithTemplate(draft *model.Draft) {
+	template := draft.Pool.Settings
+	zones := zoneCount(draft.Pool, template)
+	for _, keys := range [][2]string{{model.KeySize, keySizePerZone}, {model.KeyMin, keyMinPerZone}, {model.KeyMax, keyMaxPerZone}} {
+		total, each := template.Count(keys[0]), template.Count(keys[1])
+		if total.Known && each.Known && template.Get(keyZones).Set && total.N != each.N*zones && !draft.Asked(keys[0]) && !draft.Asked(keys[1]) {
+			draft.Refuse(keys[0], "%s is %d but %s is %d in %s; remove the one that you did not mean", keys[0], total.N, keys[1], each.N, model.Plural(zones, "zone"))
+		}
+	}
+}
+
+func chooseInitialCount(draft *model.Draft, zones int) {
+	size := draft.Values.Count(model.KeySize)
+	switch {
+	case draft.Asked(model.KeySize) || draft.Asked(keySizePerZone):
+	case draft.Asked(keyInitial):
+		draft.Derive(keySizePerZone, draft.Values.Get(keyInitial), "")
+	case draft.Values.Get(keySizePerZone).Set:
+	case size.Known && draft.Values.Is(model.KeyAutoscaling) && zones > 0:
+		draft.Derive(keySizePerZone, model.Number(size.N/zones), "")
+	case size.Known:
+		perZone(draft, model.KeySize, keySizePerZone, zones)
+	case draft.Values.Get(keyInitial).Set:
+		draft.Derive(keySizePerZone, draft.Values.Get(keyInitial), "")
+	default:
+		draft.Need(model.KeySize)
+	}
+}
+
+// PlanDelete plans a delete. GKE takes no etag for it.
+func (*Provider) PlanDelete(draft *model.Draft) {
+	pool := draft.Pool
+	draft.Delete("GKE drains and deletes them.", model.Request{Method: http.MethodDelete, Path: poolPath(pool)}, nil)
+	draft.Steps[0].VendorCommand = google.Gcloud(pool, "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster)
+}

@@ -1,0 +1,99 @@
+package gke
+
+import (
+	"slices"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers/google"
+)
+
+func update(pool *model.Pool, flags ...string) string {
+	return google.Gcloud(pool, append([]string{"node-pools", "update", pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
+}
+
+func autoscalingFlags(draft *model.Draft) []string {
+	value := func(key string) string { return draft.Values.Get(key).Text }
+	var flags []string
+	switch {
+	case !draft.Values.Is(model.KeyAutoscaling):
+		return []string{"--no-enable-autoscaling"}
+	case value(keyMaxPerZone) != "":
+		flags = []string{"--enable-autoscaling", "--min-nodes=" + value(keyMinPerZone), "--max-nodes=" + value(keyMaxPerZone)}
+	default:
+		flags = []string{"--enable-autoscaling", "--total-min-nodes=" + value(model.KeyMin), "--total-max-nodes=" + value(model.KeyMax)}
+	}
+	if policy := value("autoscaling.locationPolicy"); policy != "" {
+		flags = append(flags, "--location-policy="+policy)
+	}
+	return flags
+}
+
+// command is the gcloud equivalent of one call, or "" when gcloud cannot make it.
+func command(draft *model.Draft, call string) string {
+	pool, values := draft.Pool, draft.Values
+	var flags []string
+	changed := func(key, flag string) {
+		if draft.Changed(key) {
+			flags = append(flags, flag+"="+values.Get(key).Text)
+		}
+	}
+	switch call {
+	case callManagement:
+		flags = []string{google.Switch("enable-autorepair", values.Is(model.KeyAutoRepair)), google.Switch("enable-autoupgrade", values.Is("management.autoUpgrade"))}
+	case callSurge:
+		flags = []string{"--max-surge-upgrade=" + values.Get("upgrade.maxSurge").Text, "--max-unavailable-upgrade=" + values.Get("upgrade.maxUnavailable").Text}
+	case callLabels:
+		flags = []string{"--node-labels=" + google.Pairs(values, model.KeyLabels)}
+	case callTaints:
+		if slices.ContainsFunc(values.Under(model.KeyTaints+"."), func(e model.Entry) bool { return len(model.SplitTaints(e.Text)) > 1 }) {
+			return "" // gcloud keeps one effect for each key
+		}
+		flags = []string{"--node-taints=" + google.Pairs(values, model.KeyTaints)}
+	case callMachine:
+		changed(model.KeyMachineType, "--machine-type")
+		changed(keyDiskType, "--disk-type")
+		changed(model.KeyDiskSize, "--disk-size")
+	case callVersion:
+		return google.Gcloud(pool, "clusters", "upgrade", pool.Cluster, "--node-pool="+pool.Name, "--cluster-version="+values.Get(model.KeyVersion).Text)
+	case callKubelet:
+		config, ok := systemConfig(kubeletJSON(draft.Patched()))
+		if !ok {
+			return ""
+		}
+		return "printf %s " + shellescape.Quote(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
+	default:
+		return ""
+	}
+	return update(pool, flags...)
+}
+
+// systemConfigFields are the kubelet fields that gcloud's --system-config-from-file takes as the API spells them.
+var systemConfigFields = []string{
+	"cpuManagerPolicy", "insecureKubeletReadonlyPortEnabled", "allowedUnsafeSysctls", "containerLogMaxSize", "containerLogMaxFiles",
+	"imageGcHighThresholdPercent", "imageGcLowThresholdPercent", "imageMinimumGcAge", "imageMaximumGcAge", "topologyManager",
+	"memoryManager", "singleProcessOomKill", "maxParallelImagePulls", "shutdownGracePeriodSeconds", "shutdownGracePeriodCriticalPodsSeconds",
+	"evictionSoft", "evictionSoftGracePeriod", "evictionMinimumReclaim", "evictionMaxPodGracePeriodSeconds", "crashLoopBackOff",
+}
+
+// systemConfig reports false when gcloud would drop or reject a field.
+func systemConfig(kubeletConfig string) (string, bool) {
+	config := "{}"
+	for name, value := range gjson.Parse(kubeletConfig).ForEach {
+		switch {
+		case name.Str == "cpuCfsQuota":
+			config = model.Put(config, "cpuCFSQuota", value.Raw)
+		case name.Str == "cpuCfsQuotaPeriod":
+			config = model.Put(config, "cpuCFSQuotaPeriod", value.Raw)
+		case name.Str == "podPidsLimit":
+			config = model.Put(config, name.Str, value.String())
+		case slices.Contains(systemConfigFields, name.Str):
+			config = model.Put(config, name.Str, value.Raw)
+		default:
+			return "", false
+		}
+	}
+	return `{"kubeletConfig":` + config + `}`, config != "{}"
+}

@@ -1,0 +1,131 @@
+package gke
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/google"
+	"pooldeck/providers/wire"
+)
+
+// A pool does not state its size: its instance group managers do, one for each zone.
+const (
+	groupFields  = "name,targetSize,currentActions/none"
+	countingTime = 15 * time.Second
+)
+
+type group struct {
+	target, idle model.Count
+}
+
+func readGroup(item gjson.Result) group {
+	return group{model.ParseCount(item.Get("targetSize").Raw), model.ParseCount(item.Get("currentActions.none").Raw)}
+}
+
+func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
+	ctx, cancel := wire.Optional(ctx, countingTime)
+	defer cancel()
+	groups := map[string]group{}
+	call := google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "aggregated", "instanceGroupManagers"),
+		Query: url.Values{"maxResults": {"500"}, "returnPartialSuccess": {"true"},
+			"fields": {"nextPageToken,items/*/instanceGroupManagers(" + groupFields + ")"}}}
+	return groups, s.login.Pages(ctx, call, func(page gjson.Result) error {
+		for scope, managers := range page.Get("items").ForEach {
+			for _, item := range managers.Get("instanceGroupManagers").ForEach {
+				groups[strings.TrimPrefix(scope.Str, "zones/")+"/"+item.Get("name").Str] = readGroup(item)
+			}
+		}
+		return nil
+	})
+}
+
+func (s *source) groupPath(name string) string {
+	zone, name, _ := strings.Cut(name, "/")
+	return wire.Path("projects", s.project, "zones", zone, "instanceGroupManagers", name)
+}
+
+// groupsOf leaves out the managers that cannot be read.
+func (s *source) groupsOf(ctx context.Context, names []string) map[string]group {
+	ctx, cancel := wire.Optional(ctx, countingTime/3)
+	defer cancel()
+	var mu sync.Mutex
+	groups := map[string]group{}
+	wire.Each(names, func(_ int, name string) {
+		item, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}})
+		if err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			groups[name] = readGroup(item)
+		}
+	})
+	return groups
+}
+
+// count gives a pool its size. One missing manager makes it unknown, not smaller.
+func count(pool *model.Pool, groups map[string]group) {
+	if len(pool.Groups) == 0 {
+		return
+	}
+	size, idle, even := 0, model.Counted(0), true
+	for _, name := range pool.Groups {
+		found := groups[name]
+		if !found.target.Known {
+			return
+		}
+		size += found.target.N
+		idle = model.Count{N: idle.N + found.idle.N, Known: idle.Known && found.idle.Known}
+		even = even && found.target == groups[pool.Groups[0]].target
+	}
+	entries := []model.Entry{{Key: model.KeySize, Text: strconv.Itoa(size)}}
+	if even && len(pool.Groups) == zoneCount(pool, pool.Settings) {
+		entries = append(entries, model.Entry{Key: keySizePerZone, Text: strconv.Itoa(size / len(pool.Groups))})
+	}
+	pool.Settings = pool.Settings.Merge(entries)
+	if idle.Known {
+		pool.Nodes = idle
+	}
+}
+
+// Nodes lists the VMs of the pool's managers. They describe machines, not Kubernetes readiness.
+func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+	if pool.ReadOnly != "" {
+		return nil, providers.Errorf(providers.Invalid, "Autopilot does not show its machines")
+	}
+	found, failures := make([][]model.Node, len(pool.Groups)), make([]error, len(pool.Groups))
+	wire.Each(pool.Groups, func(i int, name string) {
+		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
+		failures[i] = s.login.Pages(ctx, call, func(page gjson.Result) error {
+			items, err := wire.Items(page.Get("managedInstances"), "managedInstances")
+			for _, item := range items {
+				found[i] = append(found[i], readNode(item))
+			}
+			return err
+		})
+	})
+	return slices.Concat(found...), cmp.Or(append(failures, nil)...)
+}
+
+func readNode(item gjson.Result) model.Node {
+	node := model.Node{
+		Name:    cmp.Or(item.Get("name").Str, path.Base(item.Get("instance").Str)),
+		Status:  item.Get("instanceStatus").Str,
+		Problem: item.Get("lastAttempt.errors.errors.0.message").Str,
+	}
+	if action := item.Get("currentAction").Str; action != "NONE" && action != "" {
+		node.Status = action
+	}
+	node.Ready = node.Status == "RUNNING"
+	return node
+}

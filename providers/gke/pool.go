@@ -1,0 +1,219 @@
+package gke
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/model/kubelet"
+	"pooldeck/providers"
+	"pooldeck/providers/google"
+	"pooldeck/providers/wire"
+)
+
+const autopilotReason = "Autopilot manages this pool, so it is read-only"
+
+var states = map[string]model.State{
+	"PROVISIONING": model.Provisioning, "RUNNING": model.Running, "RECONCILING": model.Reconciling,
+	"STOPPING": model.Stopping, "ERROR": model.Error, "RUNNING_WITH_ERROR": model.Degraded, "DEGRADED": model.Degraded,
+}
+
+var managers = [][2]string{
+	{"goog-pulumi-provisioned", "Pulumi"}, {"managed-by-cnrm", "Config Connector"}, {"goog-terraform-provisioned", "Terraform"},
+}
+
+// readCluster reads a cluster and the pools embedded in it. An empty project is taken from its link.
+func readCluster(item gjson.Result, project string) (*model.Cluster, []*model.Pool, error) {
+	fields := wire.Fields(item.Map())
+	name, err := wire.Name(fields["name"], "name")
+	if err != nil {
+		return nil, nil, err
+	}
+	link := fields["selfLink"].Str
+	cluster := &model.Cluster{
+		ID: name, Name: name, UID: wire.Text(fields["id"]), Version: wire.Text(fields["currentMasterVersion"]),
+		Location: cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]), google.Segment(link, "locations", "zones"), model.Unnamed),
+		Channel:  wire.Text(fields["releaseChannel"].Get("channel")), Zones: len(fields["locations"].Array()),
+	}
+	if fields["autopilot"].Get("enabled").Bool() {
+		cluster.ReadOnly = autopilotReason
+	}
+	for _, manager := range managers {
+		if cluster.ManagedBy == "" && fields["resourceLabels"].Get(manager[0]).String() == "true" {
+			cluster.ManagedBy = manager[1]
+		}
+	}
+	items, err := wire.Items(fields["nodePools"], "nodePools")
+	if err != nil {
+		return nil, nil, err
+	}
+	project = cmp.Or(project, google.Segment(link, "projects"), model.Unnamed)
+	pools := make([]*model.Pool, len(items))
+	for i, item := range items {
+		if pools[i], err = readPool(item, project, cluster); err != nil {
+			return nil, nil, err
+		}
+	}
+	return cluster, pools, nil
+}
+
+func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model.Pool, error) {
+	raw := wire.Compact(item)
+	pool := &model.Pool{
+		Address: model.Address{Provider: schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name},
+		Parent:  cluster, Schema: schema, Raw: raw, ReadOnly: cluster.ReadOnly,
+	}
+	var autoscaling, config, maskSize gjson.Result
+	for key, value := range gjson.Parse(raw).ForEach {
+		switch key.Str {
+		case "name":
+			pool.Name = value.Str
+		case "status":
+			pool.ProviderState = value.String()
+		case "autoscaling":
+			autoscaling = value
+		case "config":
+			config = value
+		case "podIpv4CidrSize":
+			maskSize = value
+		case "instanceGroupUrls":
+			for _, link := range value.Array() {
+				pool.Groups = append(pool.Groups, groupName(link.Str))
+			}
+		case "autopilotConfig":
+			if value.Get("enabled").Bool() {
+				pool.ReadOnly = autopilotReason
+			}
+		case "statusMessage":
+			pool.AddMessage(value.Str)
+		case "conditions":
+			for _, condition := range value.Array() {
+				pool.AddMessage(cmp.Or(condition.Get("message").Str, condition.Get("canonicalCode").Str, condition.Get("code").Str))
+			}
+		}
+	}
+	if pool.Name == "" {
+		return nil, providers.Errorf(providers.Malformed, "a pool has no name")
+	}
+	pool.Place = model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: pool.Name}
+	pool.Key = model.Key(pool.String() + "@" + cluster.UID)
+	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
+	pool.Reconciling = pool.State == model.Reconciling
+	pool.Settings = schema.Read(raw)
+	pool.Settings = pool.Settings.Merge(limits(autoscaling, zoneCount(pool, pool.Settings)))
+	pool.Machine = describeMachine(kubelet.Machine{PodCIDRMask: int(maskSize.Int())}, pool.Settings)
+	readReservations(&pool.Machine, config)
+	return pool, nil
+}
+
+// groupName reduces a manager's link to ZONE/NAME, the only parts that every API spells alike.
+func groupName(link string) string {
+	_, rest, _ := strings.Cut(link, "/zones/")
+	zone, _, _ := strings.Cut(rest, "/")
+	return zone + "/" + link[strings.LastIndexByte(link, '/')+1:]
+}
+
+// zoneCount is zero when nothing says how many zones the pool spans.
+func zoneCount(pool *model.Pool, values model.Values) int {
+	if zones := values.Get(keyZones); zones.Set {
+		return strings.Count(zones.Text, ",") + 1
+	}
+	var zones []string
+	for _, group := range pool.Groups {
+		if zone, _, _ := strings.Cut(group, "/"); !slices.Contains(zones, zone) {
+			zones = append(zones, zone)
+		}
+	}
+	return cmp.Or(len(zones), pool.Parent.Zones)
+}
+
+func limits(autoscaling gjson.Result, zones int) []model.Entry {
+	enabled := autoscaling.Get("enabled").Bool()
+	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(enabled)}}
+	pair := func(lowKey, highKey string, low, high int64) {
+		entries = append(entries, model.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)}, model.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
+	}
+	if !enabled {
+		return entries
+	}
+	if total := autoscaling.Get("totalMaxNodeCount").Int(); total > 0 {
+		pair(model.KeyMin, model.KeyMax, autoscaling.Get("totalMinNodeCount").Int(), total)
+		return entries
+	}
+	low, high := autoscaling.Get("minNodeCount").Int(), autoscaling.Get("maxNodeCount").Int()
+	pair(keyMinPerZone, keyMaxPerZone, low, high)
+	if zones > 0 {
+		pair(model.KeyMin, model.KeyMax, low*int64(zones), high*int64(zones))
+	}
+	return entries
+}
+
+func readReservations(machine *kubelet.Machine, config gjson.Result) {
+	if strings.Contains(config.Raw, `"gcfsConfig"`) {
+		machine.ImageStreaming = config.Get("gcfsConfig.enabled").Bool()
+	}
+	if !strings.Contains(config.Raw, `"reservedResourcesConfig"`) {
+		return
+	}
+	// The effective figure is the default only while no override hides it.
+	reserved := config.Get("kubeletConfig.reservedResourcesConfig")
+	if !reserved.Get("cpuReservedMillicore").Exists() {
+		machine.ReservedCPUMillis = reserved.Get("effectiveCpuReservedMillicore").Int()
+	}
+	if !reserved.Get("memoryReservedMib").Exists() {
+		machine.ReservedMemoryBytes = reserved.Get("effectiveMemoryReservedMib").Int() * mebibyte
+	}
+}
+
+// Open reads a saved cluster or pool, or the reply that lists either.
+func (p *Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
+	fields := wire.Fields(saved.Map())
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return fields[name].Exists() })
+	}
+	var items []gjson.Result
+	var err error
+	switch {
+	case has("name") && has("nodePools", "currentMasterVersion"):
+		_, pools, err := readCluster(saved, "")
+		return pools, err
+	case has("clusters"):
+		items, err = wire.Items(fields["clusters"], "clusters")
+	case has("nodePools"):
+		items, err = wire.Items(fields["nodePools"], "nodePools")
+	case has("nodePool"):
+		items = []gjson.Result{fields["nodePool"]}
+	case has("name") && !strings.Contains(fields["name"].Str, "/") && !has("operationType", "kind") &&
+		(has("initialNodeCount", "instanceGroupUrls", "podIpv4CidrSize") || fields["config"].Get("machineType").Exists() ||
+			google.Segment(fields["selfLink"].Str, "nodePools") != ""):
+		return openPool(saved)
+	}
+	var pools []*model.Pool
+	for _, item := range items {
+		open := openPool
+		if has("clusters") {
+			open = p.Open
+		}
+		found, err := open(item)
+		if err != nil {
+			return nil, err
+		}
+		pools = append(pools, found...)
+	}
+	return pools, err
+}
+
+func openPool(item gjson.Result) ([]*model.Pool, error) {
+	part := func(collections ...string) string {
+		return cmp.Or(google.Segment(item.Get("selfLink").Str, collections...), model.Unnamed)
+	}
+	pool, err := readPool(item, part("projects"), &model.Cluster{Location: part("locations", "zones"), ID: part("clusters"), Name: part("clusters")})
+	if err != nil {
+		return nil, err
+	}
+	return []*model.Pool{pool}, nil
+}

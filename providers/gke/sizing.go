@@ -1,0 +1,159 @@
+package gke
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"pooldeck/model"
+	"pooldeck/providers/google"
+)
+
+// perZone divides a whole-pool count, or refuses it with the nearest counts that divide.
+func perZone(draft *model.Draft, key, zoneKey string, zones int) {
+	total := draft.Values.Count(key).N
+	switch {
+	case zones == 0:
+		draft.Refuse(key, "the pool's zones are unknown, so %s cannot be divided among them; set %s", key, zoneKey)
+	case total%zones != 0:
+		below := total / zones * zones
+		draft.Refuse(key, "%s=%d does not divide by the pool's %d zones; use %d or %d", key, total, zones, below, below+zones)
+	default:
+		draft.Derive(zoneKey, model.Number(total/zones), fmt.Sprintf("%d x %s", total/zones, model.Plural(zones, "zone")))
+	}
+}
+
+func whole(draft *model.Draft, key, zoneKey string, zones int) {
+	if each := draft.Values.Count(zoneKey); each.Known && zones > 0 {
+		draft.Derive(key, model.Number(each.N*zones), fmt.Sprintf("%d x %s", each.N, model.Plural(zones, "zone")))
+	}
+}
+
+// reconcile keeps a whole-pool key and its per-zone twin in step, whichever the operator set.
+func reconcile(draft *model.Draft, key, zoneKey string, zones int) {
+	switch {
+	case draft.Asked(key) && draft.Asked(zoneKey):
+		if draft.Values.Count(key).N != draft.Values.Count(zoneKey).N*zones {
+			draft.Refuse(key, "%s and %s disagree over %s; give only one", key, zoneKey, model.Plural(zones, "zone"))
+		}
+	case draft.Asked(key) && (draft.Changed(key) || draft.Kind == model.CreatePlan):
+		perZone(draft, key, zoneKey, zones)
+	case draft.Asked(zoneKey) || draft.Kind == model.CreatePlan:
+		whole(draft, key, zoneKey, zones)
+	}
+}
+
+// settleLimits decides which kind of limit the pool will have, and derives the other.
+func settleLimits(draft *model.Draft, zones int) {
+	askedZone := draft.Asked(keyMinPerZone) || draft.Asked(keyMaxPerZone)
+	low, high := draft.Values.Get(keyMinPerZone), draft.Values.Get(keyMaxPerZone)
+	askedPair := draft.Asked(model.KeyMin) && draft.Asked(model.KeyMax) && draft.Changed(model.KeyMin, model.KeyMax)
+	divides := zones > 0 && draft.Values.Count(model.KeyMin).N%zones == 0 && draft.Values.Count(model.KeyMax).N%zones == 0
+	keepsKind := draft.Change.KeepLimitKind && divides
+	note := ""
+	switch {
+	case !draft.Values.Is(model.KeyAutoscaling):
+		if askedZone {
+			draft.Refuse(model.KeyAutoscaling, "autoscaling is off, so it has no limits; add %s=true, or set size", model.KeyAutoscaling)
+		}
+	case askedZone && (!low.Set || !high.Set):
+		draft.Refuse(keyMaxPerZone, "give both %s and %s to use per-zone limits", keyMinPerZone, keyMaxPerZone)
+	case askedZone || low.Set && high.Set && (!askedPair || keepsKind):
+		reconcile(draft, model.KeyMin, keyMinPerZone, zones)
+		reconcile(draft, model.KeyMax, keyMaxPerZone, zones)
+		return
+	default:
+		note = "the limits become whole-pool ones"
+	}
+	draft.Derive(keyMinPerZone, model.Value{}, note)
+	draft.Derive(keyMaxPerZone, model.Value{}, note)
+}
+
+func settleSizing(draft *model.Draft, zones int) {
+	settleLimits(draft, zones)
+	unit := 1
+	if draft.Values.Get(keyMaxPerZone).Set {
+		unit = max(zones, 1)
+	}
+	autoscaled := draft.Values.Is(model.KeyAutoscaling)
+	switch {
+	case !autoscaled || draft.Kind == model.CreatePlan:
+		reconcile(draft, model.KeySize, keySizePerZone, zones)
+	case draft.Asked(keySizePerZone):
+		draft.RefuseAutoscaledSize(keySizePerZone, draft.Values.Count(keySizePerZone).N*zones, unit)
+	}
+	if draft.Refused() {
+		return
+	}
+	draft.CheckSizing(unit)
+	if high := draft.Values.Count(model.KeyMax); autoscaled && high.Known && high.N == 0 && draft.Changed(model.KeyMax) {
+		draft.Refuse(model.KeyMax, "GKE needs a maximum of at least 1; to empty the pool set %s=false size=0", model.KeyAutoscaling)
+	}
+}
+
+// autoscalingJSON is the whole object, because GKE replaces it. It keeps what we do not edit.
+func autoscalingJSON(draft *model.Draft) string {
+	object := model.Drop(model.Take(draft.Patched(), "autoscaling", "{}"), "minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount")
+	enabled := draft.Values.Is(model.KeyAutoscaling)
+	object = model.Put(object, "enabled", strconv.FormatBool(enabled))
+	switch values := draft.Values; {
+	case !enabled:
+	case values.Get(keyMaxPerZone).Set:
+		object = model.Put(model.Put(object, "minNodeCount", values.Get(keyMinPerZone).Text), "maxNodeCount", values.Get(keyMaxPerZone).Text)
+	default:
+		object = model.Put(model.Put(object, "totalMinNodeCount", values.Get(model.KeyMin).Text), "totalMaxNodeCount", values.Get(model.KeyMax).Text)
+	}
+	return object
+}
+
+// restoreLimits undoes a change of limits in the kind that the pool had.
+func restoreLimits(draft *model.Draft) []model.Edit {
+	old := draft.Pool.Settings
+	keys := []string{model.KeyAutoscaling}
+	switch {
+	case old.Get(keyMaxPerZone).Set:
+		keys = append(keys, keyMinPerZone, keyMaxPerZone)
+	case old.Is(model.KeyAutoscaling):
+		keys = append(keys, keyMinPerZone, keyMaxPerZone, model.KeyMin, model.KeyMax)
+	}
+	if policy := "autoscaling.locationPolicy"; draft.Changed(policy) {
+		keys = append(keys, policy)
+	}
+	var edits []model.Edit
+	for _, key := range keys {
+		edits = append(edits, model.Edit{Key: key, Value: old.Get(key)})
+	}
+	return edits
+}
+
+func planSizing(draft *model.Draft) {
+	pool := draft.Pool
+	zones := zoneCount(pool, draft.Values)
+	if settleSizing(draft, zones); draft.Refused() {
+		return
+	}
+	if step, ok := draft.Step(callAutoscaling); ok {
+		step.Effect, step.Impact = model.NoEffect, draft.Impact(model.NoEffect)
+		if draft.Values.Is(model.KeyAutoscaling) {
+			step.Effect, step.Impact = draft.Resize()
+		}
+		if step.Effect == model.Resized {
+			draft.Add(model.Note, model.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
+		}
+		step.Reverse = restoreLimits(draft)
+		step.Request = model.Request{Method: http.MethodPost, Path: poolPath(pool) + ":setAutoscaling", Body: `{"autoscaling":` + autoscalingJSON(draft) + `}`}
+		step.VendorCommand = update(pool, autoscalingFlags(draft)...)
+		draft.Steps = append(draft.Steps, step)
+	}
+	if step, ok := draft.Step(callSize); ok {
+		each := draft.Values.Get(keySizePerZone).Text
+		step.Effect, step.Impact = draft.Resize()
+		step.Reverse = nil
+		if was := pool.Size(); was.Known {
+			step.Reverse = []model.Edit{{Key: model.KeySize, Value: model.Number(was.N)}}
+		}
+		step.Request = model.Request{Method: http.MethodPost, Path: poolPath(pool) + ":setSize", Body: `{"nodeCount":` + each + `}`}
+		step.VendorCommand = google.Gcloud(pool, "clusters", "resize", pool.Cluster, "--node-pool="+pool.Name, "--num-nodes="+each)
+		draft.Steps = append(draft.Steps, step)
+	}
+}

@@ -1,0 +1,169 @@
+// Package gke reads and changes the node pools of Google Kubernetes Engine.
+package gke
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/google"
+	"pooldeck/providers/wire"
+)
+
+// Provider is GKE.
+type Provider struct{ *google.Login }
+
+// New does no I/O.
+func New(login *google.Login) *Provider { return &Provider{login} }
+
+// Schema is GKE's settings table.
+func (*Provider) Schema() *model.Schema { return schema }
+
+// Source opens a project.
+func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
+	return &source{p.Login, project}, nil
+}
+
+type source struct {
+	login   *google.Login
+	project string
+}
+
+func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
+
+func (s *source) get(ctx context.Context, location string, path ...string) (gjson.Result, error) {
+	return s.login.Read(ctx, google.Call{API: google.Container, Path: google.Path(s.project, location, path...)})
+}
+
+func poolPath(pool *model.Pool) string {
+	return google.Path(pool.Scope, pool.Location, "clusters", pool.Place.Cluster, "nodePools", pool.Place.Pool)
+}
+
+func (s *source) List(ctx context.Context) (providers.Listing, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	defer cancel()
+	var groups map[string]group
+	var countErr error
+	counting.Go(func() { groups, countErr = s.allGroups(ctx) })
+
+	listing, err := s.clusters(ctx)
+	if err != nil || len(listing.Pools) == 0 {
+		return listing, err
+	}
+	s.learnMachines(ctx, listing.Pools)
+	counting.Wait()
+	if countErr != nil {
+		listing.Caveat = "node counts are unknown: " + countErr.Error()
+	}
+	for _, pool := range listing.Pools {
+		count(pool, groups)
+	}
+	return listing, nil
+}
+
+func (s *source) clusters(ctx context.Context) (listing providers.Listing, err error) {
+	reply, err := s.get(ctx, "-", "clusters")
+	if err != nil {
+		return listing, err
+	}
+	fields := wire.Fields(reply.Map())
+	items, err := wire.Items(fields["clusters"], "clusters")
+	if err != nil {
+		return listing, err
+	}
+	for _, item := range items {
+		cluster, pools, err := readCluster(item, s.project)
+		if err != nil {
+			return providers.Listing{}, err
+		}
+		if s.login.Wanted(cluster.Location) {
+			listing.Clusters, listing.Pools = append(listing.Clusters, cluster), append(listing.Pools, pools...)
+		}
+	}
+	for _, missing := range fields["missingZones"].Array() {
+		zone := wire.Text(missing)
+		if !s.login.Wanted(zone) {
+			continue
+		}
+		// A regional cluster lives in its region's zones, so it may be missing too.
+		cause := providers.Errorf(providers.Unavailable, "Google could not reach %s", zone)
+		listing.Gaps = append(listing.Gaps, providers.Gap{Location: zone, Err: cause},
+			providers.Gap{Location: zone[:max(strings.LastIndexByte(zone, '-'), 0)], Err: cause})
+	}
+	return listing, nil
+}
+
+func (s *source) Lookup(ctx context.Context, location, name string) (providers.Listing, error) {
+	reply, err := s.get(ctx, location, "clusters", name)
+	if providers.KindOf(err) == providers.NotFound {
+		return providers.Listing{}, nil
+	} else if err != nil {
+		return providers.Listing{}, err
+	}
+	cluster, pools, err := readCluster(reply, s.project)
+	if err != nil {
+		return providers.Listing{}, err
+	}
+	return providers.Listing{Clusters: []*model.Cluster{cluster}, Pools: pools}, nil
+}
+
+func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	if pool.Parent.ReadOnly != "" {
+		return s.readEmbedded(ctx, pool)
+	}
+	reply, err := s.login.Read(ctx, google.Call{API: google.Container, Path: poolPath(pool)})
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := readPool(reply, s.project, pool.Parent)
+	if err != nil {
+		return nil, err
+	}
+	var learning sync.WaitGroup
+	groups := map[string]group{}
+	learning.Go(func() { groups = s.groupsOf(ctx, fresh.Groups) })
+	s.learnMachines(ctx, []*model.Pool{fresh})
+	learning.Wait()
+	count(fresh, groups)
+	return fresh, nil
+}
+
+// readEmbedded reads a pool through its cluster, because Autopilot refuses calls on pools.
+func (s *source) readEmbedded(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	listing, err := s.Lookup(ctx, pool.Location, pool.Place.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(listing.Pools, func(p *model.Pool) bool { return p.Name == pool.Name }); i >= 0 {
+		return listing.Pools[i], nil
+	}
+	return nil, providers.Errorf(providers.NotFound, "%s no longer exists", pool)
+}
+
+func (s *source) Versions(ctx context.Context, pool *model.Pool) ([]string, error) {
+	config, err := s.get(ctx, pool.Location, "serverConfig")
+	if err != nil {
+		return nil, err
+	}
+	offered := config.Get("validNodeVersions")
+	for _, channel := range config.Get("channels").Array() {
+		if channel.Get("channel").Str == pool.Parent.Channel {
+			offered = channel.Get("validVersions")
+		}
+	}
+	// The control plane's own version is always a valid target, listed or not.
+	versions := []string{pool.Parent.Version}
+	for _, version := range offered.Array() {
+		if model.CompareVersions(version.Str, pool.Parent.Version) < 0 {
+			versions = append(versions, wire.Text(version))
+		}
+	}
+	return versions, nil
+}

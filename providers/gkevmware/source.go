@@ -1,0 +1,103 @@
+// Package gkevmware reads and changes the node pools of GKE on VMware.
+package gkevmware
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/model/kubelet"
+	"pooldeck/providers"
+	"pooldeck/providers/google"
+	"pooldeck/providers/google/standard"
+	"pooldeck/providers/wire"
+)
+
+var api = &standard.API{Service: google.OnPrem, Schema: schema, Clusters: "vmwareClusters", Pools: "vmwareNodePools",
+	ClusterVersion: "onPremVersion", Complete: complete}
+
+// Provider is GKE on VMware.
+type Provider struct{ *google.Login }
+
+// New does no I/O.
+func New(login *google.Login) *Provider { return &Provider{login} }
+
+// Schema is the settings table.
+func (*Provider) Schema() *model.Schema { return schema }
+
+// Source opens a project.
+func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
+	return source{standard.Source{API: api, Login: p.Login, Project: project}}, nil
+}
+
+// Open reads a saved pool or list of pools.
+func (*Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
+	return api.OpenSaved(saved, func(item gjson.Result) bool {
+		return item.Get("config.replicas").Exists() || item.Get("config.memoryMb").Exists() || item.Get("nodePoolAutoscaling").Exists()
+	})
+}
+
+func complete(pool *model.Pool, fields wire.Fields) {
+	status, limits := fields["status"], fields["nodePoolAutoscaling"]
+	pool.AddMessage(status.Get("errorMessage").Str)
+	for _, condition := range status.Get("conditions").Array() {
+		// A condition's type does not say which of its states is the good one, so a healthy pool shows none.
+		if text := cmp.Or(condition.Get("message").Str, condition.Get("reason").Str); text != "" &&
+			condition.Get("state").Str != "STATE_TRUE" && pool.State != model.Running {
+			pool.AddMessage(condition.Get("type").Str + ": " + text)
+		}
+	}
+	for _, version := range status.Get("versions.versions").Array() {
+		if count := model.ParseCount(version.Get("count").String()); count.Known {
+			pool.Nodes = model.Counted(pool.Nodes.N + count.N)
+		}
+	}
+	high := limits.Get("maxReplicas").Int()
+	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
+	if high > 0 {
+		entries = append(entries, model.Entry{Key: model.KeyMin, Text: strconv.FormatInt(limits.Get("minReplicas").Int(), 10)},
+			model.Entry{Key: model.KeyMax, Text: strconv.FormatInt(high, 10)})
+	} else if fields["config"].IsObject() {
+		entries = append(entries, model.Entry{Key: model.KeySize, Text: "0"}) // replies leave zero out
+	}
+	pool.Settings = pool.Settings.Merge(entries)
+	pool.Machine = describeMachine(pool.Settings)
+}
+
+func showConditions(list string) string {
+	var shown []string
+	for _, condition := range gjson.Parse(list).Array() {
+		shown = append(shown, condition.Get("type").Str+"="+google.Words(strings.TrimPrefix(condition.Get("state").Str, "STATE_")))
+	}
+	return strings.Join(shown, ", ")
+}
+
+func describeMachine(values model.Values) kubelet.Machine {
+	return kubelet.Machine{CPUMillis: int64(values.Count(keyCPUs).N) * 1000, MemoryBytes: int64(values.Count(keyMemory).N) << 20,
+		DiskBytes: int64(values.Count(model.KeyDiskSize).N) << 30}
+}
+
+type source struct{ standard.Source }
+
+func (s source) List(ctx context.Context) (providers.Listing, error) { return s.ListIn(ctx, "-") }
+
+// Versions offers the cluster's own version and any older one that the version query lists.
+func (s source) Versions(ctx context.Context, pool *model.Pool) ([]string, error) {
+	call := s.Call(pool.Location, api.Clusters)
+	cluster := strings.TrimPrefix(call.Path, "/v1/") + "/" + pool.Place.Cluster
+	call.Method, call.Path, call.Query = http.MethodPost, call.Path+":queryVersionConfig", url.Values{"upgradeConfig.clusterName": {cluster}}
+	config, err := s.Login.Read(ctx, call)
+	versions := []string{pool.Parent.Version}
+	for _, offer := range config.Get("versions").Array() {
+		if version := wire.Text(offer.Get("version")); model.CompareVersions(version, pool.Parent.Version) < 0 {
+			versions = append(versions, version)
+		}
+	}
+	return versions, err
+}

@@ -1,0 +1,126 @@
+package standard
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/providers/google"
+)
+
+var (
+	capital = regexp.MustCompile(`[A-Z]`)
+	poolID  = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$`)
+)
+
+// Details are the rows for the bookkeeping that both services keep.
+func Details(more ...model.Setting) []model.Setting {
+	return model.Rows("Details", "", model.NoEffect, append([]model.Setting{
+		{Key: "uid", Path: "uid", Access: model.Detail, Help: "Differs when a pool is recreated under its old name."},
+		{Key: "etag", Path: "etag", Access: model.Detail, Help: "Changes with every write."},
+		{Key: "createTime", Path: "createTime", Access: model.Detail, Help: "When the pool was made."},
+		{Key: "updateTime", Path: "updateTime", Access: model.Detail, Help: "When the pool was last changed."},
+	}, more...)...)
+}
+
+// PoolPath is the path of a pool.
+func (a *API) PoolPath(pool *model.Pool) string {
+	return google.Path(pool.Scope, pool.Location, a.Clusters, pool.Place.Cluster, a.Pools, pool.Place.Pool)
+}
+
+// Patch gives a step the masked update for its diff. Body is what the provider has written itself,
+// under the mask paths given.
+func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []string) {
+	patched := draft.Patched()
+	for _, diff := range step.Diff {
+		row := a.Schema.Row(diff.Key)
+		if row.Path == "" {
+			continue
+		}
+		// A masked field that the body lacks is cleared.
+		if value := gjson.Get(patched, row.Path); value.Exists() {
+			body = model.Put(body, row.Path, value.Raw)
+		}
+		mask = append(mask, strings.ToLower(capital.ReplaceAllString(row.Path, "_$0")))
+	}
+	if etag := gjson.Get(draft.Pool.Raw, "etag"); etag.Str != "" {
+		body = model.Put(body, "etag", etag.Raw)
+	}
+	slices.Sort(mask)
+	step.Request = model.Request{Method: http.MethodPatch, Path: a.PoolPath(draft.Pool), Body: body,
+		Query: url.Values{"updateMask": {strings.Join(slices.Compact(mask), ",")}}}
+	step.Trial = google.Trial(step.Request)
+}
+
+// Template drops what both services mark output-only.
+func Template(pool *model.Pool) string {
+	return model.Drop(pool.Raw, "name", "uid", "etag", "createTime", "updateTime", "deleteTime", "state", "reconciling")
+}
+
+// Create plans a create with the pool as its body.
+func (a *API) Create(draft *model.Draft, idParameter, body string) {
+	pool := draft.Pool
+	if !poolID.MatchString(pool.Name) {
+		draft.Refuse("name", "%q is not a valid name; use at most 40 lower-case letters, digits and '-', starting with a letter", pool.Name)
+	}
+	request := model.Request{Method: http.MethodPost, Body: body, Query: url.Values{idParameter: {pool.Name}},
+		Path: google.Path(pool.Scope, pool.Location, a.Clusters, pool.Place.Cluster, a.Pools)}
+	draft.Create(draft.Patched(), request, google.Trial(request))
+}
+
+// Delete plans a delete that holds only if the pool is as it was read.
+func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
+	request := model.Request{Method: http.MethodDelete, Path: a.PoolPath(draft.Pool)}
+	if etag := gjson.Get(draft.Pool.Raw, "etag").Str; etag != "" {
+		request.Query = url.Values{"etag": {etag}}
+	}
+	draft.Delete(how, request, google.Trial(request))
+	draft.Steps[0].VendorCommand = vendorCommand
+}
+
+// Cancel is the step that asks for an operation to stop.
+func Cancel(pool *model.Pool, operation model.Operation, impact string) model.Step {
+	return model.Step{Title: "cancel " + operation.ID, Effect: model.NoEffect, Impact: impact, Awaits: &operation,
+		Request: model.Request{Method: http.MethodPost, Body: "{}", Path: google.Path(pool.Scope, pool.Location, "operations", operation.ID) + ":cancel"}}
+}
+
+// Rollback is the step that rolls a pool back. The API's default is to ignore disruption budgets.
+func Rollback(poolPath, vendorCommand string) model.Step {
+	return model.Step{Title: "roll back", Effect: model.Replaced, VendorCommand: vendorCommand,
+		Impact:  "Replaces the nodes that were already changed with ones as they were, honouring disruption budgets.",
+		Request: model.Request{Method: http.MethodPost, Path: poolPath + ":rollback", Body: `{"respectPdb":true}`}}
+}
+
+// Command is the gcloud command for a step, or "" when a setting has no flag or would need an empty one.
+// Flags maps a row's key to the flags that carry its new value.
+func Command(draft *model.Draft, step model.Step, flags map[string][]string, command ...string) string {
+	var chosen []string
+	for _, diff := range step.Diff {
+		found, ok := flags[draft.Pool.Schema.Row(diff.Key).Key]
+		if !ok || slices.ContainsFunc(found, func(flag string) bool { return strings.Index(flag, "=") == len(flag)-1 }) {
+			return ""
+		}
+		for _, flag := range found {
+			if !slices.Contains(chosen, flag) {
+				chosen = append(chosen, flag)
+			}
+		}
+	}
+	return google.Gcloud(draft.Pool, slices.Concat(command, []string{"--cluster=" + draft.Pool.Cluster}, chosen)...)
+}
+
+// SurgeLimit refuses surge settings that Google does not accept.
+func SurgeLimit(draft *model.Draft) {
+	const most = 20
+	if !draft.Changed("upgrade.maxSurge", "upgrade.maxUnavailable") {
+		return
+	}
+	if total := draft.Values.Count("upgrade.maxSurge").N + draft.Values.Count("upgrade.maxUnavailable").N; total < 1 || total > most {
+		draft.Refuse("upgrade.maxSurge", "upgrade.maxSurge and upgrade.maxUnavailable total %d; make them total 1-%d", total, most)
+	}
+}

@@ -1,0 +1,79 @@
+package providers
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"pooldeck/model"
+)
+
+// Hub holds the providers and opens each source once.
+type Hub struct {
+	// Providers are those to list. Any that pooldeck knows can be reached by a full address.
+	Providers []Provider
+	// Named is set when the operator chose the providers, so that a disabled API is an error.
+	Named bool
+
+	all     []Provider
+	mu      sync.Mutex
+	sources map[model.SourceID]Source
+}
+
+// NewHub lists the named providers, or all of them.
+func NewHub(all []Provider, names []string) *Hub {
+	hub := &Hub{all: all, Named: len(names) > 0, sources: map[model.SourceID]Source{}}
+	for _, provider := range all {
+		if len(names) == 0 || slices.Contains(names, provider.Schema().Provider) {
+			hub.Providers = append(hub.Providers, provider)
+		}
+	}
+	return hub
+}
+
+// Provider returns the provider with a name, or nil.
+func (h *Hub) Provider(name string) Provider {
+	for _, provider := range h.all {
+		if provider.Schema().Provider == name {
+			return provider
+		}
+	}
+	return nil
+}
+
+// Source opens an account or project.
+func (h *Hub) Source(ctx context.Context, id model.SourceID) (Source, error) {
+	h.mu.Lock()
+	source := h.sources[id]
+	h.mu.Unlock()
+	if source != nil {
+		return source, nil
+	}
+	provider := h.Provider(id.Provider)
+	if provider == nil {
+		return nil, Errorf(Invalid, "there is no provider %q", id.Provider)
+	}
+	source, err := provider.Source(ctx, id.Scope)
+	if err != nil {
+		return nil, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.sources[id] == nil {
+		h.sources[id] = source
+	}
+	return h.sources[id], nil
+}
+
+// LookedFor lists where the providers look for credentials.
+func (h *Hub) LookedFor() []string {
+	var places []string
+	for _, provider := range h.Providers {
+		for _, place := range provider.LookedFor() {
+			if !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+	}
+	return places
+}

@@ -1,0 +1,80 @@
+package poll
+
+import (
+	"context"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"pooldeck/providers"
+)
+
+// signal is raised any number of times and received once.
+type signal chan struct{}
+
+func newSignal() signal { return make(signal, 1) }
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+func (s signal) clear() {
+	select {
+	case <-s:
+	default:
+	}
+}
+
+// sleep reports whether it was woken early.
+func sleep(ctx context.Context, delay time.Duration, wake signal) bool {
+	select {
+	case <-time.After(delay):
+	case <-ctx.Done():
+	case <-wake:
+		return true
+	}
+	return false
+}
+
+// pace spaces one loop's polls: evenly while they succeed, with jittered back-off while they fail.
+type pace struct {
+	interval time.Duration
+	delays   *backoff.ExponentialBackOff
+	// hold is the provider's Retry-After, which not even the operator's refresh cuts short.
+	hold time.Duration
+}
+
+func newPace(interval time.Duration) *pace {
+	delays := backoff.NewExponentialBackOff()
+	delays.InitialInterval, delays.Multiplier, delays.MaxInterval = min(2*time.Second, interval), 2, min(time.Minute, 30*interval)
+	return &pace{interval: interval, delays: delays}
+}
+
+func (p *pace) next(err error) time.Duration {
+	if p.hold = providers.RetryAfter(err); err == nil {
+		p.delays.Reset()
+		return p.interval
+	}
+	return p.hold + p.delays.NextBackOff()
+}
+
+// after is next for a poll that began at start. The time that it took counts towards the
+// interval, up to half, and a failure never brings the next poll forward.
+func (p *pace) after(start time.Time, err error) time.Duration {
+	delay := p.next(err)
+	if err != nil {
+		return max(delay, p.interval)
+	}
+	return delay - min(time.Since(start), delay/2)
+}
+
+// wait reports whether it was woken early.
+func (p *pace) wait(ctx context.Context, delay time.Duration, wake signal) bool {
+	if p.hold > 0 {
+		sleep(ctx, p.hold, nil)
+	}
+	return sleep(ctx, delay-p.hold, wake)
+}

@@ -1,0 +1,184 @@
+// Package poll keeps a picture of the fleet up to date and hands out snapshots of it.
+package poll
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/wire"
+)
+
+// Intervals say how often things are read again.
+type Intervals struct {
+	Changing   time.Duration `yaml:"changing"`
+	Operations time.Duration `yaml:"operations"`
+	Fleet      time.Duration `yaml:"fleet"`
+}
+
+// DefaultIntervals are the polite ones.
+var DefaultIntervals = Intervals{Changing: 2 * time.Second, Operations: 15 * time.Second, Fleet: time.Minute}
+
+// Poller reads every source by itself, so that none holds up another.
+type Poller struct {
+	hub       *providers.Hub
+	intervals Intervals
+	// hidden lists the pools that the operator has abandoned.
+	hidden func() map[model.Key]bool
+
+	// clock orders reads by when they began, so that an old reply never overwrites a newer one.
+	clock   atomic.Uint64
+	changed signal
+
+	mu         sync.Mutex
+	sources    map[model.SourceID]*source
+	connecting int
+	open       model.Key
+	reconnect  []signal
+}
+
+// New makes a poller that has read nothing.
+func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool) *Poller {
+	return &Poller{hub: hub, intervals: intervals, hidden: hidden, changed: newSignal(),
+		sources: map[model.SourceID]*source{}, connecting: len(hub.Providers)}
+}
+
+// Load reads every source once.
+func (p *Poller) Load(ctx context.Context) *model.Fleet {
+	wire.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
+		sources, _ := p.connect(ctx, provider, true) // a failure becomes a source's status
+		wire.Each(sources, func(_ int, s *source) { _ = p.list(ctx, s) })
+	})
+	return p.Snapshot()
+}
+
+// Run polls until the context ends.
+func (p *Poller) Run(ctx context.Context) {
+	var group sync.WaitGroup
+	defer group.Wait()
+	for _, provider := range p.hub.Providers {
+		again := newSignal()
+		p.mu.Lock()
+		p.reconnect = append(p.reconnect, again)
+		p.mu.Unlock()
+		group.Go(func() {
+			pace := newPace(p.intervals.Fleet)
+			for first := true; ctx.Err() == nil; first = false {
+				sources, err := p.connect(ctx, provider, first)
+				for _, s := range sources {
+					group.Go(func() { p.pollFleet(ctx, s) })
+					group.Go(func() { p.pollOperations(ctx, s) })
+					group.Go(func() { p.pollChanging(ctx, s) })
+				}
+				if len(sources) > 0 {
+					return
+				}
+				pace.wait(ctx, pace.next(err), again)
+			}
+		})
+	}
+}
+
+// connect adds a provider's sources, or one that stands for them all and says why there are none.
+func (p *Poller) connect(ctx context.Context, provider providers.Provider, first bool) ([]*source, error) {
+	name := provider.Schema().Provider
+	scopes, err := provider.Scopes(ctx)
+	if err == nil && len(scopes) == 0 && p.hub.Named {
+		err = fmt.Errorf("no credentials were found in %s", strings.Join(provider.LookedFor(), "; "))
+	}
+	defer p.changed.raise()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if first {
+		p.connecting--
+	}
+	standIn := model.SourceID{Provider: name, Scope: model.EveryScope}
+	if err != nil {
+		if p.sources[standIn] == nil {
+			p.sources[standIn] = newSource(standIn)
+		}
+		p.sources[standIn].fail(err)
+		return nil, err
+	}
+	delete(p.sources, standIn)
+	var sources []*source
+	for _, scope := range scopes {
+		if id := (model.SourceID{Provider: name, Scope: scope}); p.sources[id] == nil {
+			p.sources[id] = newSource(id)
+			sources = append(sources, p.sources[id])
+		}
+	}
+	return sources, nil
+}
+
+// Next waits for something to change and returns the fleet, or nil once the context has ended.
+func (p *Poller) Next(ctx context.Context) *model.Fleet {
+	const gather = 25 * time.Millisecond // replies come in bursts
+	select {
+	case <-p.changed:
+	case <-ctx.Done():
+		return nil
+	}
+	sleep(ctx, gather, nil)
+	p.changed.clear()
+	return p.Snapshot()
+}
+
+// Refresh reads a source again now, or all of them for the zero ID.
+func (p *Poller) Refresh(id model.SourceID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.sources {
+		if id == (model.SourceID{}) || id == s.status.ID {
+			s.listNow.raise()
+			s.operationsNow.raise()
+		}
+	}
+	for _, again := range p.reconnect {
+		again.raise()
+	}
+}
+
+// Open names the pool that the operator is looking at, which is polled like a changing one. Nil is none.
+func (p *Poller) Open(pool *model.Pool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.open = ""; pool == nil {
+		return
+	}
+	if s := p.sources[pool.Source()]; s != nil {
+		p.open = pool.Key
+		s.stirred.raise()
+	}
+}
+
+// Track follows an operation that was just started, without waiting for the next listing of them.
+func (p *Poller) Track(operation model.Operation) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s := p.sources[operation.Source]
+	if s == nil || operation.ID == "" {
+		return
+	}
+	if known := s.operations[operation.ID]; known == nil || known.InFlight() && !operation.InFlight() {
+		s.putOperation(operation, p.clock.Add(1), time.Now())
+		s.watchNow.raise()
+		p.changed.raise()
+	}
+}
+
+// Touch reads a pool again soon, because a write may have changed or hidden it.
+func (p *Poller) Touch(pool *model.Pool) {
+	defer p.changed.raise()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s := p.sources[pool.Source()]; s != nil {
+		s.due[pool.Place] = true
+		s.watchNow.raise()
+	}
+}

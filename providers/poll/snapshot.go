@@ -1,0 +1,148 @@
+package poll
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/model/compare"
+)
+
+const (
+	mostEvents = 50
+	mostSizes  = 60
+)
+
+// Snapshot is the fleet as it is known now.
+func (p *Poller) Snapshot() *model.Fleet {
+	hidden := p.hidden()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	sources := slices.SortedFunc(maps.Values(p.sources), func(a, b *source) int {
+		return cmp.Or(strings.Compare(a.id.Provider, b.id.Provider), strings.Compare(a.id.Scope, b.id.Scope))
+	})
+	total := 0
+	for _, s := range sources {
+		total += len(s.entries)
+	}
+	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, total), Connecting: p.connecting > 0,
+		Active: map[model.Key]model.Operation{}, Stale: map[model.Key]model.Staleness{}}
+	// One account reached through two profiles shows its clusters once.
+	owners, operations := map[[2]string]*source{}, map[string]bool{}
+	for _, s := range sources {
+		active := s.addOperations(fleet, operations, hidden)
+		status := s.currentStatus()
+		var cluster *model.Cluster
+		var foreign bool
+		for _, entry := range s.sorted() {
+			pool := entry.pool
+			if pool.Parent != cluster {
+				cluster = pool.Parent
+				id := [2]string{pool.Provider, cluster.UID}
+				if owners[id] == nil {
+					owners[id] = s
+				}
+				foreign = cluster.UID != "" && owners[id] != s
+			}
+			if foreign || len(hidden) > 0 && hidden[pool.Key] {
+				continue
+			}
+			if len(active) > 0 {
+				if operation, ok := active[pool.Place]; ok {
+					fleet.Active[pool.Key], pool = operation, entry.whileBusy()
+				}
+			}
+			if entry.stale != "" {
+				fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
+				status.Stale++
+			}
+			fleet.Pools = append(fleet.Pools, pool)
+			status.Pools++
+		}
+		fleet.Sources = append(fleet.Sources, status)
+	}
+	slices.SortFunc(fleet.Operations, func(a, b model.Operation) int {
+		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
+	})
+	if len(sources) == 0 && !fleet.Connecting {
+		fleet.Advice = "No credentials were found. pooldeck looked for:\n  " + strings.Join(p.hub.LookedFor(), "\n  ") +
+			"\nSign in with `gcloud auth login` or `aliyun configure`, add --instance-credentials on a cloud machine, or try --demo."
+	}
+	return fleet
+}
+
+// addOperations adds those not seen through another source, and returns the ones in flight on pools.
+func (s *source) addOperations(fleet *model.Fleet, seen map[string]bool, hidden map[model.Key]bool) map[model.Place]model.Operation {
+	active := map[model.Place]model.Operation{}
+	for _, known := range s.operations {
+		operation := known.Operation
+		entry := s.entries[operation.Place]
+		if entry != nil {
+			operation.PoolName = entry.pool.Name
+		}
+		operation.PoolName = cmp.Or(operation.PoolName, operation.Place.Pool)
+		if operation.InFlight() && !active[operation.Place].Started.After(operation.Started) {
+			active[operation.Place] = operation
+		}
+		if id := s.id.Provider + operation.ID; !seen[id] && (entry == nil || !hidden[entry.pool.Key]) {
+			seen[id] = true
+			fleet.Operations = append(fleet.Operations, operation)
+		}
+	}
+	return active
+}
+
+// whileBusy covers operations that leave the provider's own state at RUNNING.
+func (e *entry) whileBusy() *model.Pool {
+	if e.busy == nil {
+		busy := *e.pool
+		busy.Reconciling = true
+		e.busy = &busy
+	}
+	return e.busy
+}
+
+// Timeline is what has been seen of a pool.
+func (p *Poller) Timeline(pool *model.Pool) model.Timeline {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s := p.sources[pool.Source()]; s != nil && s.entries[pool.Place] != nil && s.entries[pool.Place].timeline != nil {
+		timeline := s.entries[pool.Place].timeline
+		return model.Timeline{Events: slices.Clone(timeline.Events), Sizes: slices.Clone(timeline.Sizes)}
+	}
+	return model.Timeline{}
+}
+
+func keepLast[T any](items []T, item T, most int) []T {
+	return append(slices.Delete(items, 0, max(len(items)+1-most, 0)), item)
+}
+
+func (e *entry) record(now time.Time, text string) {
+	const longest = 300
+	if e.timeline == nil {
+		e.timeline = &model.Timeline{}
+	}
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	e.timeline.Events = keepLast(e.timeline.Events, model.Event{Time: now, Text: text}, mostEvents)
+}
+
+func (e *entry) recordChanges(pool *model.Pool, now time.Time) {
+	if !e.pool.Is(pool) {
+		e.record(now, "its machine groups are all new: it was recreated, or replaced by a blue-green upgrade")
+	}
+	for _, diff := range compare.Readings(e.pool, pool) {
+		e.record(now, fmt.Sprintf("%s %s → %s", diff.Key, pool.Schema.Show(diff.Key, diff.Old), pool.Schema.Show(diff.Key, diff.New)))
+	}
+	if was, is := e.pool.Size(), pool.Size(); was.Known && is.Known && was != is {
+		if len(e.timeline.Sizes) == 0 {
+			e.timeline.Sizes = []int{was.N}
+		}
+		e.timeline.Sizes = keepLast(e.timeline.Sizes, is.N, mostSizes)
+	}
+}

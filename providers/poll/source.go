@@ -1,0 +1,220 @@
+package poll
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// source is what is known of one account or project. The poller's mutex guards all but its ID and signals.
+type source struct {
+	id model.SourceID
+
+	listNow, operationsNow, watchNow signal
+	// stirred says that something may have started to change.
+	stirred signal
+
+	status           model.SourceStatus
+	operationsCaveat string
+	clusters         []*model.Cluster
+	entries          map[model.Place]*entry
+	// ordered holds the entries in address order; nil when it has to be sorted again.
+	ordered []*entry
+	// listed is when the latest whole listing began, and gone when a pool was last read as missing.
+	listed uint64
+	gone   map[model.Place]uint64
+	// due are pools to read once, though nothing says that they are changing.
+	due map[model.Place]bool
+
+	operations     map[string]*tracked
+	operationsSeen bool
+}
+
+type entry struct {
+	pool *model.Pool
+	// busy is the pool with its reconciling flag raised, for while an operation is in flight on it.
+	busy     *model.Pool
+	began    uint64
+	read     time.Time
+	stale    string
+	timeline *model.Timeline
+}
+
+func newSource(id model.SourceID) *source {
+	return &source{id: id, status: model.SourceStatus{ID: id}, entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{},
+		due: map[model.Place]bool{}, operations: map[string]*tracked{},
+		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), stirred: newSignal()}
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+func (s *source) setProblem(problem string) {
+	if s.status.Problem == "" {
+		s.status.Since = time.Now()
+	}
+	s.status.Problem, s.status.RetryAt = problem, time.Time{}
+}
+
+// fail keeps the source's rows and marks them stale.
+func (s *source) fail(err error) {
+	s.setProblem(firstLine(err))
+	for _, entry := range s.entries {
+		entry.stale = s.status.Problem
+	}
+}
+
+func (s *source) putListing(listing providers.Listing, began uint64, now time.Time) {
+	for _, pool := range listing.Pools {
+		if s.gone[pool.Place] < began {
+			s.put(pool, began, now)
+		}
+	}
+	for place, entry := range s.entries {
+		if entry.began >= began {
+			continue
+		}
+		if i := slices.IndexFunc(listing.Gaps, func(gap providers.Gap) bool { return gap.Covers(place) }); i >= 0 {
+			entry.stale = firstLine(listing.Gaps[i].Err)
+		} else {
+			s.remove(place)
+		}
+	}
+	for place, when := range s.gone {
+		if when < began {
+			delete(s.gone, place)
+		}
+	}
+	s.clusters, s.listed, s.status.Loaded, s.status.Caveat = listing.Clusters, began, now, listing.Caveat
+	var causes []string
+	for _, gap := range listing.Gaps {
+		if cause := firstLine(gap.Err); !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	slices.Sort(causes)
+	switch len(causes) {
+	case 0:
+		s.status.Problem, s.status.RetryAt = "", time.Time{}
+	case 1:
+		s.setProblem(causes[0])
+	default:
+		s.setProblem(fmt.Sprintf("%s (and %d more)", causes[0], len(causes)-1))
+	}
+}
+
+func (s *source) remove(place model.Place) {
+	delete(s.entries, place)
+	s.ordered = nil
+}
+
+// put stores a reading unless a newer one is there, and reports whether it brought news.
+func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
+	old := s.entries[pool.Place]
+	switch {
+	case old == nil && began < s.listed, old != nil && old.began > began:
+		return false
+	case old == nil || old.pool.Key != pool.Key:
+		s.entries[pool.Place], s.ordered = &entry{pool: pool, began: began, read: now}, nil
+		return true
+	}
+	wasStale := old.stale != ""
+	old.began, old.read, old.stale = began, now, ""
+	if old.pool.Unchanged(pool) {
+		return wasStale
+	}
+	if old.pool.Address != pool.Address {
+		s.ordered = nil
+	}
+	old.recordChanges(pool, now)
+	old.pool, old.busy = pool, nil
+	return true
+}
+
+// putReading stores the result of reading one pool, and reports whether it brought news.
+func (s *source) putReading(target target, fresh *model.Pool, err error, began uint64, now time.Time) bool {
+	old := s.entries[target.place]
+	switch {
+	case err == nil:
+		return s.put(fresh, began, now)
+	case old == nil || old.began > began:
+		return false
+	case providers.KindOf(err) == providers.NotFound && old.pool.State != model.Stopping && !target.ending:
+		// A pool that vanishes unannounced is gone only once a listing agrees.
+		s.listNow.raise()
+		fallthrough
+	case providers.KindOf(err) != providers.NotFound:
+		old.stale = firstLine(err)
+		return true
+	}
+	s.gone[target.place] = began
+	s.remove(target.place)
+	return true
+}
+
+// target is a place to poll. Its pool is nil for a cluster, or for a pool that is not known yet.
+type target struct {
+	place      model.Place
+	pool       *model.Pool
+	operations []model.Operation
+	// ending is set when an operation or a write on the pool has just ended.
+	ending bool
+}
+
+func (s *source) targets(open model.Key) []target {
+	byPlace := map[model.Place]*target{}
+	want := func(place model.Place) *target {
+		if byPlace[place] == nil {
+			byPlace[place] = &target{place: place}
+			if entry := s.entries[place]; entry != nil {
+				byPlace[place].pool = entry.pool
+			}
+		}
+		return byPlace[place]
+	}
+	for _, entry := range s.sorted() {
+		// A reading that failed is repeated, unless the whole source is down and its listing retries.
+		if entry.pool.Changing() || entry.pool.Key == open || entry.stale != "" && s.status.Problem == "" {
+			want(entry.pool.Place)
+		}
+	}
+	for place := range s.due {
+		want(place).ending = true
+	}
+	clear(s.due)
+	for _, operation := range s.operations {
+		if operation.InFlight() {
+			target := want(operation.Place)
+			target.operations, target.ending = append(target.operations, operation.Operation), true
+		}
+	}
+	var targets []target
+	for _, target := range byPlace {
+		targets = append(targets, *target)
+	}
+	return targets
+}
+
+func (s *source) sorted() []*entry {
+	if s.ordered == nil {
+		s.ordered = make([]*entry, 0, len(s.entries))
+		for _, entry := range s.entries {
+			s.ordered = append(s.ordered, entry)
+		}
+		slices.SortFunc(s.ordered, func(a, b *entry) int { return model.ComparePools(a.pool, b.pool) })
+	}
+	return s.ordered
+}
+
+func (s *source) currentStatus() model.SourceStatus {
+	status := s.status
+	status.Caveat = cmp.Or(status.Caveat, s.operationsCaveat)
+	return status
+}

@@ -1,0 +1,103 @@
+// Package providers says what pooldeck needs of a cloud, and holds what is the same for all of them.
+package providers
+
+import (
+	"context"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+)
+
+// Provider is one node pool API.
+type Provider interface {
+	Planner
+	// Open reads one saved JSON object. It returns nil for one that is not this provider's.
+	Open(saved gjson.Result) ([]*model.Pool, error)
+	// Scopes names the accounts or projects to read. It is empty when nobody is signed in.
+	Scopes(ctx context.Context) ([]string, error)
+	// LookedFor lists where Scopes looks for credentials.
+	LookedFor() []string
+	Source(ctx context.Context, scope string) (Source, error)
+}
+
+// Planner turns changes into requests. It does no I/O.
+type Planner interface {
+	Schema() *model.Schema
+	PlanEdit(draft *model.Draft)
+	// Template is a pool's JSON without what is output-only, provider-owned, or of no use in a cluster.
+	Template(pool *model.Pool, in *model.Cluster) string
+	PlanCreate(draft *model.Draft)
+	PlanDelete(draft *model.Draft)
+	// PlanSteer is given the pool's latest operation, which may have ended, and one of the schema's verbs.
+	PlanSteer(draft *model.Draft, latest model.Operation)
+}
+
+// Source reads and writes the pools of one account or project. It is safe for concurrent use.
+type Source interface {
+	SignIn() model.SignIn
+	List(ctx context.Context) (Listing, error)
+	// Lookup lists only the clusters with a name or ID. There may be none.
+	Lookup(ctx context.Context, location, cluster string) (Listing, error)
+	Read(ctx context.Context, pool *model.Pool) (*model.Pool, error)
+	// Operations lists what is in flight, or ended lately, in the clusters. It may return some with an error.
+	Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error)
+	Follow(ctx context.Context, operation model.Operation) (model.Operation, error)
+	// Send makes one attempt and never repeats it. The operation's ID is empty when the reply names none.
+	Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error)
+	// Versions lists the versions that the provider offers for the pool.
+	Versions(ctx context.Context, pool *model.Pool) ([]string, error)
+}
+
+// NodeLister is a source that can list a pool's machines.
+type NodeLister interface {
+	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
+}
+
+// EventLister is a source that keeps events of its own.
+type EventLister interface {
+	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
+}
+
+// Listing is what a source holds.
+type Listing struct {
+	Clusters []*model.Cluster
+	Pools    []*model.Pool
+	Gaps     []Gap
+	// Caveat is something missing that leaves the list of pools whole.
+	Caveat string
+}
+
+// Gap is a part of a source that could not be read. Empty fields cover everything.
+type Gap struct {
+	Location, Cluster string
+	Err               error
+}
+
+// Covers reports whether a pool would have been in the part that is missing.
+func (g Gap) Covers(place model.Place) bool {
+	return (g.Location == "" || g.Location == place.Location) && (g.Cluster == "" || g.Cluster == place.Cluster)
+}
+
+// Priority orders requests where a provider limits their rate.
+type Priority int
+
+// The priorities, most urgent first.
+const (
+	Operator Priority = iota
+	Watch
+	Background
+)
+
+type priorityKey struct{}
+
+// WithPriority marks the requests made under a context.
+func WithPriority(ctx context.Context, priority Priority) context.Context {
+	return context.WithValue(ctx, priorityKey{}, priority)
+}
+
+// PriorityOf is Operator unless the context says otherwise.
+func PriorityOf(ctx context.Context) Priority {
+	priority, _ := ctx.Value(priorityKey{}).(Priority)
+	return priority
+}

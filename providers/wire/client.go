@@ -1,0 +1,182 @@
+// Package wire sends HTTP requests for the providers, within limits of time and size.
+package wire
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptrace"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"pooldeck/providers"
+)
+
+const (
+	// MaxReply is some fifteen times the listing of a project with 1,000 pools.
+	MaxReply = 64 << 20
+
+	readTimeout  = 20 * time.Second
+	writeTimeout = time.Minute
+)
+
+// Client is the one connection pool of the process.
+type Client struct {
+	transport *http.Transport
+	log       *slog.Logger
+}
+
+// NewClient honours the standard proxy and certificate variables.
+func NewClient(log *slog.Logger) *Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 32
+	// Without pings, a connection that a NAT has forgotten would time out every later request.
+	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 10 * time.Second}
+	return &Client{transport, log}
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Reply is a whole HTTP response.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   string
+}
+
+// OK reports a 2xx status.
+func (r Reply) OK() bool { return r.Status/100 == 2 }
+
+// Exchange sends a request once and follows no redirect. Its errors never hold the URL, which may be signed.
+func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Reply, err error) {
+	limit := readTimeout
+	if request.Method != http.MethodGet {
+		limit = writeTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+
+	host, start := request.URL.Host, time.Now()
+	defer func() {
+		c.log.Debug("request", "method", request.Method, "host", host, "path", request.URL.Path,
+			"status", reply.Status, "bytes", len(reply.Body), "took", time.Since(start), "error", err)
+	}()
+	response, err := c.transport.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		return Reply{}, transportError(ctx, host, err, connected.Load())
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	var body strings.Builder
+	body.Grow(int(min(max(response.ContentLength, 0), MaxReply)))
+	if _, err := io.Copy(&body, io.LimitReader(response.Body, MaxReply+1)); err != nil {
+		return Reply{}, transportError(ctx, host, err, true)
+	}
+	if body.Len() > MaxReply {
+		return Reply{}, providers.Errorf(providers.Malformed, "the reply from %s is over the limit of %d MiB", host, MaxReply>>20)
+	}
+	return Reply{response.StatusCode, response.Header, body.String()}, nil
+}
+
+func transportError(ctx context.Context, host string, err error, connected bool) error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case untrusted:
+		return providers.Errorf(providers.Unreachable, "cannot trust %s: %v; name your authority's certificate in SSL_CERT_FILE", host, err)
+	case !connected:
+		return providers.Errorf(providers.Unreachable, "cannot reach %s: %v; check the network and HTTPS_PROXY", host, err)
+	case ctx.Err() != nil:
+		return providers.Errorf(providers.Timeout, "%s did not answer in time", host)
+	}
+	return providers.Errorf(providers.Unavailable, "the connection to %s broke: %v", host, err)
+}
+
+// Failure classifies a reply by its status alone. Providers refine it from the body.
+func (r Reply) Failure(message string) *providers.Error {
+	const longest = 1000
+	kind, known := map[int]providers.Kind{
+		http.StatusUnauthorized: providers.SignedOut, http.StatusForbidden: providers.Forbidden,
+		http.StatusNotFound: providers.NotFound, http.StatusConflict: providers.Conflict,
+		http.StatusPreconditionFailed: providers.Conflict, http.StatusTooManyRequests: providers.Throttled,
+		http.StatusNotImplemented: providers.Invalid,
+	}[r.Status]
+	switch {
+	case known:
+	case r.Status/100 == 4 && r.Status != http.StatusRequestTimeout && r.Status != 499:
+		kind = providers.Invalid
+	default:
+		kind = providers.Unavailable
+	}
+	if message == "" {
+		message = "HTTP " + strconv.Itoa(r.Status) + " " + http.StatusText(r.Status)
+		// Only the API's own word shows that a pool is gone; a bare 404 may be a proxy's.
+		if kind == providers.NotFound {
+			kind = providers.Invalid
+		}
+	}
+	if len(message) > longest {
+		message = strings.ToValidUTF8(message[:longest], "") + "…"
+	}
+	return &providers.Error{Kind: kind, Message: message, RetryAfter: r.retryAfter()}
+}
+
+func (r Reply) retryAfter() time.Duration {
+	const longest = time.Hour
+	header := r.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
+		return min(time.Duration(seconds)*time.Second, longest)
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return min(max(time.Until(date), 0), longest)
+	}
+	return 0
+}
+
+// Endpoint checks a base URL. Credentials travel in the clear only to this machine.
+func Endpoint(text string) (*url.URL, error) {
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	endpoint, err := url.Parse(text)
+	if err != nil || endpoint.Hostname() == "" || endpoint.User != nil {
+		return nil, providers.Errorf(providers.Invalid, "an endpoint is not a plain URL; write it like https://host/")
+	}
+	address, _ := netip.ParseAddr(endpoint.Hostname())
+	local := address.IsLoopback() || endpoint.Hostname() == "localhost"
+	if endpoint.Scheme != "https" && (endpoint.Scheme != "http" || !local) {
+		return nil, providers.Errorf(providers.Invalid, "the endpoint %s is not https; plain HTTP is accepted for loopback only", endpoint)
+	}
+	return endpoint, nil
+}
+
+// Path joins segments so that none can be read as more than one.
+func Path(segments ...string) string {
+	var path strings.Builder
+	for _, segment := range segments {
+		if segment == "." || segment == ".." {
+			segment = strings.Repeat("%2E", len(segment))
+		} else {
+			segment = url.PathEscape(segment)
+		}
+		path.WriteString("/" + segment)
+	}
+	return path.String()
+}
+
+// Region checks a region's name before it becomes part of a host's.
+func Region(name string) error {
+	if name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		return providers.Errorf(providers.Invalid, "%q is not a region; use lower-case letters, digits and '-'", name)
+	}
+	return nil
+}
