@@ -39,6 +39,7 @@ func TestCheckCatchesOneSlip(t *testing.T) {
 		{"broken body", "PUT " + gkePool, `{"etag":"a"}`, 0, "", `"a"}`, `"a"`, "not JSON"},
 		{"error code", "GET " + gkePool, "", 404, `{"error":{"code":404,"message":"gone"}}`, "404", "400", "code 404"},
 		{"Compute selection", "GET " + managers + "?fields=items/*/instanceGroupManagers(name,status/isStable),nextPageToken", "", 0, "", "isStable", "stable", `"stable"`},
+		{"Compute undeclared parameter", "GET " + managers + "?returnPartialSuccess=true", "", 0, "", "aggregated", "zones/z", "returnPartialSuccess"},
 		{"Compute page size", "GET " + managers + "?maxResults=500", "", 0, "", "500", "many", "maxResults"},
 		{"Compute map entry", "GET " + managers, "", 200, `{"items":{"zones/a":{"instanceGroupManagers":[{"targetSize":3}]}}}`, "targetSize", "size", "size: unknown"},
 		{"project state", "GET /v3/projects:search", "", 200, `{"projects":[{"state":"ACTIVE"}]}`, "ACTIVE", "LIVE", "state"},

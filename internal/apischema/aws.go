@@ -99,7 +99,7 @@ func (m rpc) checkParameter(name, value string) error {
 	case field.Kind() == protoreflect.StringKind:
 		return nil
 	}
-	return protojson.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, value), dynamicpb.NewMessage(m.Input()))
+	return protojson.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, strings.ToLower(value)), dynamicpb.NewMessage(m.Input()))
 }
 
 func checkProtoMask(resource protoreflect.MessageDescriptor, mask string) error {

@@ -71,6 +71,7 @@ type resource struct {
 
 type method struct {
 	HTTPMethod, FlatPath string
+	Description          string
 	Parameters           map[string]*schema
 	Request, Response    *schema
 }
@@ -136,6 +137,10 @@ func (d *document) checkParameter(m *method, name, value string) error {
 	parameter := m.Parameters[name]
 	if parameter == nil {
 		parameter = d.Parameters[name]
+	}
+	if parameter == nil && name == "returnPartialSuccess" && strings.Contains(m.Description, name) {
+		// Compute's aggregated lists recommend this parameter without declaring it.
+		parameter = &schema{Type: "boolean", Location: "query"}
 	}
 	var err error
 	switch {

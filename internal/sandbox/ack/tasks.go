@@ -79,7 +79,7 @@ func listTasks(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 		return op.Cluster == cluster && passes("target_id", id) && passes("type", taskType(op)) && passes("state", taskState(op))
 	})
 	rows, info := page(call, taskPaging, tasks, func(op *cloud.Operation) string {
-		return doc.With(taskRow(op), "task", doc.If(call.Query.Get("detail") == "true", doc.Object(taskDetail(op)...)))
+		return doc.With(taskRow(op), "task", doc.If(call.Flag("detail"), doc.Object(taskDetail(op)...)))
 	})
 	return doc.Object("requestId", requestID(call), "tasks", rows, "page_info", info), nil
 }

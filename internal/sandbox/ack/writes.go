@@ -113,7 +113,10 @@ func planModify(_ *rest.Call, pool *cloud.Pool, body gjson.Result) (cloud.Work, 
 	}
 	edits := settingEdits(body)
 	nodes, sizeEdit, err := sizing(doc.Apply(pool.JSON, edits...), body, pool.Nodes)
-	work := cloud.Work{Edits: append(edits, sizeEdit), Grow: nodes - pool.Nodes}
+	if sizeEdit.Value != pool.Get(desiredSize).Raw {
+		edits = append(edits, sizeEdit) // restating an unchanged size would undo a rival's resize meanwhile
+	}
+	work := cloud.Work{Edits: edits, Grow: nodes - pool.Nodes}
 	switch {
 	case work.Grow != 0:
 		work.Kind, work.Eager = cloud.Scale, true

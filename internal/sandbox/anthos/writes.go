@@ -111,7 +111,7 @@ func (a *api) plan(pool *cloud.Pool, paths []string, body gjson.Result) cloud.Wo
 
 func (a *api) deletePool(call *rest.Call) (string, error) {
 	pool, err := a.findPool(call)
-	if err != nil && call.Query.Get("allowMissing") == "true" {
+	if err != nil && call.Flag("allowMissing") {
 		return noOperation, nil
 	}
 	if err != nil {

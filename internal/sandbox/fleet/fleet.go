@@ -73,7 +73,7 @@ func (a *activity) start(world *cloud.World, pool *cloud.Pool, quiet bool) {
 		work = pool.Cluster.Resize(pool, pool.Nodes+a.grow)
 	}
 	work.Age = a.age
-	if quiet && a.age < a.length || quiet && a.stall {
+	if inFlight := a.age < a.length || a.stall; quiet && inFlight {
 		if a.kind != cloud.Create && a.kind != cloud.Delete {
 			return
 		}

@@ -58,15 +58,18 @@ func large(pools int) []clusterPlan {
 	onACK, onEachOther := pools*14/100, pools*3/100
 	onGKE := generate(gkeStyle, pools-onACK-2*onEachOther, 0, projects)
 	alibaba := generate(ackStyle, onACK, 0, []string{ackScope})
-	// The first pool of each keeps the address and settings that it has in the demo fleet.
-	for known, generated := range map[*clusterPlan]*clusterPlan{new(prodEU()): &onGKE[0], new(prodHZ()): &alibaba[0]} {
-		generated.Cluster, generated.pools[0] = known.Cluster, known.pools[0]
-	}
+	onGKE[0].standInFor(prodEU())
+	alibaba[0].standInFor(prodHZ())
 	aws, vmware := generate(awsStyle, onEachOther, 0, projects[:1]), generate(vmwareStyle, onEachOther, 0, projects[:1])
 	for i, cluster := range []clusterPlan{onGKE[1], onGKE[2], alibaba[1], aws[0], vmware[0]} {
 		cluster.pools[1].activity = upgrading(20*time.Second, time.Duration(150+30*i)*time.Second)
 	}
 	return slices.Concat(onGKE, alibaba, aws, vmware)
+}
+
+// standInFor takes over a demo cluster's name and first pool, so that one address works at every size.
+func (c *clusterPlan) standInFor(demo clusterPlan) {
+	c.Cluster, c.pools[0] = demo.Cluster, demo.pools[0]
 }
 
 // generate fills clusters with so many pools, numbering the clusters from first.

@@ -118,7 +118,7 @@ func aggregateManagers(call *rest.Call) (string, error) {
 	var unreachable string
 	if call.Partial && len(all) > 0 {
 		lost := all[0].Zone
-		if call.Query.Get("returnPartialSuccess") != "true" {
+		if !call.Flag("returnPartialSuccess") {
 			return "", google.Error(http.StatusServiceUnavailable, "UNAVAILABLE", "The zone "+lost+" is unreachable.")
 		}
 		all = slices.DeleteFunc(all, func(g *cloud.Group) bool { return g.Zone == lost })

@@ -53,8 +53,11 @@ type Effect struct {
 	NodesBefore, NodesAfter int
 }
 
+// Flag reads a boolean query parameter in any letter case: gcloud writes True.
+func (c *Call) Flag(name string) bool { return strings.EqualFold(c.Query.Get(name), "true") }
+
 // ValidateOnly reports whether the caller only wants a verdict.
-func (c *Call) ValidateOnly() bool { return c.Query.Get("validateOnly") == "true" }
+func (c *Call) ValidateOnly() bool { return c.Flag("validateOnly") }
 
 // Begin accepts a write to the pool.
 func (c *Call) Begin(pool *cloud.Pool, work cloud.Work) *cloud.Operation {
