@@ -71,3 +71,14 @@ func (p *Pool) Answers(text string) bool {
 func (p *Pool) ByID() string {
 	return Address{p.Provider, p.Scope, p.Location, p.Place.Cluster, p.Place.Pool}.String()
 }
+
+// InRegion reports whether a location is a region or one of its zones.
+func InRegion(location, region string) bool {
+	zone, ok := strings.CutPrefix(location, region+"-")
+	return location == region || ok && len(zone) == 1 && zone[0] >= 'a'
+}
+
+// Beside reports whether two pools are in one cluster.
+func (p *Pool) Beside(other *Pool) bool {
+	return p.Source() == other.Source() && p.Location == other.Location && p.Place.Cluster == other.Place.Cluster
+}

@@ -131,7 +131,7 @@ type Progress struct {
 
 // Skip is a pool that a batch leaves out.
 type Skip struct {
-	Pool   *Pool
+	Pool   Address
 	Reason string
 	// Settled is set when the pool is already as asked.
 	Settled bool
@@ -162,4 +162,30 @@ func (b *Batch) Procedure() []string {
 		lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s", b.Continues.ID, b.Continues.Result, b.Continues.Message))
 	}
 	return lines
+}
+
+// Unsettled counts the skipped pools that are not as asked.
+func (b *Batch) Unsettled() (n int) {
+	for _, skip := range b.Skipped {
+		if !skip.Settled {
+			n++
+		}
+	}
+	return n
+}
+
+// DefaultSoak is how long a canary is watched unless the operator says otherwise.
+const DefaultSoak = 2 * time.Minute
+
+// Repeats reports whether the entry is a batch of the same change to the same selection.
+func (w Write) Repeats(selection string, change Change) bool {
+	return w.Kind == BatchEntry && w.Undoes == "" && w.Target == selection && slices.Equal(w.Edits, change.Edits)
+}
+
+// Standing is the write's result, and whether it has been undone.
+func (w Write) Standing() string {
+	if w.UndoneBy != "" {
+		return string(w.Result) + ", undone"
+	}
+	return string(w.Result)
 }

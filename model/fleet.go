@@ -1,6 +1,11 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
 
 // SignIn says who a source is read as.
 type SignIn struct {
@@ -77,4 +82,69 @@ func (f *Fleet) Find(key Key) *Pool {
 type Timeline struct {
 	Events []Event
 	Sizes  []int
+}
+
+// Trouble is the sources that fail for one cause, as they do when a shared sign-in expires.
+type Trouble struct {
+	Problem        string
+	Sources        []SourceID
+	Since, RetryAt time.Time
+	Stale          int
+}
+
+// Names names the sources, or the first few.
+func (t Trouble) Names() string {
+	const most = 3
+	var names []string
+	for _, id := range t.Sources[:min(len(t.Sources), most)] {
+		names = append(names, strings.TrimSuffix(id.String(), "/"+EveryScope))
+	}
+	if len(t.Sources) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(t.Sources)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Troubles groups the failing sources by cause.
+func (f *Fleet) Troubles() []Trouble {
+	var troubles []Trouble
+	for _, source := range f.Sources {
+		if source.Problem == "" {
+			continue
+		}
+		i := slices.IndexFunc(troubles, func(t Trouble) bool { return t.Problem == source.Problem })
+		if i < 0 {
+			i, troubles = len(troubles), append(troubles, Trouble{Problem: source.Problem, Since: source.Since, RetryAt: source.RetryAt})
+		}
+		troubles[i].Sources = append(troubles[i].Sources, source.ID)
+		troubles[i].Stale += source.Stale
+	}
+	return troubles
+}
+
+// Health is a source's condition in a word or two.
+func (s SourceStatus) Health() string {
+	switch {
+	case s.NotInUse:
+		return "not in use"
+	case s.Loading():
+		return "loading"
+	case s.Problem != "" && s.Pools > s.Stale:
+		return "partly read"
+	case s.Problem != "":
+		return "cannot be read"
+	}
+	return "ok"
+}
+
+// Facts say who the source is read as and, if anything is amiss, what it lacks.
+func (s SourceStatus) Facts(schema *Schema) []Entry {
+	facts := []Entry{{"identity", s.SignIn.Identity}, {"from", s.SignIn.Origin}, {"problem", s.Problem}, {"missing", s.Caveat}}
+	if s.NotInUse {
+		facts = append(facts, Entry{"missing", "the project has not enabled the API"})
+	}
+	if s.NotInUse || s.Problem != "" || s.Caveat != "" {
+		facts = append(facts, Entry{"needs", schema.Needs})
+	}
+	return slices.DeleteFunc(facts, func(fact Entry) bool { return fact.Text == "" })
 }

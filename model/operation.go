@@ -193,3 +193,12 @@ type Event struct {
 	// FromProvider tells the provider's own events from what pooldeck saw change.
 	FromProvider bool
 }
+
+// Obstacle names the operation as the reason that a write has to wait.
+func (o Operation) Obstacle() string {
+	where := "the pool"
+	if o.Place.Pool == "" {
+		where = "cluster " + o.ClusterName
+	}
+	return fmt.Sprintf("%s is busy with operation %s (%s)", where, o.ID, o.Kind)
+}

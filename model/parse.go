@@ -252,3 +252,8 @@ func (s *Schema) Show(key string, value Value) string {
 	}
 	return value.String()
 }
+
+// ShowDiff is a change in a few words.
+func (s *Schema) ShowDiff(diff Diff) string {
+	return diff.Key + " " + s.Show(diff.Key, diff.Old) + " → " + s.Show(diff.Key, diff.New)
+}

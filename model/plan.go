@@ -113,6 +113,8 @@ type Plan struct {
 	Parallelism, MostParallel int
 	// Busy is the operation that must end before the provider takes the write.
 	Busy *Operation
+	// Steers is the ID of the operation that the plan steers.
+	Steers string
 	// Undoes is the journal entry that the plan reverses.
 	Undoes string
 }
@@ -241,4 +243,40 @@ func signed(resource Resource, amount int64) string {
 		return "+" + resource.Format(amount)
 	}
 	return resource.Format(amount)
+}
+
+// DiffColumns is each change as key, old value, new value and note. A create has no old values.
+func (p *Plan) DiffColumns() [][4]string {
+	var rows [][4]string
+	for _, diff := range p.Diff {
+		row := [4]string{diff.Key, "", p.Pool.Schema.Show(diff.Key, diff.New), diff.Note}
+		if p.Kind == CreatePlan {
+			rows = append(rows, row)
+			continue
+		}
+		row[1] = p.Pool.Schema.Show(diff.Key, diff.Old)
+		setting := p.Pool.Schema.Row(diff.Key)
+		if was, isDefault := p.Pool.Effective(diff.Key, setting); isDefault {
+			row[1] = was.Text + " (default)"
+		} else if !diff.Old.Set && strings.HasPrefix(diff.Key, KeySize) && !p.Pool.Size().Known {
+			row[1] = "?"
+		}
+		if standard := p.Pool.Default(diff.Key, setting); !diff.New.Set && standard.Set {
+			row[2] = "unset (default " + standard.Text + ")"
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Impacts say what each step does to the nodes, numbered when there are several.
+func (p *Plan) Impacts() []string {
+	var lines []string
+	for i, step := range p.Steps {
+		if len(p.Steps) == 1 {
+			return []string{step.Impact}
+		}
+		lines = append(lines, fmt.Sprintf("Step %d, %s: %s", i+1, step.Title, step.Impact))
+	}
+	return lines
 }

@@ -21,6 +21,8 @@ type Schema struct {
 	// Verbs are the ways in which a rollout can be steered.
 	Verbs      []Verb
 	ListsNodes bool
+	// Needs says what an account must have to read the pools.
+	Needs string
 	// EndOfService is the day the provider switches the service off, as YYYY-MM-DD.
 	EndOfService string
 

@@ -14,6 +14,8 @@ type Hub struct {
 	Providers []Provider
 	// Named is set when the operator chose the providers, so that a disabled API is an error.
 	Named bool
+	// Offline is set when the pools come from files, so that nobody needs to be signed in.
+	Offline bool
 
 	all     []Provider
 	mu      sync.Mutex

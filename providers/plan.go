@@ -133,6 +133,7 @@ func PlanSteer(planner Planner, pool *model.Pool, verb model.Verb, latest *model
 	case latest.Status == model.Succeeded:
 		draft.Refuse("", "the last operation, %s, succeeded; only a failed or cancelled one can be rolled back. Use undo for an edit", latest.ID)
 	default:
+		draft.Steers = latest.ID
 		planner.PlanSteer(draft, *latest)
 	}
 	return draft.Finish()

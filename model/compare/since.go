@@ -18,8 +18,9 @@ const (
 // Change is what happened to one pool.
 type Change struct {
 	What string
-	Pool *model.Pool
-	Diff []model.Diff
+	// Was is the earlier reading of a pool that changed.
+	Pool, Was *model.Pool
+	Diff      []model.Diff
 }
 
 // Since compares two listings. A pool that is missing from a source that could not be read has not been removed.
@@ -44,7 +45,7 @@ func Since(before []*model.Pool, now *model.Fleet) []Change {
 			changes = append(changes, Change{What: Removed, Pool: old})
 		} else if pool != nil && pool != old {
 			if diff := Readings(old, pool); len(diff) > 0 {
-				changes = append(changes, Change{Changed, pool, diff})
+				changes = append(changes, Change{Changed, pool, old, diff})
 			}
 		}
 	}

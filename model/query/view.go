@@ -19,11 +19,11 @@ var (
 
 // ViewSpec is a view as people write it.
 type ViewSpec struct {
-	Query   string   `yaml:"query"`
-	Columns []string `yaml:"columns"`
+	Query   string
+	Columns []string
 	// Sort is a field, with "-" before it for descending order.
-	Sort  string `yaml:"sort"`
-	Group string `yaml:"group"`
+	Sort  string
+	Group string
 }
 
 // View says which pools to show, and how.

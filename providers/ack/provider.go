@@ -14,6 +14,9 @@ import (
 	"pooldeck/providers/wire"
 )
 
+// Name is the provider in addresses.
+const Name = "ack"
+
 // Options say whose pools to read, and where.
 type Options struct {
 	SignIn  signin.Options

@@ -29,7 +29,8 @@ const (
 )
 
 var schema = model.NewSchema(model.Schema{
-	Provider: "ack", Title: "ACK", Kubelet: kubelet.ACK, ListsNodes: true,
+	Provider: Name, Title: "ACK", Kubelet: kubelet.ACK, ListsNodes: true,
+	Needs:   "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:   []model.Verb{model.Pause, model.Resume, model.Cancel},
 	Secrets: []string{"scaling_group.login_password", "kubernetes_config.user_data", "kubernetes_config.pre_user_data"},
 	Settings: slices.Concat(

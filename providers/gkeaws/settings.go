@@ -17,6 +17,7 @@ const mostNodes = 10000
 var schema = model.NewSchema(model.Schema{
 	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubelet.GKEOnAWS, EndOfService: "2027-03-17",
 	KubeletNote: "GKE on AWS has five kubelet settings, fixed when a pool is created",
+	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
 	Verbs:       []model.Verb{model.Cancel, model.Rollback},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callUpdate, model.NoEffect, model.SizingRows(0, mostNodes)...),

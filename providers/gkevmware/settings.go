@@ -25,6 +25,7 @@ const (
 var schema = model.NewSchema(model.Schema{
 	Provider: "gke-vmware", Title: "GKE on VMware", Kubelet: kubelet.GKEOnVMware,
 	KubeletNote: "GKE on VMware has no kubelet settings",
+	Needs:       "gkeonprem.googleapis.com with roles/gkeonprem.viewer",
 	Verbs:       []model.Verb{model.Cancel},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callUpdate, model.NoEffect, sizingRows()...),

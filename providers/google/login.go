@@ -17,9 +17,6 @@ import (
 	"pooldeck/providers/wire"
 )
 
-// AllProjects, as a project, stands for every one that the account can see.
-const AllProjects = "*"
-
 // API is a Google service, named as gcloud's endpoint overrides name it.
 type API string
 
@@ -34,7 +31,8 @@ const (
 
 // Options say whose pools to read.
 type Options struct {
-	SignIn   signin.Options
+	SignIn signin.Options
+	// Projects may hold model.EveryScope, for all that the account can see.
 	Projects []string
 	// Regions narrows the fleet; a zone counts as its region.
 	Regions []string
@@ -98,7 +96,7 @@ func (l *Login) SignIn() model.SignIn {
 
 // Scopes names the projects to read.
 func (l *Login) Scopes(ctx context.Context) ([]string, error) {
-	if slices.Contains(l.options.Projects, AllProjects) {
+	if slices.Contains(l.options.Projects, model.EveryScope) {
 		return l.search(ctx)
 	}
 	if len(l.options.Projects) > 0 {
@@ -146,7 +144,7 @@ func (l *Login) search(ctx context.Context) ([]string, error) {
 // Wanted reports whether a region or zone is among those to read.
 func (l *Login) Wanted(location string) bool {
 	return len(l.options.Regions) == 0 || slices.ContainsFunc(l.options.Regions, func(region string) bool {
-		return location == region || strings.HasPrefix(location, region+"-")
+		return model.InRegion(location, region)
 	})
 }
 

@@ -16,9 +16,9 @@ import (
 
 // Intervals say how often things are read again.
 type Intervals struct {
-	Changing   time.Duration `yaml:"changing"`
-	Operations time.Duration `yaml:"operations"`
-	Fleet      time.Duration `yaml:"fleet"`
+	Changing   time.Duration
+	Operations time.Duration
+	Fleet      time.Duration
 }
 
 // DefaultIntervals are the polite ones.

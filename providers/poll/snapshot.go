@@ -2,7 +2,6 @@ package poll
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -68,7 +67,7 @@ func (p *Poller) Snapshot() *model.Fleet {
 	slices.SortFunc(fleet.Operations, func(a, b model.Operation) int {
 		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
 	})
-	if len(sources) == 0 && !fleet.Connecting {
+	if len(sources) == 0 && !fleet.Connecting && !p.hub.Offline {
 		fleet.Advice = "No credentials were found. pooldeck looked for:\n  " + strings.Join(p.hub.LookedFor(), "\n  ") +
 			"\nSign in with `gcloud auth login` or `aliyun configure`, add --instance-credentials on a cloud machine, or try --demo."
 	}
@@ -137,7 +136,7 @@ func (e *entry) recordChanges(pool *model.Pool, now time.Time) {
 		e.record(now, "its machine groups are all new: it was recreated, or replaced by a blue-green upgrade")
 	}
 	for _, diff := range compare.Readings(e.pool, pool) {
-		e.record(now, fmt.Sprintf("%s %s → %s", diff.Key, pool.Schema.Show(diff.Key, diff.Old), pool.Schema.Show(diff.Key, diff.New)))
+		e.record(now, pool.Schema.ShowDiff(diff))
 	}
 	if was, is := e.pool.Size(), pool.Size(); was.Known && is.Known && was != is {
 		if len(e.timeline.Sizes) == 0 {

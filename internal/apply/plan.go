@@ -1,0 +1,204 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// Preview plans an edit of a pool as it was last read. It does no I/O, so a form can call it on every key.
+func (s *Service) Preview(pool *model.Pool, change model.Change) *model.Plan {
+	return s.guard(providers.PlanEdit(s.Hub.Provider(pool.Provider), pool, change))
+}
+
+// Edit plans an edit against a fresh read of the pool that the operator was shown.
+func (s *Service) Edit(ctx context.Context, shown *model.Pool, change model.Change) (*model.Plan, error) {
+	pool, err := s.Read(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	plan := s.Preview(pool, change)
+	for _, diff := range plan.Diff {
+		if was := shown.Settings.Get(diff.Key); !pool.Schema.Same(diff.Key, was, diff.Old) && (was.Set || !isCount(diff.Key)) {
+			plan.Add(model.Warning, diff.Key, "someone else changed %s from %s to %s since you saw it; this replaces their value", diff.Key, was, diff.Old)
+		}
+	}
+	return s.vet(ctx, plan), nil
+}
+
+// isCount reports whether a key is one that can be unknown.
+func isCount(key string) bool { return strings.HasPrefix(key, model.KeySize) }
+
+// vet asks the provider what only it knows: whether it is busy, offers the version, and would take the requests.
+func (s *Service) vet(ctx context.Context, plan *model.Plan) *model.Plan {
+	if len(plan.Steps) == 0 {
+		return plan
+	}
+	s.vetVersion(ctx, plan)
+	if plan.Busy = s.blocker(ctx, plan.Pool); plan.Busy == nil {
+		s.try(ctx, plan)
+	}
+	return s.guard(plan)
+}
+
+func (s *Service) vetVersion(ctx context.Context, plan *model.Plan) {
+	const mostNamed = 5
+	i := slices.IndexFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == model.KeyVersion })
+	if i < 0 || plan.Kind != model.EditPlan {
+		return
+	}
+	switch offered, err := s.Versions(ctx, plan.Pool); {
+	case err != nil || len(offered) == 0:
+		plan.Add(model.Unchecked, model.KeyVersion, "cannot tell whether the provider offers %s", plan.Diff[i].New)
+	case !slices.Contains(offered, plan.Diff[i].New.Text):
+		plan.Refuse(model.KeyVersion, "%s is not offered for this pool; use %s", plan.Diff[i].New, model.Either(offered[:min(len(offered), mostNamed)]))
+	}
+}
+
+// try sends the requests with validateOnly, where the API has it.
+func (s *Service) try(ctx context.Context, plan *model.Plan) {
+	source, err := s.Hub.Source(ctx, plan.Pool.Source())
+	for _, step := range plan.Steps {
+		if step.Trial == nil || err != nil || s.ReadOnly != "" || plan.Refused() {
+			continue
+		}
+		switch _, err := source.Send(ctx, plan.Pool, *step.Trial); providers.KindOf(err) {
+		case 0:
+		case providers.Invalid, providers.Forbidden:
+			plan.Refuse("", "%s refuses it: %s", plan.Pool.Schema.Title, scrub(plan, err))
+		default:
+			plan.Add(model.Unchecked, "", "the provider could not validate the request: %s", scrub(plan, err))
+		}
+	}
+}
+
+// scrub keeps a provider from echoing the pool's secrets in an error.
+func scrub(plan *model.Plan, err error) string {
+	return plan.Pool.Schema.Scrub(err.Error(), plan.Pool.Raw)
+}
+
+// PreviewCreate plans a new pool beside the one that it copies. It does no I/O.
+func (s *Service) PreviewCreate(name string, like *model.Pool, change model.Change) *model.Plan {
+	address := like.Address
+	address.Name = name
+	return s.guard(providers.PlanCreate(s.Hub.Provider(like.Provider), address, like.Parent, like, change))
+}
+
+// Clone plans a new pool from a fresh read of another, so that its user data comes along.
+func (s *Service) Clone(ctx context.Context, address model.Address, shown *model.Pool, change model.Change) (*model.Plan, error) {
+	if shown.Provider != address.Provider {
+		return nil, providers.Errorf(providers.Invalid, "%s is on %s, and cannot be copied to %s", shown.Short(), shown.Provider, address.Provider)
+	}
+	like, err := s.Read(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	return s.Create(ctx, address, like, change)
+}
+
+// Create plans a new pool from a template.
+func (s *Service) Create(ctx context.Context, address model.Address, like *model.Pool, change model.Change) (*model.Plan, error) {
+	listing, err := s.lookup(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	if len(listing.Clusters) != 1 {
+		return nil, providers.Errorf(providers.Invalid, "%s has %d clusters called %s in %s; check the address, or name the cluster by its ID",
+			address.Source(), len(listing.Clusters), address.Cluster, address.Location)
+	}
+	cluster := listing.Clusters[0]
+	plan := s.guard(providers.PlanCreate(s.Hub.Provider(address.Provider), address, cluster, like, change))
+	if like.Name != "" && like.Place.Cluster != cluster.ID {
+		plan.Add(model.Warning, "", "%s is in another cluster; check that its network and access settings suit %s", like.Short(), cluster.Name)
+	}
+	if i := slices.IndexFunc(listing.Pools, func(pool *model.Pool) bool { return pool.Name == address.Name }); i >= 0 && !plan.Refused() {
+		existing, err := s.Read(ctx, listing.Pools[i])
+		if err != nil {
+			return nil, err
+		}
+		if differences := mismatches(existing, plan.Diff); len(differences) > 0 {
+			plan.Refuse("", "%s already exists, and %s; use `pooldeck set` to change it", existing, strings.Join(differences, ", "))
+		} else if existing.State == model.Stopping {
+			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
+		}
+		plan.Steps, plan.Diff = nil, nil
+	}
+	return s.vet(ctx, plan), nil
+}
+
+// mismatches says where a pool is not as the diffs would leave it. What it cannot show is not held against it.
+func mismatches(pool *model.Pool, diffs []model.Diff) []string {
+	var found []string
+	for _, diff := range diffs {
+		is := pool.Settings.Get(diff.Key)
+		unknown := !is.Set && (isCount(diff.Key) || diff.Key == model.KeyVersion)
+		drifts := isCount(diff.Key) && pool.Autoscaled() || diff.Key == "initialNodeCount"
+		if !unknown && !drifts && !strings.HasPrefix(diff.Key, model.RawPrefix) && !pool.Schema.Holds(diff.Key, diff.New, is) {
+			found = append(found, fmt.Sprintf("%s is %s, not %s", diff.Key, is, diff.New))
+		}
+	}
+	return found
+}
+
+// Delete plans a delete, or what the pool's policy makes of one.
+func (s *Service) Delete(ctx context.Context, shown *model.Pool) (*model.Plan, error) {
+	pool, err := s.Read(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	if pool.State == model.Stopping {
+		return s.guard(&model.Plan{Kind: model.DeletePlan, Pool: pool, Findings: []model.Finding{{Severity: model.Note, Message: "it is already being deleted"}}}), nil
+	}
+	if policy := s.deletion(pool); policy.Deletion == Abandon {
+		return s.guard(&model.Plan{Kind: model.AbandonPlan, Pool: pool, Steps: []model.Step{{Title: "abandon", Effect: model.NoEffect,
+			Impact: fmt.Sprintf("The policy for %q is ABANDON: the pool keeps running, and is only removed from pooldeck's view. Undo shows it again.", policy.Match.Text),
+		}}}), nil
+	}
+	plan := s.guard(providers.PlanDelete(s.Hub.Provider(pool.Provider), pool))
+	if plan.Refused() {
+		return plan, nil
+	}
+	address := pool.Address
+	address.Cluster = pool.Place.Cluster
+	if listing, err := s.lookup(ctx, address); err != nil {
+		plan.Add(model.Unchecked, "", "cannot tell whether this is the cluster's last pool: %v", err)
+	} else if !slices.ContainsFunc(listing.Pools, func(other *model.Pool) bool { return other.Place != pool.Place && other.State != model.Stopping }) {
+		plan.Add(model.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run", pool.Cluster)
+	}
+	s.nameNodes(ctx, plan)
+	plan.Add(model.Note, "", "undo cannot reverse a delete")
+	return s.vet(ctx, plan), nil
+}
+
+func (s *Service) nameNodes(ctx context.Context, plan *model.Plan) {
+	const mostNamed = 12
+	nodes, _ := s.Nodes(ctx, plan.Pool) // the count stands without the names
+	var names []string
+	for _, node := range nodes[:min(len(nodes), mostNamed)] {
+		names = append(names, node.Name)
+	}
+	if len(nodes) > mostNamed {
+		names = append(names, fmt.Sprintf("and %d more", len(nodes)-mostNamed))
+	}
+	if len(names) > 0 {
+		plan.Add(model.Note, "", "nodes that will go: %s", strings.Join(names, ", "))
+	}
+}
+
+// Steer plans a verb for the pool's rollout.
+func (s *Service) Steer(ctx context.Context, shown *model.Pool, verb model.Verb) (*model.Plan, error) {
+	pool, err := s.Read(ctx, shown)
+	if err != nil {
+		return nil, err
+	}
+	operations, err := s.Operations(ctx, pool)
+	if err != nil {
+		return nil, errors.Join(errors.New("cannot read the cluster's operations"), err)
+	}
+	return s.guard(providers.PlanSteer(s.Hub.Provider(pool.Provider), pool, verb, latest(operations, pool))), nil
+}

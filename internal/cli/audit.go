@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"pooldeck/internal/output"
+	"pooldeck/model/audit"
+)
+
+type auditRecord struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Pool     string `json:"pool"`
+	Reason   string `json:"reason"`
+	Fix      string `json:"fix,omitempty"`
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "audit [QUERY]", Short: "Find pools that are unsafe, unhealthy or unlike their siblings", ValidArgsFunction: a.completeQuery}
+	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
+	cmd.RunE = func(cmd *cobra.Command, terms []string) error {
+		w, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		match, err := w.catalog.Parse(strings.Join(terms, " "))
+		if err != nil {
+			return err
+		}
+		fleet, err := a.fleet(cmd.Context(), w)
+		if err != nil {
+			return err
+		}
+		report := audit.Run(fleet, match, w.config.Silences)
+		a.printAudit(report, format.Format)
+		return verdict(completeness(fleet), len(report.Findings) > 0)
+	}
+	return cmd
+}
+
+func (a *app) printAudit(report audit.Report, format output.Format) {
+	records, rows := []auditRecord{}, [][]string{{"SEVERITY", "RULE", "POOL", "REASON", "FIX"}}
+	for _, finding := range report.Findings {
+		record := auditRecord{Rule: finding.Rule, Severity: finding.Severity.String(), Pool: finding.Pool.String(), Reason: finding.Reason}
+		if len(finding.Fix) > 0 {
+			args := []string{"pooldeck", "set", record.Pool}
+			for _, edit := range finding.Fix {
+				args = append(args, edit.Args()...)
+			}
+			record.Fix = shellescape.QuoteCommand(args)
+		}
+		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
+	}
+	summary := a.err
+	switch format {
+	case output.JSON, output.YAML:
+		a.out.Value(format, records)
+	case output.CSV:
+		a.out.CSV(rows)
+	default:
+		for i := range rows {
+			if format == output.Table {
+				rows[i] = rows[i][:len(rows[i])-1]
+			}
+		}
+		if summary = a.out; len(records) > 0 {
+			a.out.Table(rows)
+		}
+	}
+	summary.Linef("%s", report.Summary())
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"pooldeck/model"
+	"pooldeck/model/query"
+)
+
+const noFiles = cobra.ShellCompDirectiveNoFileComp
+
+// offers keeps the candidates that fit what is typed and mean nothing to a shell.
+func offers(typed string, candidates []string) []string {
+	candidates = slices.DeleteFunc(candidates, func(candidate string) bool {
+		return !strings.HasPrefix(candidate, typed) || strings.ContainsFunc(candidate, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=", r)
+		})
+	})
+	slices.Sort(candidates)
+	return slices.Compact(candidates)
+}
+
+func (a *app) completePool(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	const patience = 3 * time.Second
+	w, err := a.world()
+	if len(args) > 0 || err != nil {
+		return nil, noFiles
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), patience)
+	defer cancel()
+	var full, short []string
+	for _, pool := range w.poller.Load(ctx).Pools {
+		full, short = append(full, pool.String()), append(short, pool.Short(), pool.Name)
+	}
+	if found := offers(typed, full); len(found) > 0 {
+		return found, noFiles
+	}
+	return offers(typed, short), noFiles
+}
+
+func completeKeys(typed, ending string) ([]string, cobra.ShellCompDirective) {
+	var candidates []string
+	for _, schema := range Schemas() {
+		for _, key := range schema.Keys() {
+			if strings.HasSuffix(key, ".") {
+				candidates = append(candidates, key)
+			} else if schema.Row(key).Access == model.Editable {
+				candidates = append(candidates, key+ending)
+			}
+		}
+	}
+	return offers(typed, candidates), noFiles | cobra.ShellCompDirectiveNoSpace
+}
+
+func (a *app) completeEdit(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 && !cmd.Flags().Changed("query") {
+		return a.completePool(cmd, args, typed)
+	}
+	return completeKeys(typed, "=")
+}
+
+func (*app) completeQuery(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return offers(typed, query.NewCatalog(Schemas()).Complete(typed, nil)), noFiles | cobra.ShellCompDirectiveNoSpace
+}

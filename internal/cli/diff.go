@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pooldeck/internal/apply"
+	"pooldeck/internal/output"
+	"pooldeck/model"
+	"pooldeck/model/compare"
+)
+
+var errFound = &exit{status: exitFound}
+
+// verdict is the ending of a command that looks for something. An incomplete answer outranks a finding.
+func verdict(incomplete error, found bool) error {
+	if incomplete == nil && found {
+		return errFound
+	}
+	return incomplete
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "diff (A B... | --since SNAPSHOT [QUERY])", Short: "Compare pools, two clusters' same-named pools, or the fleet with a snapshot",
+		Example: "  pooldeck diff staging-eu/web prod-eu/web\n  pooldeck diff staging-eu prod-eu\n  pooldeck diff --since yesterday.json",
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return a.completePool(cmd, nil, typed)
+		},
+	}
+	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
+	since := cmd.Flags().String("since", "", "compare the fleet with `SNAPSHOT`, the saved output of list -o json")
+	all := cmd.Flags().Bool("all", false, "show equal settings too")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := atLeast("A", "B")(cmd, args); err != nil && *since == "" {
+			return err
+		}
+		w, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if *since != "" {
+			return a.diffSince(cmd.Context(), w, *since, args, format.Format)
+		}
+		finder := &finder{app: a, world: w}
+		sets, err := finder.toCompare(cmd.Context(), args)
+		if err != nil {
+			return err
+		}
+		return verdict(finder.completeness(), a.printComparisons(sets, len(args), *all, format.Format))
+	}
+	return cmd
+}
+
+// toCompare returns the named pools as one set, or for clusters one set for each pool name.
+func (f *finder) toCompare(ctx context.Context, names []string) ([][]*model.Pool, error) {
+	var pools []*model.Pool
+	for _, name := range names {
+		pool, err := f.toRead(ctx, name)
+		if missing, ok := errors.AsType[*apply.Missing](err); ok && len(missing.Candidates) == 0 && len(pools) == 0 && f.listed != nil && len(clustersCalled(name, f.listed.Pools)) > 0 {
+			return f.namesakes(names)
+		} else if err != nil {
+			return nil, err
+		}
+		pools = append(pools, pool)
+	}
+	return [][]*model.Pool{pools}, nil
+}
+
+func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
+	var sets [][]*model.Pool
+	for _, cluster := range clusters {
+		homes := clustersCalled(cluster, f.listed.Pools)
+		if len(homes) != 1 {
+			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER", cluster, model.Plural(len(homes), "cluster"))
+		}
+		for _, pool := range f.listed.Pools {
+			if !pool.Beside(homes[0]) {
+				continue
+			}
+			if i := slices.IndexFunc(sets, func(set []*model.Pool) bool { return set[0].Name == pool.Name }); i >= 0 {
+				sets[i] = append(sets[i], pool)
+			} else {
+				sets = append(sets, []*model.Pool{pool})
+			}
+		}
+	}
+	return sets, nil
+}
+
+type comparison struct {
+	Pools    []string          `json:"pools"`
+	Settings []comparedSetting `json:"settings"`
+}
+
+type comparedSetting struct {
+	Key      string        `json:"key"`
+	Differs  bool          `json:"differs"`
+	Values   []model.Value `json:"values"`
+	Defaults []bool        `json:"defaults"`
+}
+
+// printComparisons reports whether anything differs. A set is short when a cluster lacks that pool.
+func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format output.Format) (differs bool) {
+	comparisons := []comparison{}
+	for i, pools := range sets {
+		result, table := comparison{Settings: []comparedSetting{}}, [][]string{{"SETTING"}}
+		for _, pool := range pools {
+			result.Pools, table[0] = append(result.Pools, pool.String()), append(table[0], pool.Short())
+		}
+		for _, row := range compare.Pools(pools, all && len(pools) > 1) {
+			setting, line := comparedSetting{Key: row.Key, Differs: row.Differs}, []string{row.Key}
+			for _, cell := range row.Cells {
+				setting.Values, setting.Defaults, line = append(setting.Values, cell.Value), append(setting.Defaults, cell.Default), append(line, cell.String())
+			}
+			result.Settings, table, differs = append(result.Settings, setting), append(table, line), differs || row.Differs
+		}
+		comparisons, differs = append(comparisons, result), differs || len(pools) < whole
+		if format.Structured() {
+			continue
+		}
+		if i > 0 {
+			a.out.Raw("\n")
+		}
+		switch {
+		case len(pools) == 1:
+			a.out.Linef("%s is only in %s", pools[0].Name, pools[0].Cluster)
+		case len(table) == 1:
+			a.out.Linef("%s: no differences", strings.Join(table[0][1:], " and "))
+		default:
+			a.out.Table(table)
+		}
+	}
+	if format.Structured() {
+		a.out.Value(format, comparisons)
+	}
+	return differs
+}
+
+type changeRecord struct {
+	ID      string       `json:"id"`
+	Event   string       `json:"event"`
+	Changes []model.Diff `json:"changes,omitempty"`
+}
+
+func (a *app) diffSince(ctx context.Context, w *world, path string, terms []string, format output.Format) error {
+	match, err := w.catalog.Parse(strings.Join(terms, " "))
+	if err != nil {
+		return err
+	}
+	before, err := a.readSaved(w, path)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(before, func(pool *model.Pool) bool { return pool.Raw != "" }) {
+		return fmt.Errorf("%s is a provider's own JSON, which lacks sizes and identities; make a snapshot with `pooldeck list -o json`", path)
+	}
+	fleet, err := a.fleet(ctx, w)
+	if err != nil {
+		return err
+	}
+	records := []changeRecord{}
+	for _, change := range compare.Since(a.narrow(before), fleet) {
+		if !match.Matches(change.Pool) && (change.Was == nil || !match.Matches(change.Was)) {
+			continue
+		}
+		if change.What == compare.Removed && !slices.ContainsFunc(fleet.Sources, func(s model.SourceStatus) bool { return s.ID == change.Pool.Source() }) && !w.Hub.Offline {
+			a.err.Linef("pooldeck: %s is not compared: %s is not among the sources read", change.Pool, change.Pool.Source())
+			continue
+		}
+		if records = append(records, changeRecord{change.Pool.String(), change.What, change.Diff}); format.Structured() {
+			continue
+		}
+		a.out.Linef("%-7s  %s", change.What, change.Pool)
+		for _, diff := range change.Diff {
+			a.out.Linef("           %s", change.Pool.Schema.ShowDiff(diff))
+		}
+	}
+	if format.Structured() {
+		a.out.Value(format, records)
+	} else if len(records) == 0 {
+		a.out.Linef("no differences")
+	}
+	return verdict(completeness(fleet), len(records) > 0)
+}

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"pooldeck/internal/apply"
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// finder resolves addresses. It lists the fleet only for a suffix, and only once.
+type finder struct {
+	*app
+	world  *world
+	listed *model.Fleet
+}
+
+func (f *finder) completeness() error {
+	if f.listed == nil {
+		return nil
+	}
+	return completeness(f.listed)
+}
+
+func (f *finder) list(ctx context.Context) (fleet *model.Fleet, err error) {
+	if f.listed == nil {
+		f.listed, err = f.fleet(ctx, f.world)
+	}
+	return f.listed, err
+}
+
+func fullAddress(text string) (model.Address, bool) {
+	address, ok := model.ParseAddress(text)
+	return address, ok && slices.Contains(providerNames(), address.Provider)
+}
+
+func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
+	address, full := fullAddress(text)
+	if !full {
+		fleet, err := f.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return apply.Pick(text, fleet.Pools)
+	}
+	ctx, cancel := context.WithTimeout(ctx, readingTime)
+	defer cancel()
+	pool, err := f.world.Find(ctx, address)
+	if err == nil && !f.world.Hub.Offline && f.world.Journal.Abandoned()[pool.Key] {
+		return nil, &apply.Missing{Text: text, Advice: " in view: it was abandoned. `pooldeck history` names the entry, and `pooldeck undo ENTRY` shows it again"}
+	}
+	return pool, err
+}
+
+// toRead finds a pool to show.
+func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
+	pool, err := f.find(ctx, text)
+	if _, full := fullAddress(text); err == nil && full {
+		ctx, cancel := context.WithTimeout(ctx, readingTime)
+		defer cancel()
+		pool, err = f.world.Read(ctx, pool)
+	}
+	missing, isMissing := errors.AsType[*apply.Missing](err)
+	if isMissing && len(missing.Candidates) == 0 && f.completeness() != nil || unreadable(err) {
+		return nil, &exit{exitIncomplete, err.Error()}
+	}
+	return pool, err
+}
+
+// toWrite finds a pool to change. A suffix might mean a pool in a source that could not be read.
+func (f *finder) toWrite(ctx context.Context, text string) (*model.Pool, error) {
+	pool, err := f.find(ctx, text)
+	if _, full := fullAddress(text); full || f.completeness() == nil {
+		return pool, err
+	}
+	lines := []string{fmt.Sprintf("%q might also mean a pool that could not be listed, so nothing was changed. Give the full address:", text)}
+	for _, match := range f.listed.Pools {
+		if match.Answers(text) {
+			lines = append(lines, "  "+f.commandWith(text, match.String()))
+		}
+	}
+	if len(lines) == 1 {
+		lines = append(lines, "  "+f.commandWith(text, "PROVIDER/SCOPE/LOCATION/CLUSTER/POOL"))
+	}
+	return nil, errors.New(strings.Join(lines, "\n"))
+}
+
+// commandWith is this invocation with another address in place of a suffix.
+func (a *app) commandWith(suffix, address string) string {
+	args := slices.Clone(a.args)
+	// From the end, because a pool may share its name with the command.
+	for i := len(args) - 1; i >= 0; i-- {
+		if args[i] == suffix || args[i] == "--like="+suffix {
+			args[i] = strings.TrimSuffix(args[i], suffix) + address
+			break
+		}
+	}
+	return shellescape.QuoteCommand(append([]string{"pooldeck"}, args...))
+}
+
+// unreadable reports whether a failure lies with the source rather than with what was asked of it.
+func unreadable(err error) bool {
+	return !slices.Contains([]providers.Kind{0, providers.Invalid, providers.NotFound, providers.Conflict}, providers.KindOf(err))
+}
+
+// newAddress completes the address of a pool to be. A bare name goes beside the pool that it copies.
+func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) (model.Address, error) {
+	if address, full := fullAddress(text); full {
+		return address, nil
+	}
+	slash := strings.LastIndexByte(text, '/')
+	cluster, name := text[:max(slash, 0)], text[slash+1:]
+	var homes []*model.Pool
+	switch {
+	case like != nil && (cluster == "" || like.Answers(cluster+"/"+like.Name)):
+		homes = []*model.Pool{like}
+	case cluster != "":
+		fleet, err := f.list(ctx)
+		if err != nil {
+			return model.Address{}, err
+		}
+		if fleet.Complete() {
+			homes = clustersCalled(cluster, fleet.Pools)
+		}
+	}
+	if len(homes) != 1 {
+		return model.Address{}, fmt.Errorf("cannot tell which cluster %q is in; give the full address, PROVIDER/SCOPE/LOCATION/CLUSTER/POOL", text)
+	}
+	address := homes[0].Address
+	address.Cluster, address.Name = homes[0].Place.Cluster, name
+	return address, nil
+}
+
+// clustersCalled returns one pool of each cluster that a suffix names.
+func clustersCalled(suffix string, pools []*model.Pool) []*model.Pool {
+	var found []*model.Pool
+	for _, pool := range pools {
+		if pool.Answers(suffix+"/"+pool.Name) && !slices.ContainsFunc(found, pool.Beside) {
+			found = append(found, pool)
+		}
+	}
+	return found
+}

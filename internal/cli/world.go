@@ -1,0 +1,308 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"pooldeck/internal/apply"
+	"pooldeck/internal/config"
+	"pooldeck/internal/journal"
+	"pooldeck/internal/sandbox"
+	"pooldeck/internal/textfile"
+	"pooldeck/model"
+	"pooldeck/model/query"
+	"pooldeck/providers"
+	"pooldeck/providers/ack"
+	acksignin "pooldeck/providers/ack/signin"
+	"pooldeck/providers/gke"
+	"pooldeck/providers/gkeaws"
+	"pooldeck/providers/gkevmware"
+	"pooldeck/providers/google"
+	googlesignin "pooldeck/providers/google/signin"
+	"pooldeck/providers/poll"
+	"pooldeck/providers/saved"
+	"pooldeck/providers/wire"
+)
+
+// maxSaved bounds a file given to --from or --since.
+const maxSaved = 256 << 20
+
+// register is the one place that names the providers.
+func register(alibaba ack.Options, googleOptions google.Options, client *wire.Client) []providers.Provider {
+	login := google.NewLogin(googleOptions, client)
+	return []providers.Provider{
+		ack.New(alibaba, client),
+		gke.New(login),
+		gkeaws.New(login),
+		gkevmware.New(login),
+	}
+}
+
+// Schemas are the settings tables of every provider.
+func Schemas() []*model.Schema {
+	var schemas []*model.Schema
+	for _, provider := range register(ack.Options{}, google.Options{}, nil) {
+		schemas = append(schemas, provider.Schema())
+	}
+	return schemas
+}
+
+func providerNames() []string {
+	var names []string
+	for _, schema := range Schemas() {
+		names = append(names, schema.Provider)
+	}
+	return names
+}
+
+func schemaOf(name string) (*model.Schema, error) {
+	i := slices.Index(providerNames(), name)
+	if i < 0 {
+		return nil, fmt.Errorf("there is no provider %q%s", name, model.Suggest(name, providerNames(), "use "+model.Either(providerNames())))
+	}
+	return Schemas()[i], nil
+}
+
+// world is everything that a command works with. Making it touches neither credentials nor the network.
+type world struct {
+	*apply.Service
+	config  *config.Config
+	catalog *query.Catalog
+	poller  *poll.Poller
+	all     []providers.Provider
+	// mode labels a fleet that is not the operator's live one.
+	mode string
+}
+
+func either(flag, configured []string) []string {
+	if len(flag) > 0 {
+		return flag
+	}
+	return configured
+}
+
+func (a *app) world() (*world, error) {
+	w := &world{catalog: query.NewCatalog(Schemas()), Service: &apply.Service{User: operator(), Journal: journal.At(config.StateFolder())}}
+	var err error
+	if w.config, err = config.Load(a.flags.config, w.catalog); err != nil {
+		return nil, err
+	}
+	sources := w.config.Sources
+	if a.flags.demo || len(a.flags.from) > 0 {
+		sources = config.Sources{}
+	}
+	names := either(a.flags.providers, sources.Providers)
+	for _, name := range names {
+		if _, err := schemaOf(name); err != nil {
+			return nil, err
+		}
+	}
+	log, err := a.log()
+	if err != nil {
+		return nil, err
+	}
+	client := wire.NewClient(log)
+	a.cleanups = append(a.cleanups, client.Close)
+	alibaba, googleOptions := a.access(sources)
+	if a.flags.demo && len(a.flags.from) > 0 {
+		return nil, errors.New("--demo and --from each replace the fleet; use one")
+	} else if a.flags.demo {
+		if err := a.startDemo(w, &alibaba, &googleOptions); err != nil {
+			return nil, err
+		}
+	}
+	w.all = register(alibaba, googleOptions, client)
+	hidden := w.Journal.Abandoned
+	if w.Hub = providers.NewHub(w.all, names); len(a.flags.from) > 0 {
+		if err := a.openSaved(w, names); err != nil {
+			return nil, err
+		}
+		hidden = func() map[model.Key]bool { return nil }
+	} else if a.flags.readOnly {
+		w.ReadOnly = "pooldeck was started with --read-only"
+	}
+	w.Policies, w.Interval = w.config.Policies, w.config.Poll.Changing
+	w.poller = poll.New(w.Hub, w.config.Poll, hidden)
+	return w, nil
+}
+
+func (a *app) access(sources config.Sources) (ack.Options, google.Options) {
+	instance, endpoint := a.flags.instanceCredentials || sources.InstanceCredentials, os.Getenv("POOLDECK_ACK_ENDPOINT")
+	return ack.Options{
+			SignIn:  acksignin.Options{Profiles: either(a.flags.profiles, sources.Profiles), InstanceCredentials: instance},
+			Regions: either(a.flags.regions, sources.ACKRegions), Endpoint: cmp.Or(endpoint, sources.Endpoint), ECSEndpoint: cmp.Or(endpoint, sources.ECSEndpoint),
+		}, google.Options{
+			SignIn:   googlesignin.Options{InstanceCredentials: instance, Impersonate: sources.Impersonate},
+			Projects: either(a.flags.projects, sources.Projects), Regions: either(a.flags.regions, sources.Regions),
+		}
+}
+
+// startDemo points the real providers at a sandbox in this process, with a journal that is thrown away.
+func (a *app) startDemo(w *world, alibaba *ack.Options, googleOptions *google.Options) error {
+	server, err := sandbox.Start(sandbox.Options{})
+	if err != nil {
+		return err
+	}
+	a.cleanups = append(a.cleanups, server.Close)
+	state, err := a.tempFolder()
+	if err != nil {
+		return err
+	}
+	variables := map[string]string{}
+	for _, variable := range server.Env() {
+		name, value, _ := strings.Cut(variable, "=")
+		variables[name] = value
+	}
+	alibaba.Account = acksignin.Static(variables["ALIBABA_CLOUD_ACCESS_KEY_ID"], variables["ALIBABA_CLOUD_ACCESS_KEY_SECRET"])
+	alibaba.Endpoint, alibaba.ECSEndpoint = server.URL(), server.URL()
+	googleOptions.Account, googleOptions.Endpoint = googlesignin.Static(variables["CLOUDSDK_AUTH_ACCESS_TOKEN"]), server.URL()
+	googleOptions.Projects = server.Projects()
+	w.Journal, w.mode = journal.At(state), "DEMO"
+	return nil
+}
+
+func (a *app) tempFolder() (string, error) {
+	folder, err := os.MkdirTemp("", "pooldeck-")
+	if err == nil {
+		a.cleanups = append(a.cleanups, func() { _ = os.RemoveAll(folder) })
+	}
+	return folder, err
+}
+
+func (a *app) openSaved(w *world, names []string) error {
+	var pools []*model.Pool
+	for _, path := range a.flags.from {
+		found, err := a.readSaved(w, path)
+		if err != nil {
+			return err
+		}
+		pools = append(pools, found...)
+	}
+	w.Hub = providers.NewHub(saved.Providers(w.all, a.narrow(pools)), names)
+	w.Hub.Named, w.Hub.Offline = false, true
+	w.mode, w.ReadOnly = "FILE", "pools opened with --from are read-only"
+	return nil
+}
+
+func (a *app) readSaved(w *world, path string) ([]*model.Pool, error) {
+	text, err := textfile.Read(path, a.streams.In, maxSaved)
+	if err != nil {
+		return nil, err
+	}
+	pools, err := saved.Open(text, w.all)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", textfile.Name(path), err)
+	}
+	return pools, nil
+}
+
+// narrow keeps the saved pools that the flags would have selected from the clouds.
+func (a *app) narrow(pools []*model.Pool) []*model.Pool {
+	return slices.DeleteFunc(pools, func(pool *model.Pool) bool {
+		scopes := a.flags.projects
+		if pool.Provider == ack.Name {
+			scopes = a.flags.profiles
+		}
+		inRegion := func(region string) bool { return model.InRegion(pool.Location, region) }
+		return len(a.flags.providers) > 0 && !slices.Contains(a.flags.providers, pool.Provider) ||
+			len(scopes) > 0 && !slices.Contains(scopes, pool.Scope) && !slices.Contains(scopes, model.EveryScope) ||
+			len(a.flags.regions) > 0 && !slices.ContainsFunc(a.flags.regions, inRegion)
+	})
+}
+
+func (a *app) log() (*slog.Logger, error) {
+	const startAgainAt = 16 << 20
+	if !a.flags.debug {
+		return slog.New(slog.DiscardHandler), nil
+	}
+	path, mode := filepath.Join(config.StateFolder(), "pooldeck.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > startAgainAt {
+		mode |= os.O_TRUNC
+	}
+	_ = os.MkdirAll(filepath.Dir(path), 0o700) // opening the file reports the failure
+	file, err := os.OpenFile(path, mode, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the log: %w; set XDG_STATE_HOME to a folder that you can write to", err)
+	}
+	a.cleanups = append(a.cleanups, func() { _ = file.Close() })
+	return slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})), nil
+}
+
+// operator says who is writing. People share bastion accounts, so it adds what else is known.
+func operator() string {
+	name := cmp.Or(os.Getenv("USER"), "unknown")
+	if account, err := user.Current(); err == nil {
+		name = account.Username
+	}
+	host, _ := os.Hostname()
+	name += "@" + host
+	if via := os.Getenv("SUDO_USER"); via != "" {
+		name += " (sudo by " + via + ")"
+	}
+	if client, _, _ := strings.Cut(os.Getenv("SSH_CONNECTION"), " "); client != "" {
+		name += " from " + client
+	}
+	return name
+}
+
+// readingTime is how long a command waits for a source.
+const readingTime = 15 * time.Second
+
+// open makes the world and first reports any write that a dead process left unfinished.
+func (a *app) open(ctx context.Context) (*world, error) {
+	w, err := a.world()
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range w.recover(ctx) {
+		a.err.Lines("pooldeck: " + notice)
+	}
+	return w, nil
+}
+
+func (w *world) recover(ctx context.Context) []string {
+	if w.Hub.Offline {
+		return nil
+	}
+	notices, err := w.Recover(ctx)
+	if err != nil {
+		notices = append(notices, err.Error())
+	}
+	return notices
+}
+
+// fleet reads every source once, and says on standard error what it could not read.
+func (a *app) fleet(ctx context.Context, w *world) (*model.Fleet, error) {
+	ctx, cancel := context.WithTimeout(ctx, readingTime)
+	defer cancel()
+	fleet := w.poller.Load(ctx)
+	if fleet.Advice != "" {
+		return nil, errors.New(fleet.Advice)
+	}
+	for _, trouble := range fleet.Troubles() {
+		a.err.Linef("pooldeck: %s could not be read: %s", trouble.Names(), trouble.Problem)
+	}
+	for _, source := range fleet.Sources {
+		if source.Caveat != "" {
+			a.err.Linef("pooldeck: %s: %s", source.ID, source.Caveat)
+		}
+	}
+	return fleet, nil
+}
+
+// completeness is the ending of a command that has printed what it could read.
+func completeness(fleet *model.Fleet) error {
+	if fleet.Complete() {
+		return nil
+	}
+	return &exit{exitIncomplete, "the output is incomplete; `pooldeck doctor` says more"}
+}

@@ -1,0 +1,248 @@
+// Package config loads the optional configuration file. Loading is strict, because a misspelt
+// protection must never be ignored.
+package config
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"pooldeck/internal/apply"
+	"pooldeck/internal/textfile"
+	"pooldeck/keymap"
+	"pooldeck/model"
+	"pooldeck/model/audit"
+	"pooldeck/model/query"
+	"pooldeck/providers/poll"
+)
+
+// Example is a configuration with every key, all commented out.
+//
+//go:embed example.yaml
+var Example string
+
+// Themes are the values that theme takes.
+var Themes = []string{"auto", "dark", "light", "ascii"}
+
+// Sources say whose pools to read.
+type Sources struct {
+	Providers           []string
+	InstanceCredentials bool
+	Projects, Regions   []string
+	Impersonate         string
+	Profiles            []string
+	ACKRegions          []string
+	Endpoint            string
+	ECSEndpoint         string
+}
+
+// Config is the file, checked and resolved.
+type Config struct {
+	Sources  Sources
+	Poll     poll.Intervals
+	Policies []apply.Policy
+	Silences []audit.Silence
+	Views    map[string]query.View
+	Theme    string
+	Keys     *keymap.Map
+}
+
+func xdgFolder(variable string, fallback ...string) string {
+	if folder := os.Getenv(variable); folder != "" {
+		return filepath.Join(folder, "pooldeck")
+	}
+	// With no home this is a folder that cannot be written, and the journal says so.
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(home, os.DevNull), filepath.Join(fallback...), "pooldeck")
+}
+
+// StateFolder holds the journal and the log.
+func StateFolder() string { return xdgFolder("XDG_STATE_HOME", ".local", "state") }
+
+// Path is where the configuration is read from, given the --config flag.
+func Path(flag string) string {
+	return cmp.Or(flag, os.Getenv("POOLDECK_CONFIG"), filepath.Join(xdgFolder("XDG_CONFIG_HOME", ".config"), "config.yaml"))
+}
+
+// Load reads the configuration. Only the default file may be missing.
+func Load(flag string, catalog *query.Catalog) (*Config, error) {
+	path := Path(flag)
+	if flag == "" && os.Getenv("POOLDECK_CONFIG") == "" {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, os.DevNull) {
+			if _, err := os.Lstat(strings.TrimSuffix(path, ".yaml") + ".yml"); err == nil {
+				return nil, fmt.Errorf("found config.yml, which is not read; rename it to %s", path)
+			}
+			return Parse("", catalog)
+		}
+	}
+	text, err := textfile.Read(path, os.Stdin, textfile.Small)
+	if err != nil {
+		return nil, err
+	}
+	config, err := Parse(text, catalog)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}
+
+// Parse reads a configuration's text.
+func Parse(text string, catalog *query.Catalog) (*Config, error) {
+	config := &Config{Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default()}
+	root, err := document(text)
+	if err != nil || root == nil {
+		return config, err
+	}
+	return config, root.fields(map[string]reader{
+		"sources":  func(n *node) error { return config.Sources.read(n, catalog) },
+		"poll":     config.readPoll,
+		"policies": each(func(n *node) error { return config.readPolicy(n, catalog) }),
+		"audit": func(n *node) error {
+			return n.fields(map[string]reader{"silence": each(func(n *node) error { return config.readSilence(n, catalog) })})
+		},
+		"views": func(n *node) error {
+			return n.entries(func(name, view *node) error { return config.readView(name.Value, view, catalog) })
+		},
+		"theme": choice(&config.Theme, Themes),
+		"keys":  config.readKeys,
+	})
+}
+
+func (s *Sources) read(n *node, catalog *query.Catalog) error {
+	var names []string
+	for _, schema := range catalog.Schemas {
+		names = append(names, schema.Provider)
+	}
+	var allProjects bool
+	err := n.fields(map[string]reader{
+		"providers": each(func(n *node) error {
+			s.Providers = append(s.Providers, "")
+			return choice(&s.Providers[len(s.Providers)-1], names)(n)
+		}),
+		"instanceCredentials": boolean(&s.InstanceCredentials),
+		"google": func(n *node) error {
+			return n.fields(map[string]reader{"projects": list(&s.Projects), "allProjects": boolean(&allProjects),
+				"regions": list(&s.Regions), "impersonate": scalar(&s.Impersonate)})
+		},
+		"alibaba": func(n *node) error {
+			return n.fields(map[string]reader{"profiles": list(&s.Profiles), "regions": list(&s.ACKRegions),
+				"endpoint": scalar(&s.Endpoint), "ecsEndpoint": scalar(&s.ECSEndpoint)})
+		},
+	})
+	if allProjects {
+		s.Projects = []string{model.EveryScope}
+	}
+	return err
+}
+
+func (c *Config) readPoll(n *node) error {
+	const shortest = 100 * time.Millisecond
+	interval := func(target *time.Duration) reader {
+		return func(n *node) (err error) {
+			if *target, err = time.ParseDuration(n.Value); err != nil || *target < shortest {
+				return n.errorf("%q is not an interval; write it like 2s or 1m, and no shorter than %s", n.Value, shortest)
+			}
+			return nil
+		}
+	}
+	return n.fields(map[string]reader{"changing": interval(&c.Poll.Changing), "operations": interval(&c.Poll.Operations), "fleet": interval(&c.Poll.Fleet)})
+}
+
+func match(target *query.Query, catalog *query.Catalog) reader {
+	return func(n *node) error {
+		var text string
+		err := scalar(&text)(n)
+		if err != nil {
+			return err
+		}
+		if *target, err = catalog.Parse(text); err != nil {
+			return n.errorf("%v", err)
+		}
+		return nil
+	}
+}
+
+func (c *Config) readPolicy(n *node, catalog *query.Catalog) error {
+	var policy apply.Policy
+	var protects bool
+	err := n.fields(map[string]reader{
+		"match": func(n *node) error {
+			err := match(&policy.Match, catalog)(n)
+			if err == nil && !policy.Match.OnAddress() {
+				return n.errorf("a policy matches only on provider, scope, location, cluster and name, since anything else could be edited away")
+			}
+			return err
+		},
+		"deletion": func(n *node) error { protects = true; return choice(&policy.Deletion, apply.Deletions)(n) },
+		"readOnly": func(n *node) error { protects = true; return boolean(&policy.ReadOnly)(n) },
+	})
+	switch {
+	case err != nil:
+		return err
+	case policy.Match.Empty():
+		return n.errorf(`a policy needs a match, such as cluster=prod; "*" matches every pool`)
+	case !protects:
+		return n.errorf("this policy does nothing; add deletion or readOnly under the same dash")
+	}
+	c.Policies = append(c.Policies, policy)
+	return nil
+}
+
+func (c *Config) readSilence(n *node, catalog *query.Catalog) error {
+	var silence audit.Silence
+	err := n.fields(map[string]reader{"rule": choice(&silence.Rule, audit.Rules()), "match": match(&silence.Match, catalog)})
+	if err == nil && silence.Rule == "" {
+		return n.errorf("a silence needs a rule; `pooldeck audit` prints their names")
+	}
+	c.Silences = append(c.Silences, silence)
+	return err
+}
+
+func (c *Config) readView(name string, n *node, catalog *query.Catalog) error {
+	var spec query.ViewSpec
+	// Each part is checked as it is read, so that an error points at its own line.
+	checked := func(read reader) reader {
+		return func(n *node) error {
+			err := read(n)
+			if err != nil {
+				return err
+			}
+			if c.Views[name], err = catalog.View(spec); err != nil {
+				return n.errorf("%v", err)
+			}
+			return nil
+		}
+	}
+	c.Views[name], _ = catalog.View(spec)
+	return n.fields(map[string]reader{"query": checked(scalar(&spec.Query)), "columns": checked(list(&spec.Columns)),
+		"sort": checked(scalar(&spec.Sort)), "group": checked(scalar(&spec.Group))})
+}
+
+func (c *Config) readKeys(n *node) error {
+	lines := map[keymap.Action]*node{}
+	err := n.entries(func(name, value *node) error {
+		if !slices.Contains(keymap.Actions(), name.Value) {
+			return name.errorf("there is no action %q%s", name.Value, model.Suggest(name.Value, keymap.Actions(), "docs/keys.md lists them"))
+		}
+		var keys []string
+		if err := each(func(key *node) error { keys = append(keys, key.Value); return nil })(value); err != nil {
+			return err
+		}
+		lines[keymap.Action(name.Value)] = name
+		if err := c.Keys.Rebind(keymap.Action(name.Value), keys); err != nil {
+			return name.errorf("%v", err)
+		}
+		return nil
+	})
+	if conflict := c.Keys.Check(); err == nil && conflict != nil {
+		return cmp.Or(lines[conflict.Second], lines[conflict.First]).errorf("%v", conflict)
+	}
+	return err
+}

@@ -1,0 +1,49 @@
+## Every key is optional. Remove one # from the lines that you want.
+
+## Whose pools to read. Flags replace these lists.
+#sources:
+#  providers: [ack, gke, gke-aws, gke-vmware]
+#  instanceCredentials: false
+#  google:
+#    projects: [acme-platform]
+#    allProjects: false
+#    regions: [europe-west4]
+#    impersonate: viewer@acme-platform.iam.gserviceaccount.com
+#  alibaba:
+#    profiles: [default]
+#    regions: [cn-hangzhou]
+#    endpoint: cs-vpc.{region}.aliyuncs.com
+#    ecsEndpoint: ecs-vpc.{region}.aliyuncs.com
+
+#poll:
+#  changing: 2s
+#  operations: 15s
+#  fleet: 60s
+
+## A policy matches on the address only, and the strictest match wins.
+#policies:
+#  - match: cluster=prod-hz
+#    deletion: PREVENT      # DELETE, PREVENT or ABANDON
+#  - match: provider=gke-vmware
+#    readOnly: true
+
+#audit:
+#  silence:
+#    - rule: at-maximum
+#      match: cluster=staging-*
+
+## Views open from the : palette and with `pooldeck list --view NAME`.
+#views:
+#  memory:
+#    query: state=RUNNING
+#    columns: [name, cluster, reserved.memory, allocatable.memory]
+#    sort: -allocatable.memory
+#    group: provider
+
+## auto, dark, light or ascii
+#theme: auto
+
+## Actions are listed in docs/keys.md. An empty list unbinds one.
+#keys:
+#  scale: [s, f2]
+#  delete: []

@@ -1,0 +1,139 @@
+package output
+
+import (
+	"encoding/json"
+	"strings"
+
+	"pooldeck/model"
+	"pooldeck/model/query"
+	"pooldeck/model/snapshot"
+)
+
+// Pools prints a listing.
+func (p *Printer) Pools(format Format, pools []*model.Pool, view query.View) {
+	switch format {
+	case JSON, YAML:
+		records := make([]snapshot.Record, len(pools))
+		for i, pool := range pools {
+			records[i] = snapshot.Of(pool)
+		}
+		p.Value(format, records)
+	case CSV:
+		p.PoolsCSV(pools, view.Columns)
+	default:
+		p.poolTable(pools, view)
+	}
+}
+
+func (p *Printer) poolTable(pools []*model.Pool, view query.View) {
+	rows := [][]string{{}}
+	for _, column := range view.Columns {
+		rows[0] = append(rows[0], column.Title)
+	}
+	add := func(pools []*model.Pool) {
+		for _, pool := range pools {
+			row := make([]string, len(view.Columns))
+			for i, column := range view.Columns {
+				row[i] = column.Of(pool).String()
+			}
+			rows = append(rows, row)
+		}
+	}
+	if view.Group == "" {
+		add(pools)
+	} else {
+		for _, group := range view.Groups(pools) {
+			rows = append(rows, []string{""}, []string{group.Name + ": " + group.Totals()})
+			add(group.Pools)
+		}
+	}
+	p.Table(rows)
+}
+
+// Pool prints one pool.
+func (p *Printer) Pool(format Format, pool *model.Pool) {
+	switch format {
+	case JSON, YAML:
+		p.Value(format, snapshot.Of(pool))
+	case RawJSON:
+		p.Value(JSON, json.RawMessage(pool.Schema.Redact(pool.Raw)))
+	default:
+		p.describe(pool, format == Wide)
+	}
+}
+
+func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
+	state := string(pool.Phase())
+	if pool.ProviderState != "" && pool.ProviderState != state {
+		state += " (" + pool.ProviderState + ")"
+	}
+	rows := [][]string{{"id", pool.String()}, {"state", state}, {"nodes", pool.Nodes.String() + " ready of " + pool.Size().String()}}
+	for _, message := range pool.Messages {
+		rows = append(rows, []string{"cause", message})
+	}
+	if pool.ReadOnly != "" {
+		rows = append(rows, []string{"readOnly", pool.ReadOnly})
+	}
+	for _, resource := range model.Resources {
+		share := resource.Of(pool.Allocation())
+		rows = append(rows, []string{"allocatable." + resource.Name, resource.Show(share, share.Allocatable)})
+	}
+	for _, detail := range pool.Details() {
+		rows = append(rows, []string{"details." + detail.Key, detail.Text})
+	}
+	rows = append(rows, []string{""})
+	for _, entry := range pool.Settings {
+		rows = append(rows, []string{entry.Key, pool.Schema.Show(entry.Key, model.Is(entry.Text))})
+	}
+	for _, key := range pool.Schema.Keys() {
+		if !withDefaults || strings.HasSuffix(key, ".") {
+			continue
+		}
+		if value, isDefault := pool.Effective(key, pool.Schema.Row(key)); isDefault {
+			rows = append(rows, []string{key, value.Text + " (default)"})
+		}
+	}
+	p.Table(rows)
+}
+
+// Plan prints a plan's target, diff and effect on nodes. Its warnings and refusals go to problems.
+func (p *Printer) Plan(plan *model.Plan, problems *Printer) {
+	p.Linef("%s", plan.Title())
+	var rows [][]string
+	for _, diff := range plan.DiffColumns() {
+		change := diff[1] + " → " + diff[2]
+		if plan.Kind == model.CreatePlan {
+			change = diff[2]
+		}
+		if diff[3] != "" {
+			change += "  (" + diff[3] + ")"
+		}
+		rows = append(rows, []string{"  " + diff[0], change})
+	}
+	p.Table(rows)
+	if len(plan.Steps) > 0 {
+		for _, line := range append(plan.Impacts(), plan.AllocatableLines()...) {
+			p.Linef("  %s", line)
+		}
+	}
+	for _, finding := range plan.Findings {
+		if finding.Severity <= model.Warning {
+			problems.Linef("%s: %s", finding.Severity, finding.Message)
+		} else {
+			p.Linef("  %s: %s", finding.Severity, finding.Message)
+		}
+	}
+}
+
+// Requests prints what a plan would send, and the commands that do the same.
+func (p *Printer) Requests(plan *model.Plan) {
+	for _, step := range plan.Steps {
+		p.Lines("\n" + plan.ShowRequest(step))
+	}
+	for _, command := range []string{plan.Command(), plan.VendorCommand()} {
+		if command != "" {
+			p.Raw("\n")
+			p.Linef("$ %s", command)
+		}
+	}
+}

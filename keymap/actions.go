@@ -1,0 +1,200 @@
+// Package keymap is the one table of actions. It drives dispatch, the footer, help, the palette,
+// remapping and docs/keys.md.
+package keymap
+
+// Action is the name by which the configuration and the palette know something that a key does.
+type Action string
+
+// Scope is where an action applies. A screen names the scopes that it is in.
+type Scope string
+
+// The scopes.
+const (
+	Global   Scope = "Everywhere"
+	Move     Scope = "Moving"
+	Pool     Scope = "On a pool"
+	List     Scope = "Fleet list"
+	Detail   Scope = "Detail pane"
+	Audit    Scope = "Audit"
+	History  Scope = "History"
+	Compare  Scope = "Compare"
+	Sources  Scope = "Sources"
+	Form     Scope = "Form"
+	Confirm  Scope = "Confirmation"
+	Anywhere Scope = "Even while typing"
+)
+
+// The actions.
+const (
+	ForceQuit Action = "force-quit"
+	Suspend   Action = "suspend"
+
+	Help         Action = "help"
+	Palette      Action = "palette"
+	Back         Action = "back"
+	Quit         Action = "quit"
+	Refresh      Action = "refresh"
+	ShowRollouts Action = "rollouts"
+	ShowAudit    Action = "audit"
+	ShowHistory  Action = "history"
+	ShowSources  Action = "sources"
+
+	Down     Action = "down"
+	Up       Action = "up"
+	Top      Action = "top"
+	Bottom   Action = "bottom"
+	PageDown Action = "page-down"
+	PageUp   Action = "page-up"
+	Open     Action = "open"
+	Filter   Action = "filter"
+
+	Edit     Action = "edit"
+	EditYAML Action = "edit-yaml"
+	Scale    Action = "scale"
+	Upgrade  Action = "upgrade"
+	Clone    Action = "clone"
+	Delete   Action = "delete"
+	Steer    Action = "steer"
+	YAML     Action = "yaml"
+	Copy     Action = "copy"
+	Mark     Action = "mark"
+
+	Pane        Action = "pane"
+	MarkAll     Action = "mark-all"
+	Problems    Action = "problems"
+	SortNext    Action = "sort-next"
+	SortPrev    Action = "sort-previous"
+	SortReverse Action = "sort-reverse"
+	SortName    Action = "sort-name"
+	SortState   Action = "sort-state"
+	Group       Action = "group"
+	Columns     Action = "columns"
+	ComparePool Action = "compare"
+	TogglePane  Action = "toggle-pane"
+
+	NextTab   Action = "next-tab"
+	PrevTab   Action = "previous-tab"
+	NextMatch Action = "next-match"
+	PrevMatch Action = "previous-match"
+
+	Fix     Action = "fix"
+	Undo    Action = "undo"
+	ShowAll Action = "show-all"
+	Retry   Action = "retry"
+
+	NextField  Action = "next-field"
+	PrevField  Action = "previous-field"
+	NextGroup  Action = "next-group"
+	PrevGroup  Action = "previous-group"
+	Review     Action = "review"
+	Unset      Action = "unset"
+	Revert     Action = "revert"
+	AddItem    Action = "add-item"
+	Cycle      Action = "cycle"
+	FindField  Action = "find-field"
+	CloseForm  Action = "close-form"
+	NextButton Action = "next-button"
+	Choose     Action = "choose"
+	Dismiss    Action = "dismiss"
+	ScrollDown Action = "scroll-down"
+	ScrollUp   Action = "scroll-up"
+	Requests   Action = "requests"
+	CopySet    Action = "copy-command"
+	CopyVendor Action = "copy-gcloud"
+	MoreAtOnce Action = "more-at-once"
+	LessAtOnce Action = "fewer-at-once"
+	NewOnly    Action = "new-nodes-only"
+)
+
+// Binding is one row of the table.
+type Binding struct {
+	Action Action
+	Scope  Scope
+	Keys   []string
+	// Label is the word for the footer; Help is the sentence for the help screen.
+	Label, Help string
+}
+
+func keys(names ...string) []string { return names }
+
+var defaults = []Binding{
+	{Help, Global, keys("?"), "help", "Show the keys"},
+	{Palette, Global, keys(":"), "palette", "Find an action or a view by name"},
+	{Back, Global, keys("esc"), "back", "Go back, or clear the marks and then the filter"},
+	{Quit, Global, keys("q"), "quit", "Go back, and from the fleet list quit"},
+	{Refresh, Global, keys("ctrl+r"), "refresh", "Read everything again now"},
+	{ShowRollouts, Global, keys("w"), "rollouts", "Watch every operation in flight"},
+	{ShowAudit, Global, keys("a"), "audit", "Audit the pools that the filter matches"},
+	{ShowHistory, Global, keys("H"), "history", "Show the journal of writes"},
+	{ShowSources, Global, keys("i"), "sources", "Show each source's identity and health"},
+
+	{Down, Move, keys("j", "down"), "down", "Move down"},
+	{Up, Move, keys("k", "up"), "up", "Move up"},
+	{Top, Move, keys("g", "home"), "top", "Go to the top"},
+	{Bottom, Move, keys("G", "end"), "bottom", "Go to the bottom"},
+	{PageDown, Move, keys("ctrl+f", "pgdown"), "page down", "Move down a page"},
+	{PageUp, Move, keys("ctrl+b", "pgup"), "page up", "Move up a page"},
+	{Open, Move, keys("enter", "d"), "open", "Open what is under the cursor"},
+	{Filter, Move, keys("/"), "filter", "Filter the fleet with a query, or search the detail pane"},
+
+	{Edit, Pool, keys("e"), "edit", "Edit the pool, or all marked pools, in a form"},
+	{Scale, Pool, keys("s"), "scale", "Resize, or set the limits of an autoscaled pool"},
+	{EditYAML, Pool, keys("E"), "edit YAML", "Edit the pool's settings in $VISUAL or $EDITOR"},
+	{Upgrade, Pool, keys("U"), "upgrade", "Pick a version to upgrade to"},
+	{Clone, Pool, keys("C"), "clone", "Create a pool like this one"},
+	{Delete, Pool, keys("D"), "delete", "Delete the pool"},
+	{Steer, Pool, keys("x"), "steer", "Pause, resume, cancel, roll back or complete its rollout"},
+	{YAML, Pool, keys("y"), "YAML", "Show the API's own description, as YAML"},
+	{Copy, Pool, keys("c"), "copy", "Copy the pool's address"},
+	{Mark, Pool, keys("space"), "mark", "Mark the pool, to edit or compare several and to hear when its rollout ends"},
+
+	{Pane, List, keys("tab"), "pane", "Move between the list and the detail pane"},
+	{MarkAll, List, keys("*"), "mark all", "Mark every pool shown, or none"},
+	{Problems, List, keys("!"), "problems", "Show only pools with problems, or all"},
+	{SortNext, List, keys(">"), "sort", "Sort by the next column"},
+	{SortPrev, List, keys("<"), "sort", "Sort by the previous column"},
+	{SortReverse, List, keys("O"), "reverse", "Reverse the order"},
+	{SortName, List, keys("N"), "by name", "Sort by name"},
+	{SortState, List, keys("S"), "by state", "Sort by state, worst first"},
+	{Group, List, keys("o"), "group", "Group by cluster, provider, version or nothing"},
+	{Columns, List, keys("+"), "column", "Add or remove a column"},
+	{ComparePool, List, keys("="), "compare", "Compare the marked pools"},
+	{TogglePane, List, keys("p"), "pane", "Hide or show the detail pane on a wide screen"},
+
+	{NextTab, Detail, keys("l", "right", "]"), "tab", "Go to the next tab"},
+	{PrevTab, Detail, keys("h", "left", "["), "tab", "Go to the previous tab"},
+	{NextMatch, Detail, keys("n"), "next", "Go to the next match of the search"},
+	{PrevMatch, Detail, keys("b"), "previous", "Go to the previous match"},
+
+	{Fix, Audit, keys("f"), "fix", "Open the form with the fix filled in"},
+	{Undo, History, keys("u"), "undo", "Plan the reverse of the entry"},
+	{ShowAll, Compare, keys("A"), "all", "Show all settings, or only the differences"},
+	{Retry, Sources, keys("r"), "retry", "Read the source again now"},
+
+	{NextField, Form, keys("tab", "down"), "next", "Go to the next field"},
+	{PrevField, Form, keys("shift+tab", "up"), "previous", "Go to the previous field"},
+	{NextGroup, Form, keys("pgdown"), "next group", "Go to the next group of fields"},
+	{PrevGroup, Form, keys("pgup"), "previous group", "Go to the previous group"},
+	{FindField, Form, keys("ctrl+f"), "find", "Find a field by name"},
+	{Review, Form, keys("enter"), "review", "Review the change; on an add line, add an entry"},
+	{Cycle, Form, keys("ctrl+t"), "choices", "Step through the allowed values"},
+	{Unset, Form, keys("ctrl+x"), "unset", "Unset the field, or remove the entry"},
+	{Revert, Form, keys("ctrl+r"), "revert", "Put the field back as it was"},
+	{AddItem, Form, keys("ctrl+n"), "add", "Add an entry to the map or list"},
+	{CloseForm, Form, keys("esc"), "cancel", "Close the form; with changes, press twice"},
+
+	{NextButton, Confirm, keys("tab", "shift+tab", "right", "left"), "choose", "Move between Cancel and Apply"},
+	{Choose, Confirm, keys("enter"), "confirm", "Do what is selected"},
+	{Dismiss, Confirm, keys("esc"), "back", "Go back without sending anything"},
+	{ScrollDown, Confirm, keys("down", "pgdown"), "scroll", "Scroll a long plan down"},
+	{ScrollUp, Confirm, keys("up", "pgup"), "scroll", "Scroll it up"},
+	{Requests, Confirm, keys("r", "ctrl+r"), "requests", "Show the exact requests"},
+	{CopySet, Confirm, keys("c", "ctrl+y"), "copy", "Copy the change as a pooldeck command"},
+	{CopyVendor, Confirm, keys("g", "ctrl+g"), "gcloud", "Copy it as a gcloud command"},
+	{MoreAtOnce, Confirm, keys("+", "ctrl+p"), "more", "Restart more kubelets at a time"},
+	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
+	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing ACK nodes, or not"},
+
+	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
+	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},
+}
