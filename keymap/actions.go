@@ -181,7 +181,7 @@ var defaults = []Binding{
 	{Unset, Form, keys("ctrl+x"), "unset", "Unset the field, or remove the entry"},
 	{Revert, Form, keys("ctrl+r"), "revert", "Put the field back as it was"},
 	{AddItem, Form, keys("ctrl+n"), "add", "Add an entry to the map or list"},
-	{CloseForm, Form, keys("esc"), "cancel", "Close the form; with changes, press twice"},
+	{CloseForm, Form, keys("esc"), "close", "Close the form; with changes, press twice"},
 
 	{NextButton, Confirm, keys("tab", "shift+tab", "right", "left"), "choose", "Move between Cancel and Apply"},
 	{Choose, Confirm, keys("enter"), "confirm", "Do what is selected"},

@@ -148,3 +148,16 @@ func (s SourceStatus) Facts(schema *Schema) []Entry {
 	}
 	return slices.DeleteFunc(facts, func(fact Entry) bool { return fact.Text == "" })
 }
+
+// Loading reports whether any source has yet to answer or fail.
+func (f *Fleet) Loading() bool {
+	return f.Connecting || slices.ContainsFunc(f.Sources, SourceStatus.Loading)
+}
+
+// Troubled reports whether a pool needs attention: for its own state, a stalled rollout, or a stale row.
+func (f *Fleet) Troubled(pool *Pool, now time.Time) bool {
+	if _, stale := f.Stale[pool.Key]; stale || pool.Troubled() {
+		return true
+	}
+	return pool.Reconciling && f.Active[pool.Key].Stall(now) != ""
+}

@@ -111,6 +111,8 @@ type Plan struct {
 	Empties bool
 	// Parallelism is how many nodes are worked on at a time, where the operator can choose.
 	Parallelism, MostParallel int
+	// CanSpareNodes is set when Change.NewNodesOnly would make a difference.
+	CanSpareNodes bool
 	// Busy is the operation that must end before the provider takes the write.
 	Busy *Operation
 	// Steers is the ID of the operation that the plan steers.

@@ -130,3 +130,16 @@ type clusterKey struct {
 func clusterOf(pool *model.Pool) clusterKey {
 	return clusterKey{pool.Source(), pool.Location, pool.Place.Cluster}
 }
+
+// BatchOf plans one change for pools that were chosen on a screen, after reading each again.
+func (s *Service) BatchOf(ctx context.Context, shown []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error) {
+	pools, failures := make([]*model.Pool, len(shown)), make([]error, len(shown))
+	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = s.Read(ctx, pool) })
+	batch, err := s.Batch(ctx, "marked pools", slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil }), change, soak)
+	for i, failure := range failures {
+		if failure != nil {
+			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Reason: failure.Error()})
+		}
+	}
+	return batch, err
+}

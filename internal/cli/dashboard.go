@@ -1,5 +1,80 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
 
-func (a *app) dashboard(cmd *cobra.Command, args []string, view *viewChoice) error { return nil }
+	tea "charm.land/bubbletea/v2"
+	"github.com/spf13/cobra"
+
+	"pooldeck/internal/apply"
+	"pooldeck/model"
+	"pooldeck/providers/poll"
+	"pooldeck/ui"
+)
+
+// backend hands the screens the poller and the write path.
+type backend struct {
+	*poll.Poller
+	*apply.Service
+	world *world
+}
+
+func (b backend) Template(path string, schema *model.Schema) (*model.Pool, error) {
+	return readTemplate(path, strings.NewReader(""), schema)
+}
+
+func (b backend) Unfinished(ctx context.Context) []string { return b.world.recover(ctx) }
+
+func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) error {
+	if terminal(a.streams.Out) == nil {
+		hint := "use `pooldeck list` in a pipe or a script"
+		if len(terms) > 0 && len(cmd.SuggestionsFor(terms[0])) > 0 {
+			hint = "did you mean `pooldeck " + cmd.SuggestionsFor(terms[0])[0] + "`?"
+		}
+		return errors.New("the dashboard needs a terminal; " + hint)
+	}
+	w, err := a.world()
+	if err != nil {
+		return err
+	}
+	view, err := choice.resolve(w, terms, nil)
+	if err != nil {
+		return err
+	}
+	if a.flags.readOnly && w.mode != ui.FileMode {
+		w.mode = strings.TrimSpace(w.mode + " READ-ONLY")
+	}
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	root := ui.New(ctx, ui.Options{
+		Backend: backend{w.poller, w.Service, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
+		View: view, Views: w.config.Views, Theme: w.config.Theme, Mode: w.mode, Start: func() { w.poller.Poll(ctx) },
+	})
+	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(a.streams.Out), tea.WithoutSignalHandler())
+	root.Session.Send = program.Send
+	_, err = program.Run()
+	cancel()
+	a.reportUnfinished(root)
+	if err != nil && cmd.Context().Err() == nil {
+		return &exit{exitFailed, fmt.Sprintf("the dashboard stopped: %v", err)}
+	}
+	return nil
+}
+
+// reportUnfinished gives writes that were under way a moment to journal where they stand, and says so.
+func (a *app) reportUnfinished(root *ui.Root) {
+	patience, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	for _, run := range root.Session.Runs {
+		select {
+		case result := <-run.Done:
+			a.err.Lines(strings.Join(result.Report(), "\n"))
+		case <-patience.Done():
+			a.err.Linef("%s: a write was under way; the next start says what became of it", run.Plans[0].Pool)
+		}
+	}
+}

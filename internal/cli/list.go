@@ -110,7 +110,7 @@ func (a *app) watch(ctx context.Context, w *world, match query.Query, format out
 	var polling sync.WaitGroup
 	defer polling.Wait()
 	defer cancel()
-	polling.Go(func() { w.poller.Run(ctx) })
+	polling.Go(func() { w.poller.Poll(ctx) })
 	var before []*model.Pool
 	problems := map[model.SourceID]string{}
 	for fleet := w.poller.Next(ctx); fleet != nil && a.out.Err == nil; fleet = w.poller.Next(ctx) {

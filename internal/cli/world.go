@@ -31,6 +31,7 @@ import (
 	"pooldeck/providers/poll"
 	"pooldeck/providers/saved"
 	"pooldeck/providers/wire"
+	"pooldeck/ui"
 )
 
 // maxSaved bounds a file given to --from or --since.
@@ -189,7 +190,7 @@ func (a *app) openSaved(w *world, names []string) error {
 	}
 	w.Hub = providers.NewHub(saved.Providers(w.all, a.narrow(pools)), names)
 	w.Hub.Named, w.Hub.Offline = false, true
-	w.mode, w.ReadOnly = "FILE", "pools opened with --from are read-only"
+	w.mode, w.ReadOnly = ui.FileMode, "pools opened with --from are read-only"
 	return nil
 }
 

@@ -36,6 +36,7 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 		if !ok {
 			continue
 		}
+		draft.CanSpareNodes = draft.CanSpareNodes || call == callLabels
 		if call == callLabels && draft.Change.NewNodesOnly {
 			step.Effect = model.NewNodesOnly
 		}

@@ -57,8 +57,8 @@ func (p *Poller) Load(ctx context.Context) *model.Fleet {
 	return p.Snapshot()
 }
 
-// Run polls until the context ends.
-func (p *Poller) Run(ctx context.Context) {
+// Poll polls until the context ends.
+func (p *Poller) Poll(ctx context.Context) {
 	var group sync.WaitGroup
 	defer group.Wait()
 	for _, provider := range p.hub.Providers {

@@ -1,0 +1,210 @@
+package confirm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/keymap"
+	"pooldeck/model"
+	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
+)
+
+// Width is that of the dialog.
+func (*Dialog) Width(available int) int { return min(available, 110) }
+
+// Hints name what can be done with this plan.
+func (d *Dialog) Hints() []keymap.Action {
+	if d.stage != reviewing || !d.sendable() {
+		return []keymap.Action{keymap.Dismiss}
+	}
+	hints := []keymap.Action{keymap.NextButton, keymap.Choose, keymap.Requests, keymap.CopySet}
+	if d.plans()[0].VendorCommand() != "" {
+		hints = append(hints, keymap.CopyVendor)
+	}
+	paced, spareNodes := d.adjustable()
+	if paced != nil {
+		hints = append(hints, keymap.MoreAtOnce, keymap.LessAtOnce)
+	}
+	if spareNodes {
+		hints = append(hints, keymap.NewOnly)
+	}
+	return append(hints, keymap.Dismiss)
+}
+
+// Typing reports whether letters go to the name, so that the footer names the keys that still work.
+func (d *Dialog) Typing() bool { return d.stage == reviewing && d.focus == onName }
+
+// Draw keeps the title and the buttons in view, and scrolls what is between.
+func (d *Dialog) Draw(width, height int) (block text.Block) {
+	title, body := d.Title, text.Wrap(nil, text.Dim, d.status, width)
+	var bottom text.Block
+	switch d.stage {
+	case planning:
+		body = []text.Line{text.Of(text.Dim, "Reading the pool and working out what would happen…")}
+	case stopped:
+		body = nil
+		for line := range strings.SplitSeq(d.status, "\n") {
+			body = append(body, text.Wrap(nil, text.Bad, line, width)...)
+		}
+	case reviewing:
+		title, body, bottom = d.title(), d.body(width), d.buttons(width)
+	}
+	block.Add(text.Wrap(nil, text.Heading, title, width)...)
+	block.Add(nil)
+	block.Add(d.scroll.Window(body, height-len(block.Lines)-len(bottom.Lines))...)
+	block.Append(bottom)
+	return block
+}
+
+func (d *Dialog) title() string {
+	if batch := d.proposal.Batch; batch != nil {
+		return fmt.Sprintf("Apply to %s?", model.Plural(len(batch.Plans), "pool"))
+	}
+	return d.proposal.Plan.Title() + "?"
+}
+
+func (d *Dialog) body(width int) (lines []text.Line) {
+	batch := d.proposal.Batch
+	if batch == nil {
+		return d.planLines(d.proposal.Plan, width)
+	}
+	for _, sentence := range batch.Procedure() {
+		lines = append(lines, text.Wrap(nil, text.Plain, sentence, width)...)
+	}
+	for _, skip := range batch.Skipped {
+		role := text.Warn
+		if skip.Settled {
+			role = text.Dim
+		}
+		lines = append(lines, text.Wrap(text.Of(role, "skipped "), role, skip.Pool.Short()+": "+skip.Reason, width)...)
+	}
+	for i, plan := range batch.Plans {
+		name := text.Of(text.Strong, plan.Pool.String())
+		if i == 0 {
+			name = name.Add(text.Accent, "  canary")
+		}
+		lines = append(lines, nil, name)
+		lines = append(lines, slices.DeleteFunc(d.planLines(plan, width), func(line text.Line) bool { return line == nil })...)
+		if len(plan.Danger) > 0 {
+			lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Careful: "+strings.Join(plan.Danger, ", and ")+".", width)...)
+		}
+	}
+	return lines
+}
+
+// planLines puts what could hurt before the notes, and a long diff after both.
+func (d *Dialog) planLines(plan *model.Plan, width int) (lines []text.Line) {
+	const shortDiff = 8
+	if d.showRequests {
+		for _, step := range plan.Steps {
+			for line := range strings.SplitSeq(plan.ShowRequest(step), "\n") {
+				body := strings.TrimLeft(line, " ")
+				lines = append(lines, text.Wrap(text.Space(len(line)-len(body)), text.Plain, body, width)...)
+			}
+		}
+		return lines
+	}
+	if plan.Empty() {
+		lines = append(lines, text.Of(text.Good, "No change: the pool is already so, and nothing will be sent."))
+	}
+	for _, impact := range plan.Impacts() {
+		lines = append(lines, text.Wrap(nil, text.Strong, impact, width)...)
+	}
+	if len(plan.Steps) > 0 {
+		for _, line := range plan.AllocatableLines() {
+			lines = append(lines, text.Wrap(nil, text.Plain, line, width)...)
+		}
+	}
+	if plan.Busy != nil {
+		lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: plan.Busy.Obstacle()}, width)...)
+	}
+	for _, finding := range plan.Findings {
+		lines = append(lines, widget.Finding(finding, width)...)
+	}
+	diff := diffLines(plan, width)
+	switch {
+	case len(diff) == 0:
+		return lines
+	case len(diff) > shortDiff:
+		return slices.Concat(lines, []text.Line{nil}, diff)
+	}
+	return slices.Concat(diff, []text.Line{nil}, lines)
+}
+
+func diffLines(plan *model.Plan, width int) (lines []text.Line) {
+	rows := plan.DiffColumns()
+	keyWidth, oldWidth := 0, 0
+	for _, row := range rows {
+		keyWidth, oldWidth = max(keyWidth, min(text.Width(row[0]), width*3/5)), max(oldWidth, min(text.Width(row[1]), width/4))
+	}
+	for _, row := range rows {
+		key := text.Of(text.Plain, "  "+row[0]).Join(text.Space(max(keyWidth-text.Width(row[0]), 0) + 2))
+		var change text.Line
+		if plan.Kind != model.CreatePlan {
+			change = text.Space(oldWidth-text.Width(row[1])).Add(text.Dim, row[1]).Add(text.Accent, " → ")
+		}
+		change = change.Add(text.Strong, row[2])
+		note := text.Of(text.Dim, row[3])
+		switch {
+		case key.Width()+change.Width()+note.Width()+2 <= width:
+			lines = append(lines, key.Join(change, text.Space(2), note))
+		case key.Width()+change.Width() <= width && row[3] != "":
+			lines = append(lines, key.Join(change).Add(text.Dim, " *").Clip(width))
+		case key.Width()+change.Width() <= width:
+			lines = append(lines, key.Join(change))
+		default:
+			// A value is never cut: the operator confirms all of it.
+			lines = append(lines, text.Wrap(text.Space(2), text.Plain, row[0], width)...)
+			lines = append(lines, text.Wrap(text.Space(6), text.Strong, strings.TrimSpace(change.String()), width)...)
+		}
+	}
+	var notes []string
+	for _, row := range rows {
+		if row[3] != "" && !slices.Contains(notes, row[3]) && !slices.ContainsFunc(lines, func(line text.Line) bool { return strings.Contains(line.String(), row[3]) }) {
+			notes = append(notes, row[3])
+		}
+	}
+	if len(notes) > 0 {
+		lines = append(lines, text.Wrap(text.Of(text.Dim, "  * "), text.Dim, strings.Join(notes, "; "), width)...)
+	}
+	return lines
+}
+
+func (d *Dialog) buttons(width int) (block text.Block) {
+	block.Add(nil)
+	if expected := d.expected(); expected != "" {
+		prompt := "Type the number of pools, " + expected + ", to confirm."
+		if plan := d.proposal.Plan; plan != nil {
+			prompt = "Careful: " + strings.Join(plan.Danger, ", and ") + ". Type " + expected + " to confirm."
+		}
+		block.Add(text.Wrap(nil, text.Warn, prompt, width)...)
+		typed, x := d.name.Draw(width - 4)
+		if line := text.Of(text.Accent, "> ").Join(typed); d.focus == onName {
+			block.AddAt(line, x+2)
+		} else {
+			block.Add(line)
+		}
+	}
+	button := func(label string, focused, enabled bool) text.Line {
+		switch {
+		case focused:
+			return text.Of(text.Badge, "[ "+label+" ]")
+		case enabled:
+			return text.Of(text.Plain, "  "+label+"  ")
+		}
+		return text.Of(text.Dim, "  "+label+"  ")
+	}
+	if !d.sendable() {
+		block.Add(button("Back", true, true))
+		return block
+	}
+	label, ready := "Apply", d.expected() == "" || d.typed()
+	if d.busy() {
+		label = "Wait for it, then review again"
+	}
+	block.Add(button("Cancel", d.focus == onCancel || d.focus == onName && d.name.Value() == "", true).
+		Join(text.Space(2), button(label, d.focus == onApply || d.focus == onName && ready, ready)))
+	return block
+}

@@ -1,0 +1,149 @@
+package detail
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/model"
+	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
+)
+
+func heading(title string) []text.Line { return []text.Line{nil, text.Of(text.Heading, title)} }
+
+// fact is a name and its value, which wraps under itself.
+func fact(name string, nameWidth int, role text.Role, value string, width int) []text.Line {
+	if text.Width(name) >= nameWidth {
+		return append(text.Wrap(nil, text.Dim, name, width), text.Wrap(text.Space(nameWidth), role, value, width)...)
+	}
+	return text.Wrap(text.Of(text.Dim, name).Fit(nameWidth), role, value, width)
+}
+
+// overviewLines keeps what every pool has in the same place, and what varies in length below it.
+func (p *Pane) overviewLines(width int) []text.Line {
+	const nameWidth = 12
+	pool, now := p.pool, p.session.Now
+	state := widget.State(pool)
+	if word := pool.ProviderState; word != "" && word != string(pool.Phase()) {
+		state = state.Add(text.Dim, "  "+pool.Schema.Title+" says "+word)
+	}
+	lines := []text.Line{state}
+	if stale, ok := p.session.Fleet.Stale[pool.Key]; ok {
+		lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Stale: read "+model.Age(now.Sub(stale.Read))+" ago. "+stale.Cause, width)...)
+	}
+	for _, message := range pool.Messages {
+		_, role := widget.Look(pool.State)
+		lines = append(lines, text.Wrap(text.Space(2), role, message, width)...)
+	}
+	lines = append(lines, p.rolloutLines(width)...)
+	if reason := p.session.Backend.Locked(pool); reason != "" {
+		lines = append(lines, text.Wrap(text.Space(2), text.Dim, "Read-only: "+reason+".", width)...)
+	}
+	lines = append(lines, nil)
+	for _, entry := range summary(pool) {
+		lines = append(lines, fact(entry.Key, nameWidth, text.Plain, entry.Text, width)...)
+	}
+	lines = append(lines, heading("Allocatable per node")...)
+	lines = append(lines, widget.Allocatable(pool.Allocation(), width, false)...)
+	return append(lines, settingLines(pool, width)...)
+}
+
+func summary(pool *model.Pool) []model.Entry {
+	nodes := pool.Nodes.String() + " ready of " + pool.Size().String()
+	if pool.Failed.N > 0 {
+		nodes += fmt.Sprintf(", %d failed", pool.Failed.N)
+	}
+	if pool.Autoscaled() {
+		nodes += ", autoscaled " + pool.Settings.Count(model.KeyMin).String() + "-" + pool.Settings.Count(model.KeyMax).String()
+	}
+	version := cmp.Or(pool.Version(), "unknown")
+	if cluster := pool.Parent.Version; cluster != "" && cluster != version {
+		version += ", cluster " + strings.SplitN(cluster, "-", 2)[0]
+	}
+	machine := []string{pool.Settings.Get(model.KeyMachineType).Text}
+	if pool.Machine.CPUMillis > 0 {
+		machine = append(machine, model.Millis(pool.Machine.CPUMillis)+" CPU "+model.Bytes(pool.Machine.MemoryBytes))
+	}
+	return []model.Entry{{Key: "Nodes", Text: nodes}, {Key: "Version", Text: version},
+		{Key: "Machine", Text: cmp.Or(strings.Trim(strings.Join(machine, ", "), ", "), "unknown")}, {Key: "In", Text: pool.Scope + "/" + pool.Location}}
+}
+
+func (p *Pane) rolloutLines(width int) (lines []text.Line) {
+	now := p.session.Now
+	i := slices.IndexFunc(p.session.Fleet.Operations, func(o model.Operation) bool { return o.Concerns(p.pool) || o.Blocks(p.pool) })
+	if i < 0 {
+		return nil
+	}
+	operation := p.session.Fleet.Operations[i]
+	if active, ok := p.session.Fleet.Active[p.pool.Key]; ok {
+		operation = active
+	}
+	role := text.Busy
+	switch {
+	case operation.Status == model.Succeeded:
+		return nil
+	case operation.Status == model.Failed:
+		role = text.Bad
+	case operation.Status != model.InProgress || operation.Stall(now) != "":
+		role = text.Warn
+	}
+	summary := operation.Summary(now)
+	if operation.Place.Pool == "" {
+		summary = "the cluster is busy: " + summary
+	}
+	lines = text.Wrap(text.Space(2), role, summary, width)
+	if operation.Total > 0 && operation.InFlight() {
+		lines = append(lines, text.Space(2).Join(widget.Progress(operation, min(width-2, 40))))
+	}
+	return slices.Concat(lines, text.Wrap(text.Space(2), text.Dim, widget.Timing(operation, now), width), text.Wrap(text.Space(2), text.Dim, operation.ID, width))
+}
+
+// settingLines lists what is set and has no tab of its own, then the provider's bookkeeping.
+func settingLines(pool *model.Pool, width int) (lines []text.Line) {
+	nameWidth := min(width/2, 28)
+	shownAbove := []string{model.KeySize, model.KeyAutoscaling, model.KeyMin, model.KeyMax, model.KeyVersion, model.KeyMachineType}
+	for _, group := range []string{model.GroupManagement, model.GroupMachine, model.GroupSize, model.GroupNetwork} {
+		title := heading(group)
+		for i := range pool.Schema.Settings {
+			row := &pool.Schema.Settings[i]
+			if row.Group != group || slices.Contains(shownAbove, row.Key) {
+				continue
+			}
+			if value := pool.Settings.Get(row.Key); value.Set {
+				lines, title = append(append(lines, title...), fact(row.Key, nameWidth, text.Plain, row.Kind.Show(value.Text), width)...), nil
+			}
+		}
+	}
+	lines = append(lines, heading("Details")...)
+	lines = append(lines, fact("address", nameWidth/2+1, text.Plain, pool.String(), width)...)
+	if tool := pool.Parent.ManagedBy; tool != "" {
+		lines = append(lines, fact("made by", nameWidth/2+1, text.Plain, tool, width)...)
+	}
+	for _, detail := range pool.Details() {
+		lines = append(lines, fact(detail.Key, nameWidth/2+1, text.Plain, detail.Text, width)...)
+	}
+	return lines
+}
+
+func labelLines(pool *model.Pool, width int) (lines []text.Line) {
+	for i := range pool.Schema.Settings {
+		row := &pool.Schema.Settings[i]
+		if row.Group != model.GroupLabels {
+			continue
+		}
+		lines = append(lines, heading(strings.ToUpper(row.Key[:1])+row.Key[1:])...)
+		entries, nameWidth := row.Entries(pool.Settings), 0
+		for _, entry := range entries {
+			nameWidth = max(nameWidth, min(text.Width(row.SubKey(entry.Key))+2, width*3/5))
+		}
+		for _, entry := range entries {
+			lines = append(lines, fact(row.SubKey(entry.Key), nameWidth, text.Plain, entry.Text, width)...)
+		}
+		if len(entries) == 0 {
+			lines = append(lines, text.Of(text.Dim, "none"))
+		}
+	}
+	return lines[min(1, len(lines)):]
+}

@@ -1,0 +1,141 @@
+// Package editor lets the operator edit a pool's settings as YAML in an editor of their own.
+package editor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"pooldeck/internal/textfile"
+	"pooldeck/keymap"
+	"pooldeck/model"
+	"pooldeck/model/snapshot"
+	"pooldeck/ui/confirm"
+	"pooldeck/ui/screen"
+	"pooldeck/ui/text"
+)
+
+// mistake starts the comments that pooldeck adds, and takes away again.
+const mistake = "# ! "
+
+// draft is text that has not been sent, with the reading of the pool that it started from.
+type draft struct {
+	pool *model.Pool
+	text string
+}
+
+// Editor keeps each pool's draft until it is sent or thrown away.
+type Editor struct {
+	session *screen.Session
+	drafts  map[model.Key]draft
+}
+
+// New has no drafts.
+func New(session *screen.Session) *Editor { return &Editor{session, map[model.Key]draft{}} }
+
+func editable(pool *model.Pool) model.Values {
+	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry model.Entry) bool { return pool.Schema.Row(entry.Key).Access != model.Editable })
+}
+
+// Open edits a pool, going on from its draft if it has one.
+func (e *Editor) Open(pool *model.Pool) {
+	current, resumed := e.drafts[pool.Key]
+	if !resumed {
+		current = draft{pool, "# " + model.Clean(pool.String()) + "\n# Change, add or delete lines; a deleted line unsets its key. You confirm before anything is sent.\n" +
+			"# An empty file cancels.\n" + snapshot.Editable(pool.Schema, editable(pool))}
+	}
+	e.launch(current, nil)
+}
+
+func (e *Editor) launch(current draft, problem error) {
+	content := current.text
+	if problem != nil {
+		content = mistake + model.Clean(problem.Error()) + "\n" + content
+	}
+	e.session.Go(func() screen.Then {
+		file, err := os.CreateTemp("", "pooldeck-*.yaml")
+		if err == nil {
+			_, err = file.WriteString(content)
+			err = errors.Join(err, file.Close())
+		}
+		if err != nil {
+			return func() { e.session.Alert("cannot write a file to edit: " + err.Error() + "; set TMPDIR") }
+		}
+		program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+		command := exec.CommandContext(e.session.Context, "/bin/sh", "-c", program+` "$1"`, "sh", file.Name())
+		return func() {
+			e.session.Do(tea.ExecProcess(command, func(runErr error) tea.Msg {
+				return screen.Then(func() { e.collect(current, file.Name(), problem, runErr) })
+			}))
+		}
+	})
+}
+
+func (e *Editor) collect(before draft, path string, problem, runErr error) {
+	e.session.Go(func() screen.Then {
+		saved, err := textfile.Read(path, nil, textfile.Small)
+		_ = os.Remove(path)
+		for strings.HasPrefix(saved, mistake) {
+			_, saved, _ = strings.Cut(saved, "\n")
+		}
+		return func() {
+			if err == nil && saved != before.text {
+				e.drafts[before.pool.Key] = draft{before.pool, saved}
+			}
+			if err = cmp.Or(runErr, err); err != nil {
+				e.session.Say(text.Warn, "The editor failed ("+err.Error()+"); nothing was sent. Check $VISUAL and $EDITOR.")
+			} else if problem != nil && saved == before.text {
+				e.session.Say(text.Warn, "Not sent; "+e.session.Keys.Key(keymap.EditYAML)+" reopens your text. "+problem.Error())
+			} else {
+				e.review(draft{before.pool, saved})
+			}
+		}
+	})
+}
+
+func (e *Editor) review(current draft) {
+	pool := current.pool
+	// The line for the mistake is counted, so that line numbers are right in the reopened file.
+	wanted, err := snapshot.ParseEditable("\n" + current.text)
+	change := model.Change{Edits: differences(pool, wanted), KeepLimitKind: true}
+	plan := e.session.Backend.Preview(pool, change)
+	switch {
+	case errors.Is(err, snapshot.ErrEmpty) || err == nil && plan.Empty():
+		delete(e.drafts, pool.Key)
+		e.session.Say(text.Dim, "No change: nothing was sent.")
+	case err != nil:
+		e.launch(current, err)
+	case plan.Refused():
+		e.launch(current, errors.New(plan.Refusals()))
+	default:
+		confirm.Open(e.session, confirm.Request{Title: "Edit " + pool.String(), Change: change, Sent: func() { delete(e.drafts, pool.Key) },
+			Make: func(ctx context.Context, change model.Change) (confirm.Proposal, error) {
+				return confirm.One(e.session.Backend.Edit(ctx, pool, change))
+			}})
+	}
+}
+
+// differences keeps only what the operator changed, so that others' changes to the rest survive.
+func differences(pool *model.Pool, wanted []model.Edit) []model.Edit {
+	var set, unset []model.Edit
+	kept := map[string]bool{}
+	for _, edit := range wanted {
+		ref, known := pool.Schema.Lookup(edit.Key)
+		if kept[ref.Key] = true; !known || !pool.Schema.Same(ref.Key, pool.Settings.Get(ref.Key), edit.Value) {
+			set = append(set, model.Assign(edit.Key, edit.Value)...)
+		}
+	}
+	for _, entry := range editable(pool) {
+		// Limits go by themselves when autoscaling is turned off.
+		if !kept[entry.Key] && entry.Key != model.KeyMin && entry.Key != model.KeyMax {
+			unset = append(unset, model.Edit{Key: entry.Key})
+		}
+	}
+	return append(unset, set...)
+}

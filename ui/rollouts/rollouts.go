@@ -1,0 +1,135 @@
+// Package rollouts shows every operation in flight across the fleet, whoever started it.
+package rollouts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"pooldeck/keymap"
+	"pooldeck/model"
+	"pooldeck/ui/detail"
+	"pooldeck/ui/screen"
+	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
+)
+
+const linesEach = 3
+
+// Screen is the rollouts screen.
+type Screen struct {
+	session    *screen.Session
+	operations []model.Operation
+	cursor     widget.Cursor
+}
+
+// Open shows the screen.
+func Open(session *screen.Session) {
+	s := &Screen{session: session}
+	s.FleetChanged()
+	session.Push(s)
+}
+
+// FleetChanged puts those in flight first, then failures, and keeps the cursor on its operation.
+func (s *Screen) FleetChanged() {
+	var id string
+	if s.cursor.Index < len(s.operations) {
+		id = s.operations[s.cursor.Index].ID
+	}
+	rank := map[model.Status]int{model.Failed: 1, model.Cancelled: 2, model.Succeeded: 2}
+	s.operations = slices.Clone(s.session.Fleet.Operations)
+	slices.SortStableFunc(s.operations, func(a, b model.Operation) int { return rank[a.Status] - rank[b.Status] })
+	s.cursor.Keep(slices.IndexFunc(s.operations, func(o model.Operation) bool { return o.ID == id }), len(s.operations))
+}
+
+// Selected is the pool of the operation under the cursor, if it has one.
+func (s *Screen) Selected() *model.Pool {
+	if len(s.operations) == 0 {
+		return nil
+	}
+	return s.poolOf(s.operations[s.cursor.Index])
+}
+
+func (s *Screen) poolOf(operation model.Operation) *model.Pool {
+	if i := slices.IndexFunc(s.session.Fleet.Pools, operation.Concerns); i >= 0 {
+		return s.session.Fleet.Pools[i]
+	}
+	return nil
+}
+
+// Scopes include a pool's actions.
+func (*Screen) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Global, keymap.Move, keymap.Pool}
+}
+
+// Hints name what is most useful here.
+func (*Screen) Hints() []keymap.Action {
+	return []keymap.Action{keymap.Steer, keymap.Open, keymap.Mark, keymap.Back, keymap.Help}
+}
+
+// Act moves and opens.
+func (s *Screen) Act(action keymap.Action) bool {
+	if pool := s.Selected(); action == keymap.Open && pool != nil {
+		detail.Open(s.session, pool)
+		return true
+	}
+	return s.cursor.Move(action, len(s.operations))
+}
+
+// Draw gives each operation three lines, and the one under the cursor its ID and whole message.
+func (s *Screen) Draw(width, height int) (block text.Block) {
+	inFlight := len(slices.DeleteFunc(slices.Clone(s.operations), func(o model.Operation) bool { return !o.InFlight() }))
+	block.Add(text.Of(text.Heading, " Rollouts").Add(text.Plain, fmt.Sprintf("  %d in flight", inFlight)).
+		Add(text.Dim, fmt.Sprintf(", %d ended in the last hour", len(s.operations)-inFlight)))
+	for _, source := range s.session.Fleet.Sources {
+		if source.Caveat != "" && len(block.Lines) < 3 {
+			block.Add(text.Of(text.Warn, " ▲ "+source.ID.String()+": "+source.Caveat))
+		}
+	}
+	if len(s.operations) == 0 {
+		block.Add(nil, text.Of(text.Dim, "  Nothing is in flight."))
+		return block
+	}
+	chosen := s.operations[s.cursor.Index]
+	bottom := text.Wrap(text.Space(1), text.Dim, chosen.Source.String()+"  "+chosen.ID, width)
+	if chosen.Message != "" {
+		bottom = append(bottom, text.Wrap(text.Space(1), text.Warn, chosen.Message, width)...)
+	}
+	room := height - len(bottom)
+	from, to := s.cursor.Window(len(s.operations), max((room-len(block.Lines))/linesEach, 1))
+	for i := from; i < to; i++ {
+		block.Add(s.lines(i, width)...)
+	}
+	block.Fill(room)
+	block.Add(bottom...)
+	return block
+}
+
+func (s *Screen) lines(i, width int) []text.Line {
+	operation, now := s.operations[i], s.session.Now
+	glyph, role, status, reason := "◐", text.Busy, cmp.Or(operation.Stage, string(operation.Status)), operation.Stall(now)
+	switch {
+	case operation.Status == model.Failed:
+		glyph, role, status, reason = "✖", text.Bad, "FAILED", operation.ID+": "+operation.Message
+	case operation.Status == model.Succeeded:
+		glyph, role, status = "✔", text.Good, string(operation.Status)
+	case operation.Status != model.InProgress:
+		glyph, role, status = "○", text.Warn, string(operation.Status)
+	case reason != "":
+		glyph, role, status = "▲", text.Warn, "STALLED"
+	}
+	target := text.Of(text.Strong, operation.Target())
+	if pool := s.poolOf(operation); pool != nil && s.session.Marks[pool.Key] {
+		target = text.Of(text.Marked, "◆ "+operation.Target())
+	}
+	title := text.Of(role, glyph+" ").Join(target).Add(text.Dim, "  "+operation.Source.Provider+"  ").Add(text.Plain, operation.Kind+"  ").Add(role, status)
+	progress := text.Space(4)
+	if operation.Total > 0 {
+		counts := fmt.Sprintf(" %d/%d nodes", operation.Done, operation.Total)
+		if operation.FailedNodes > 0 {
+			counts += fmt.Sprintf(", %d failed", operation.FailedNodes)
+		}
+		progress = progress.Join(widget.Progress(operation, min(width/7, 30))).Add(text.Plain, counts+"  ")
+	}
+	return []text.Line{s.cursor.Row(i, title, width), progress.Add(text.Dim, widget.Timing(operation, now)), text.Space(4).Add(role, reason)}
+}
