@@ -204,7 +204,7 @@ func (d *Draft) Diffs(call string) []Diff {
 }
 
 // Patched is the pool's JSON with every change written in.
-func (d *Draft) Patched() string { return d.Pool.Schema.Patch(d.Pool.Raw, d.Diffs("")) }
+func (d *Draft) Patched() string { return d.Pool.Schema.Patch(d.Pool.Raw.JSON(), d.Diffs("")) }
 
 // Outcome is the pool as it will be.
 func (d *Draft) Outcome() *Pool {

@@ -53,7 +53,6 @@ func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) T {
 		if b.known == nil || len(b.known) >= mostShapes {
 			b.known = map[nodeShape]T{}
 		}
-		shape.version = strings.Clone(shape.version) // or it would keep the pool's JSON alive
 		result = compute(p.Node())
 		b.known[shape] = result
 	}

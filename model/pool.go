@@ -108,7 +108,7 @@ type Pool struct {
 	// Two readings that share none are of different pools.
 	Groups []string
 	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
-	Raw string
+	Raw Packed
 	// SavedDetails stands in for Raw on a pool from a snapshot.
 	SavedDetails Values
 }
@@ -158,10 +158,10 @@ func (p *Pool) Unchanged(later *Pool) bool {
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.
 func (p *Pool) Details() Values {
-	if p.Raw == "" {
+	if p.Raw.Empty() {
 		return p.SavedDetails
 	}
-	return p.Schema.details(p.Raw)
+	return p.Schema.details(p.Raw.JSON())
 }
 
 // ComparePools orders pools by address.
@@ -179,6 +179,6 @@ func ComparePools(a, b *Pool) int {
 // AddMessage records a cause that the provider gives, once. It is for providers, as they read a pool.
 func (p *Pool) AddMessage(text string) {
 	if text != "" && !slices.Contains(p.Messages, text) {
-		p.Messages = append(p.Messages, p.Schema.Scrub(text, p.Raw))
+		p.Messages = append(p.Messages, strings.Clone(p.Schema.Scrub(text, p.Raw.JSON())))
 	}
 }

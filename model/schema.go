@@ -26,8 +26,9 @@ type Schema struct {
 	// EndOfService is the day the provider switches the service off, as YYYY-MM-DD.
 	EndOfService string
 
-	names map[string]name
-	paths *pathNode
+	names  map[string]name
+	paths  *pathNode
+	packer *packer
 }
 
 // name is what one spelling of a key stands for: a row, or the parent of several.
@@ -40,7 +41,7 @@ type name struct {
 // NewSchema indexes a table.
 func NewSchema(s Schema) *Schema {
 	s.names = map[string]name{}
-	s.paths = &pathNode{}
+	s.paths, s.packer = &pathNode{}, &packer{}
 	for i := range s.Settings {
 		row := &s.Settings[i]
 		if row.Access == Detail {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
@@ -52,7 +53,17 @@ func (s *Schema) Read(raw string) Values {
 	for _, row := range s.paths.implied {
 		entries = append(entries, Entry{row.Key, row.Implied})
 	}
-	return slices.Clone(NewValues(entries))
+	return NewValues(entries)
+}
+
+// Shared returns a copy to keep. Pools mostly agree on their keys and values, so those are stored once,
+// and apart from the reply that they came in.
+func (v Values) Shared() Values {
+	shared := make(Values, len(v))
+	for i, entry := range v {
+		shared[i] = Entry{unique.Make(entry.Key).Value(), unique.Make(entry.Text).Value()}
+	}
+	return shared
 }
 
 func (s *Schema) details(raw string) Values {

@@ -2,7 +2,6 @@ package providers
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 )
@@ -45,7 +44,7 @@ func (c *Catalog) Get(name string) Capacity {
 	capacity, ok := c.guessed[name]
 	if !ok {
 		capacity = c.byName(name)
-		c.guessed[strings.Clone(name)] = capacity
+		c.guessed[name] = capacity
 	}
 	return capacity
 }

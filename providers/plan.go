@@ -73,7 +73,7 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 	}
 	address.Cluster = cluster.Name
 	pool := &model.Pool{
-		Address: address, Parent: cluster, Schema: schema, Raw: raw, Settings: values, Machine: like.Machine,
+		Address: address, Parent: cluster, Schema: schema, Raw: schema.Pack(raw), Settings: values, Machine: like.Machine,
 		Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: address.Name}, ReadOnly: cluster.ReadOnly,
 	}
 	draft := model.NewDraft(model.CreatePlan, pool, change)
@@ -93,7 +93,7 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 
 // Describe makes a template of settings that were read from a file.
 func Describe(schema *model.Schema, settings []model.Edit) (*model.Pool, *model.Plan) {
-	blank := &model.Pool{Schema: schema, Parent: &model.Cluster{}, Raw: "{}"}
+	blank := &model.Pool{Schema: schema, Parent: &model.Cluster{}, Raw: schema.Pack("{}")}
 	var edits []model.Edit
 	var hidden []string
 	for _, edit := range settings {
@@ -107,7 +107,7 @@ func Describe(schema *model.Schema, settings []model.Edit) (*model.Pool, *model.
 	}
 	draft := model.NewDraft(model.CreatePlan, blank, model.Change{Edits: edits})
 	template := draft.Outcome()
-	template.Raw = draft.Patched()
+	template.Raw = schema.Pack(draft.Patched())
 	for _, key := range hidden {
 		template.Settings = template.Settings.With(key, model.Is(model.Redacted))
 	}

@@ -71,7 +71,11 @@ func (r *Root) layers(stack []screen.Screen, height int) text.Block {
 		below := slices.DeleteFunc(slices.Clone(stack), func(s screen.Screen) bool { return dialogWidth(s, r.width) > 0 })
 		dialog := top.Draw(inner, height-frameHeight)
 		dialog.Fill(min(len(dialog.Lines), height-frameHeight))
-		block = text.Float(r.layers(below, height), dialog, inner, r.width)
+		// Scraps of a form, or of anything around a dialog as wide as the screen, would read as part of the plan.
+		if block.Fill(height); len(below) == 1 && inner < r.width-frameWidth {
+			block = r.layers(below, height)
+		}
+		block = text.Float(block, dialog, inner, r.width)
 	} else {
 		block = top.Draw(r.width, height)
 	}

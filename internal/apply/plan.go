@@ -79,7 +79,7 @@ func (s *Service) try(ctx context.Context, plan *model.Plan) {
 
 // scrub keeps a provider from echoing the pool's secrets in an error.
 func scrub(plan *model.Plan, err error) string {
-	return plan.Pool.Schema.Scrub(err.Error(), plan.Pool.Raw)
+	return plan.Pool.Schema.Scrub(err.Error(), plan.Pool.Raw.JSON())
 }
 
 // PreviewCreate plans a new pool beside the one that it copies. It does no I/O.

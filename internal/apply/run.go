@@ -82,7 +82,7 @@ func (s *Service) entry(plan *model.Plan, batch string) model.Write {
 }
 
 func (r *run) finish(ended *stop) model.Write {
-	r.write.Result, r.write.Message = ended.result, r.plan.Pool.Schema.Scrub(ended.message, r.plan.Pool.Raw)
+	r.write.Result, r.write.Message = ended.result, r.plan.Pool.Schema.Scrub(ended.message, r.plan.Pool.Raw.JSON())
 	unsent := slices.ContainsFunc(r.write.Steps, func(step model.StepRecord) bool { return step.Result.Untouched() })
 	applied := slices.ContainsFunc(r.write.Steps, func(step model.StepRecord) bool { return step.Result == model.Done || step.Result == model.Accepted })
 	if applied && (unsent || ended.result == model.Broke && r.write.Steps[len(r.write.Steps)-1].Result == model.Broke) && ended.result != model.Uncertain {

@@ -157,7 +157,7 @@ func (a *app) diffSince(ctx context.Context, w *world, path string, terms []stri
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(before, func(pool *model.Pool) bool { return pool.Raw != "" }) {
+	if slices.ContainsFunc(before, func(pool *model.Pool) bool { return !pool.Raw.Empty() }) {
 		return fmt.Errorf("%s is a provider's own JSON, which lacks sizes and identities; make a snapshot with `pooldeck list -o json`", path)
 	}
 	fleet, err := a.fleet(ctx, w)

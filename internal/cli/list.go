@@ -159,7 +159,7 @@ func (a *app) getCommand() *cobra.Command {
 		switch {
 		case err != nil:
 			return err
-		case format.Format == output.RawJSON && pool.Raw == "":
+		case format.Format == output.RawJSON && pool.Raw.Empty():
 			return errors.New("a snapshot does not hold the API's own JSON; use -o json")
 		case format.Format == output.CSV:
 			columns, _ := w.catalog.Fields(output.CSVColumns...)

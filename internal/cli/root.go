@@ -62,6 +62,10 @@ type globalFlags struct {
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
+	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(35)
+	}
 	// SIGHUP is a dropped SSH link.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

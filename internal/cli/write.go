@@ -71,7 +71,7 @@ func (a *app) write(ctx context.Context, w *world, flags *writeFlags, makePlan f
 	if plan.Refused() {
 		return errRefused
 	}
-	if flags.showRequests && plan.Pool.Raw != "" {
+	if flags.showRequests && !plan.Pool.Raw.Empty() {
 		a.out.Requests(plan)
 	}
 	if flags.dryRun {
@@ -177,7 +177,7 @@ func (a *app) report(result model.Write, cutShort bool) error {
 
 func (a *app) writeBatch(ctx context.Context, w *world, flags *writeFlags, batch *model.Batch) error {
 	for _, plan := range batch.Plans {
-		if a.out.Plan(plan, a.err); flags.showRequests && plan.Pool.Raw != "" {
+		if a.out.Plan(plan, a.err); flags.showRequests && !plan.Pool.Raw.Empty() {
 			a.out.Requests(plan)
 		}
 	}

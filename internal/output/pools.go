@@ -56,7 +56,7 @@ func (p *Printer) Pool(format Format, pool *model.Pool) {
 	case JSON, YAML:
 		p.Value(format, snapshot.Of(pool))
 	case RawJSON:
-		p.Value(JSON, json.RawMessage(pool.Schema.Redact(pool.Raw)))
+		p.Value(JSON, json.RawMessage(pool.Schema.Redact(pool.Raw.JSON())))
 	default:
 		p.describe(pool, format == Wide)
 	}

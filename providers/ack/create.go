@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -14,11 +15,11 @@ import (
 	"pooldeck/providers/wire"
 )
 
-var poolName = regexp.MustCompile(`^[\p{L}\d][-\p{L}\d]{0,62}$`)
+var poolName = regexp.MustCompile(`^[\p{L}\d][-\p{L}\d]*$`)
 
 // Template drops what is output-only, what ACK added itself, and secrets that ACK returns masked.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	raw := model.Drop(pool.Raw, "status", "node_components", "nodepool_info.nodepool_id", "nodepool_info.name", "nodepool_info.created",
+	raw := model.Drop(pool.Raw.JSON(), "status", "node_components", "nodepool_info.nodepool_id", "nodepool_info.name", "nodepool_info.created",
 		"nodepool_info.updated", "nodepool_info.is_default", "nodepool_info.region_id", "scaling_group.scaling_group_id", "scaling_group.ram_policy",
 		"scaling_group.login_password", "scaling_group.desired_size", "auto_scaling.enable", "auto_scaling.min_instances", "auto_scaling.max_instances")
 	for _, path := range schema.Secrets {
@@ -42,7 +43,7 @@ func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 // PlanCreate plans a new pool. It always gets the cluster's version.
 func (*Provider) PlanCreate(draft *model.Draft) {
 	pool := draft.Pool
-	if !poolName.MatchString(pool.Name) {
+	if !poolName.MatchString(pool.Name) || utf8.RuneCountInString(pool.Name) > 63 {
 		draft.Refuse("name", "%q is not a valid name; use 1-63 letters, digits and '-', not starting with '-'", pool.Name)
 	}
 	if draft.Asked(model.KeyVersion) && draft.Values.Get(model.KeyVersion).Text != pool.Parent.Version {

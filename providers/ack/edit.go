@@ -135,9 +135,7 @@ func planKubelet(draft *model.Draft, step *model.Step) {
 	step.Impact = fmt.Sprintf("Restarts the kubelet on %s, %d at a time.", draft.Nodes(), atOnce)
 	step.Request = model.Request{Action: "ModifyNodePoolNodeConfig", Method: http.MethodPut, Path: poolPath(draft.Pool) + "/node_config",
 		Body: fmt.Sprintf(`{"kubelet_config":%s,"rolling_policy":{"max_parallelism":%d}}`, model.Take(draft.Patched(), kubeletPath, "{}"), atOnce)}
-	if len(draft.Values.Under("kubelet.kubeReserved.")) == 0 || len(draft.Values.Under("kubelet.systemReserved.")) == 0 {
-		draft.Add(model.Note, "", "any kubelet edit can move the pool to ACK's newer default reservations, which changes allocatable")
-	}
+	draft.Add(model.Note, "", "a kubelet edit can move the pool to ACK's newer default reservations, where it sets none")
 }
 
 func planUpgrade(draft *model.Draft, step *model.Step) {

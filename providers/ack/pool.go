@@ -40,15 +40,15 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 	raw := wire.Compact(item)
 	fields := wire.Fields(gjson.Parse(raw).Map())
 	info, status := fields["nodepool_info"], fields["status"]
-	id := info.Get("nodepool_id").Str
-	name := cmp.Or(info.Get("name").Str, id)
+	id := strings.Clone(info.Get("nodepool_id").Str)
+	name := cmp.Or(strings.Clone(info.Get("name").Str), id)
 	if name == "" || id == "" && profile != model.Unnamed {
 		return nil, providers.Errorf(providers.Malformed, "a pool has no ID")
 	}
 	pool := &model.Pool{
 		Address: model.Address{Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name},
 		Key:     model.Key("ack:" + cluster.ID + "/" + id), Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
-		Parent: cluster, Schema: schema, Raw: raw, ProviderState: status.Get("state").String(),
+		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ProviderState: wire.Text(status.Get("state")),
 		Nodes: model.ParseCount(status.Get("healthy_nodes").Raw), Failed: model.ParseCount(status.Get("failed_nodes").Raw),
 	}
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
@@ -65,7 +65,7 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 	if fields["auto_mode"].Get("enable").Bool() {
 		pool.ReadOnly = "ACK's auto mode manages this pool, so it is read-only"
 	}
-	pool.Settings = schema.Read(raw).Merge(computed(fields))
+	pool.Settings = schema.Read(raw).Merge(computed(fields)).Shared()
 	if management := fields["management"]; !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool() {
 		pool.Settings = pool.Settings.With(keyAutoUpgrade, model.Is("true"))
 	}

@@ -265,7 +265,7 @@ func (s *source) Events(ctx context.Context, pool *model.Pool) ([]model.Event, e
 	for _, item := range reply.Get("events").Array() {
 		if item.Get("subject").Str == pool.Place.Pool {
 			text := cmp.Or(item.Get("data.message").Str, item.Get("data.reason").Str, item.Get("type").Str)
-			events = append(events, model.Event{Time: wire.Time(item.Get("time")), Text: schema.Scrub(text, pool.Raw), FromProvider: true})
+			events = append(events, model.Event{Time: wire.Time(item.Get("time")), Text: schema.Scrub(text, pool.Raw.JSON()), FromProvider: true})
 		}
 	}
 	return events, err

@@ -22,7 +22,7 @@ var ownedByGKE = []string{
 
 // Template drops what is output-only or GKE's own, and what belongs to another cluster's network.
 func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
-	raw := model.Drop(pool.Raw, "name", "selfLink", "status", "statusMessage", "conditions", "etag", "instanceGroupUrls",
+	raw := model.Drop(pool.Raw.JSON(), "name", "selfLink", "status", "statusMessage", "conditions", "etag", "instanceGroupUrls",
 		"podIpv4CidrSize", "updateInfo", "kubeletCertInfo", "management.upgradeOptions", "autoscaling.autoprovisioned",
 		"config.effectiveCgroupMode", "config.nodeImageConfig", "config.bootDisk.diskType", "config.bootDisk.sizeGb",
 		"networkConfig.createPodRange", "networkConfig.podIpv4CidrBlock", "networkConfig.podIpv4RangeUtilization", "networkConfig.networkTierConfig")

@@ -94,7 +94,7 @@ func request(draft *model.Draft, call string) model.Request {
 	case callKubelet:
 		body = model.Put(body, "kubeletConfig", kubeletJSON(patched))
 	}
-	if etag := gjson.Get(draft.Pool.Raw, "etag"); etag.Str != "" {
+	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
 		body = model.Put(body, "etag", etag.Raw)
 	}
 	return model.Request{Method: http.MethodPut, Path: poolPath(draft.Pool), Body: body}

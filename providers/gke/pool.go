@@ -65,15 +65,15 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 	raw := wire.Compact(item)
 	pool := &model.Pool{
 		Address: model.Address{Provider: schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name},
-		Parent:  cluster, Schema: schema, Raw: raw, ReadOnly: cluster.ReadOnly,
+		Parent:  cluster, Schema: schema, Raw: schema.Pack(raw), ReadOnly: cluster.ReadOnly,
 	}
 	var autoscaling, config, maskSize gjson.Result
 	for key, value := range gjson.Parse(raw).ForEach {
 		switch key.Str {
 		case "name":
-			pool.Name = value.Str
+			pool.Name = strings.Clone(value.Str)
 		case "status":
-			pool.ProviderState = value.String()
+			pool.ProviderState = wire.Text(value)
 		case "autoscaling":
 			autoscaling = value
 		case "config":
@@ -81,7 +81,7 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 		case "podIpv4CidrSize":
 			maskSize = value
 		case "instanceGroupUrls":
-			for _, link := range value.Array() {
+			for _, link := range value.ForEach {
 				pool.Groups = append(pool.Groups, groupName(link.Str))
 			}
 		case "autopilotConfig":
@@ -104,7 +104,7 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
 	pool.Settings = schema.Read(raw)
-	pool.Settings = pool.Settings.Merge(limits(autoscaling, zoneCount(pool, pool.Settings)))
+	pool.Settings = pool.Settings.Merge(limits(autoscaling, zoneCount(pool, pool.Settings))).Shared()
 	pool.Machine = describeMachine(kubelet.Machine{PodCIDRMask: int(maskSize.Int())}, pool.Settings)
 	readReservations(&pool.Machine, config)
 	return pool, nil

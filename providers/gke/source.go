@@ -73,6 +73,7 @@ func (s *source) clusters(ctx context.Context) (listing providers.Listing, err e
 	if err != nil {
 		return listing, err
 	}
+	defer wire.Turn()()
 	fields := wire.Fields(reply.Map())
 	items, err := wire.Items(fields["clusters"], "clusters")
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -18,9 +19,12 @@ const listingTime = 3 * time.Minute
 func (p *Poller) pollFleet(ctx context.Context, s *source) {
 	pace := newPace(p.intervals.Fleet)
 	priority := providers.Watch
-	for ctx.Err() == nil {
+	for first := true; ctx.Err() == nil; first = false {
 		err := p.list(providers.WithPriority(ctx, priority), s)
 		delay := pace.next(err)
+		if first && err == nil {
+			delay -= rand.N(delay / 2) // sources that load together would otherwise poll together for ever
+		}
 		p.mu.Lock()
 		if s.status.NotInUse {
 			delay = 1<<63 - 1

@@ -87,7 +87,7 @@ func Providers(all []providers.Provider, pools []*model.Pool) []providers.Provid
 	for _, pool := range pools {
 		identity := pool.ByID()
 		if strings.Contains("/"+identity+"/", "/"+model.Unnamed+"/") {
-			identity += pool.String() + pool.Raw + string(pool.Key) // namesakes from clusters that the files do not name
+			identity += pool.String() + pool.Raw.JSON() + string(pool.Key) // namesakes from clusters that the files do not name
 		}
 		if i, repeated := position[identity]; repeated {
 			pool.Key, unique[i] = unique[i].Key, pool

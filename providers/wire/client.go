@@ -79,7 +79,7 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 
 	var body strings.Builder
 	body.Grow(int(min(max(response.ContentLength, 0), MaxReply)))
-	if _, err := io.Copy(&body, io.LimitReader(response.Body, MaxReply+1)); err != nil {
+	if _, err := io.CopyBuffer(&body, io.LimitReader(response.Body, MaxReply+1), make([]byte, 4<<10)); err != nil {
 		return Reply{}, transportError(ctx, host, err, true)
 	}
 	if body.Len() > MaxReply {

@@ -112,10 +112,10 @@ func Time(value gjson.Result) time.Time {
 	}
 }
 
-// Compact copies JSON without its white space.
+// Compact is JSON without its white space.
 func Compact(value gjson.Result) string {
 	if strings.IndexByte(value.Raw, '\n') >= 0 {
-		value = value.Get("@ugly")
+		return value.Get("@ugly").Raw
 	}
-	return strings.Clone(value.Raw)
+	return value.Raw
 }

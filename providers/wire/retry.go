@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -61,4 +62,13 @@ func Optional(ctx context.Context, limit time.Duration) (context.Context, contex
 		limit = min(limit, time.Until(deadline)*3/4)
 	}
 	return context.WithTimeout(ctx, limit)
+}
+
+var turns = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// Turn waits for a processor to decode a large reply on, and returns the function that frees it.
+// Decoded side by side, every reply would stay in memory until the last was done.
+func Turn() (done func()) {
+	turns <- struct{}{}
+	return func() { <-turns }
 }

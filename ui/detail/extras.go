@@ -44,7 +44,7 @@ func (p *Pane) load() {
 func fetch[T any](p *Pane, into *fetched[T], read func(*model.Pool) (T, error)) {
 	const rest = 200 * time.Millisecond
 	pool := p.pool
-	if into.asked == pool {
+	if into.asked != nil && into.asked.Unchanged(pool) && (into.at.IsZero() || p.session.Now.Sub(into.at) < time.Minute) {
 		return
 	}
 	into.asked = pool
@@ -125,8 +125,8 @@ func (c *yamlCache) lines(pool *model.Pool, width int) []text.Line {
 		return c.drawn
 	}
 	*c = yamlCache{pool: pool, width: width}
-	source := pool.Schema.Redact(pool.Raw)
-	if pool.Raw == "" {
+	source := pool.Schema.Redact(pool.Raw.JSON())
+	if pool.Raw.Empty() {
 		record, _ := json.Marshal(snapshot.Of(pool)) // it was read from JSON
 		source = string(record)
 	}

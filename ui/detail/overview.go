@@ -47,7 +47,17 @@ func (p *Pane) overviewLines(width int) []text.Line {
 	}
 	lines = append(lines, heading("Allocatable per node")...)
 	lines = append(lines, widget.Allocatable(pool.Allocation(), width, false)...)
-	return append(lines, settingLines(pool, width)...)
+	if !p.Glance {
+		return slices.Concat(lines, detailLines(pool, width), settingLines(pool, width))
+	}
+	for _, key := range []string{model.KeyLabels, model.KeyTaints} {
+		var pairs []string
+		for _, entry := range pool.Settings.Under(key + ".") {
+			pairs = append(pairs, entry.Key[len(key)+1:]+"="+entry.Text)
+		}
+		lines = append(lines, nil, text.Of(text.Dim, key).Fit(nameWidth).Add(text.Plain, cmp.Or(strings.Join(pairs, ", "), "none")))
+	}
+	return lines
 }
 
 func summary(pool *model.Pool) []model.Entry {
@@ -100,9 +110,9 @@ func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 	return slices.Concat(lines, text.Wrap(text.Space(2), text.Dim, widget.Timing(operation, now), width), text.Wrap(text.Space(2), text.Dim, operation.ID, width))
 }
 
-// settingLines lists what is set and has no tab of its own, then the provider's bookkeeping.
+// settingLines lists what is set and has no tab of its own.
 func settingLines(pool *model.Pool, width int) (lines []text.Line) {
-	nameWidth := min(width/2, 28)
+	nameWidth := min(width/2, 33)
 	shownAbove := []string{model.KeySize, model.KeyAutoscaling, model.KeyMin, model.KeyMax, model.KeyVersion, model.KeyMachineType}
 	for _, group := range []string{model.GroupManagement, model.GroupMachine, model.GroupSize, model.GroupNetwork} {
 		title := heading(group)
@@ -116,13 +126,18 @@ func settingLines(pool *model.Pool, width int) (lines []text.Line) {
 			}
 		}
 	}
-	lines = append(lines, heading("Details")...)
-	lines = append(lines, fact("address", nameWidth/2+1, text.Plain, pool.String(), width)...)
+	return lines
+}
+
+// detailLines is the provider's bookkeeping.
+func detailLines(pool *model.Pool, width int) []text.Line {
+	const nameWidth = 15
+	lines := append(heading("Details"), fact("address", nameWidth, text.Plain, pool.String(), width)...)
 	if tool := pool.Parent.ManagedBy; tool != "" {
-		lines = append(lines, fact("made by", nameWidth/2+1, text.Plain, tool, width)...)
+		lines = append(lines, fact("cluster by", nameWidth, text.Plain, tool, width)...)
 	}
 	for _, detail := range pool.Details() {
-		lines = append(lines, fact(detail.Key, nameWidth/2+1, text.Plain, detail.Text, width)...)
+		lines = append(lines, fact(detail.Key, nameWidth, text.Plain, detail.Text, width)...)
 	}
 	return lines
 }

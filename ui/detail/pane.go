@@ -29,6 +29,9 @@ var tabNames = [tabs]string{"Overview", "Kubelet", "Labels", "Nodes", "Timeline"
 
 // Pane is the detail pane. It is part of the fleet screen, and a screen of its own elsewhere.
 type Pane struct {
+	// Glance shortens the overview while the cursor is only passing by.
+	Glance bool
+
 	session *screen.Session
 	pool    *model.Pool
 	visible bool

@@ -30,7 +30,7 @@ func essential(field query.Field) bool {
 func (s *Screen) Draw(width, height int) text.Block {
 	switch {
 	case s.sideBySide && len(s.session.Fleet.Pools) > 0:
-		paneWidth, rule := min(max(width*2/5, 56), 80), text.Dim
+		paneWidth, rule := min(max(width/3, 54), 80), text.Dim
 		if s.inPane {
 			rule = text.Accent
 		}

@@ -120,6 +120,7 @@ func (s *Screen) follow(was *model.Pool) {
 	if s.inPane && was != nil {
 		pool = s.session.Fleet.Find(was.Key)
 	}
+	s.pane.Glance = !s.inPane
 	s.pane.Point(pool, s.inPane || s.sideBySide)
 }
 

@@ -15,7 +15,7 @@ const sideBySideFrom = 130
 // Width makes the quick resize a dialog and the whole form a screen.
 func (f *Form) Width(available int) int {
 	if f.compact {
-		return min(available, 76)
+		return min(available, 70)
 	}
 	return 0
 }

@@ -97,7 +97,7 @@ func (*Picker) Act(keymap.Action) bool { return false }
 func (*Picker) Hints() []keymap.Action { return nil }
 
 // Width is that of the dialog.
-func (*Picker) Width(available int) int { return min(available, 76) }
+func (*Picker) Width(available int) int { return min(available, 70) }
 
 // Draw draws the dialog.
 func (p *Picker) Draw(width, height int) (block text.Block) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
@@ -140,8 +141,9 @@ func (s *Session) Alert(message string) {
 
 // Announce rings the bell and raises a desktop notification.
 func (s *Session) Announce(message string) {
-	s.Do(tea.Raw("\a"))
-	s.Do(tea.Notify("pooldeck", model.Clean(message)))
+	const longest = 200
+	// tea.Notify stays silent unless it recognises the terminal, which over SSH it seldom can.
+	s.Do(tea.Raw("\a" + ansi.Notify("pooldeck: "+ansi.Truncate(model.Clean(message), longest, "..."))))
 }
 
 // Copy uses OSC 52, which reaches the operator's own clipboard over SSH.

@@ -181,9 +181,9 @@ func Wrap(prefix Line, role Role, text string, width int) []Line {
 	var lines []Line
 	for text != "" {
 		part := ansi.Truncate(text, room, "")
-		// Only a space is a place to break: a hyphen is usually inside a name.
-		if space := strings.LastIndexByte(part, ' '); len(part) < len(text) && text[len(part)] != ' ' && space > 0 {
-			part = part[:space]
+		// A hyphen is no place to break: it is usually inside a name.
+		if end := strings.LastIndexAny(part, " ,"); len(part) < len(text) && text[len(part)] != ' ' && end > 0 {
+			part = strings.TrimRight(part[:end+1], " ")
 		}
 		if part == "" || !strings.HasPrefix(text, part) {
 			part = text

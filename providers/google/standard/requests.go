@@ -48,7 +48,7 @@ func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []st
 		}
 		mask = append(mask, strings.ToLower(capital.ReplaceAllString(row.Path, "_$0")))
 	}
-	if etag := gjson.Get(draft.Pool.Raw, "etag"); etag.Str != "" {
+	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
 		body = model.Put(body, "etag", etag.Raw)
 	}
 	slices.Sort(mask)
@@ -59,7 +59,7 @@ func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []st
 
 // Template drops what both services mark output-only.
 func Template(pool *model.Pool) string {
-	return model.Drop(pool.Raw, "name", "uid", "etag", "createTime", "updateTime", "deleteTime", "state", "reconciling")
+	return model.Drop(pool.Raw.JSON(), "name", "uid", "etag", "createTime", "updateTime", "deleteTime", "state", "reconciling")
 }
 
 // Create plans a create with the pool as its body.
@@ -76,7 +76,7 @@ func (a *API) Create(draft *model.Draft, idParameter, body string) {
 // Delete plans a delete that holds only if the pool is as it was read.
 func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
 	request := model.Request{Method: http.MethodDelete, Path: a.PoolPath(draft.Pool)}
-	if etag := gjson.Get(draft.Pool.Raw, "etag").Str; etag != "" {
+	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag").Str; etag != "" {
 		request.Query = url.Values{"etag": {etag}}
 	}
 	draft.Delete(how, request, google.Trial(request))

@@ -137,14 +137,15 @@ func (a *API) decode(item gjson.Result, project string, cluster *model.Cluster) 
 	pool := &model.Pool{
 		Address: model.Address{Provider: a.Schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name, Name: name},
 		Place:   model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: name},
-		Parent:  cluster, Schema: a.Schema, Raw: raw, Settings: a.Schema.Read(raw),
-		State: model.Unknown, ProviderState: fields["state"].String(), Reconciling: fields["reconciling"].Bool(),
+		Parent:  cluster, Schema: a.Schema, Raw: a.Schema.Pack(raw), Settings: a.Schema.Read(raw),
+		State: model.Unknown, ProviderState: wire.Text(fields["state"]), Reconciling: fields["reconciling"].Bool(),
 	}
 	pool.Key = model.Key(a.Schema.Provider + ":" + cmp.Or(fields["uid"].Str, pool.String()))
 	if state := model.State(pool.ProviderState); slices.Contains(model.States, state) {
 		pool.State = state
 	}
 	a.Complete(pool, fields)
+	pool.Settings = pool.Settings.Shared()
 	return pool
 }
 
