@@ -222,8 +222,14 @@ func (d *Draft) Step(call string) (Step, bool) {
 		}
 	}
 	for _, diff := range step.Diff {
-		step.Effect = max(step.Effect, d.Pool.Schema.Row(diff.Key).Effect)
-		step.Reverse = append(step.Reverse, Assign(diff.Key, diff.Old)...)
+		row := d.Pool.Schema.Row(diff.Key)
+		if step.Effect = max(step.Effect, row.Effect); diff.Old.Set || !row.Required || row.Group == GroupSize {
+			step.Reverse = append(step.Reverse, Assign(diff.Key, diff.Old)...)
+		}
+		// The autoscaler will move the size, and taking autoscaling off again would leave it there.
+		if size := d.Pool.Settings.Get(KeySize); diff.Key == KeyAutoscaling && !d.Pool.Autoscaled() && size.Set {
+			step.Reverse = append(step.Reverse, Edit{KeySize, size})
+		}
 	}
 	return step, len(step.Diff) > 0
 }

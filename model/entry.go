@@ -67,6 +67,9 @@ type Write struct {
 	Message      string       `json:"message,omitempty"`
 	Undoes       string       `json:"undoes,omitempty"`
 	Batch        string       `json:"batch,omitempty"`
+	// Canary and CanaryReady are a batch's first pool, and the ready nodes that it should have kept.
+	Canary      Key `json:"canary,omitempty"`
+	CanaryReady int `json:"canaryReady,omitempty"`
 
 	// UndoneBy and Pools are worked out when the journal is read.
 	UndoneBy string  `json:"undoneBy,omitempty"`
@@ -133,8 +136,8 @@ type Progress struct {
 type Skip struct {
 	Pool   Address
 	Reason string
-	// Settled is set when the pool is already as asked.
-	Settled bool
+	// Settled is set when the pool is already as asked, and Postponed when a later run could change it.
+	Settled, Postponed bool
 }
 
 // Batch is one change planned for many pools. The first plan is the canary.

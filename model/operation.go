@@ -26,6 +26,9 @@ func (v Verb) Title() string {
 	return map[Verb]string{Pause: "Pause", Resume: "Resume", Cancel: "Cancel", Rollback: "Roll back", Complete: "Complete"}[v]
 }
 
+// Proceeds reports whether the verb leaves the pool on its way to RUNNING, rather than stopped halfway.
+func (v Verb) Proceeds() bool { return v != Pause && v != Cancel }
+
 // Status is how far an operation has come.
 type Status string
 

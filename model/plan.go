@@ -217,19 +217,24 @@ func (p *Plan) VendorCommand() string {
 // AllocatableLines say what the plan does to each resource, per node and in the pool.
 func (p *Plan) AllocatableLines() []string {
 	var lines []string
+	node := "node"
+	reachesNodes := p.Kind == CreatePlan || slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Effect >= KubeletRestart })
+	if !reachesNodes {
+		node = "new node"
+	}
 	for _, resource := range Resources {
 		before, after := resource.Of(p.Before), resource.Of(p.After)
 		if before.Known == after.Known && before.Allocatable == after.Allocatable {
 			continue
 		}
-		line := fmt.Sprintf("Allocatable %s per node  ", resource.Title)
+		line := fmt.Sprintf("Allocatable %s per %s  ", resource.Title, node)
 		if p.Kind != CreatePlan {
 			line += resource.Show(before, before.Allocatable) + " → "
 		}
 		line += resource.Show(after, after.Allocatable)
 		if before.Known && after.Known {
 			line += "  (" + signed(resource, after.Allocatable-before.Allocatable)
-			if size := p.Pool.Size(); size.Known && p.SizeAfter.Known {
+			if size := p.Pool.Size(); size.Known && p.SizeAfter.Known && reachesNodes {
 				was, will := before.Allocatable*int64(size.N), after.Allocatable*int64(p.SizeAfter.N)
 				line += fmt.Sprintf("; in the pool %s → %s, %s", resource.Show(before, was), resource.Show(after, will), signed(resource, will-was))
 			}

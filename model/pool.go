@@ -107,6 +107,8 @@ type Pool struct {
 	// Groups names the machine groups behind the pool, where the API gives the pool no ID.
 	// Two readings that share none are of different pools.
 	Groups []string
+	// Uneven is each group's size, when they are not all the same.
+	Uneven []int
 	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
 	Raw Packed
 	// SavedDetails stands in for Raw on a pool from a snapshot.
@@ -153,7 +155,7 @@ func (p *Pool) Is(other *Pool) bool {
 // Unchanged reports whether a later reading says nothing new.
 func (p *Pool) Unchanged(later *Pool) bool {
 	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
-		*p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings)
+		*p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
 }
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.

@@ -38,7 +38,8 @@ func (s *Schema) redact(raw string) (text string, secrets []string) {
 	walk = func(path []string, value gjson.Result, secret bool) {
 		secret = secret || s.isSecret(path, value)
 		if value.Type != gjson.JSON {
-			if secret && value.Type != gjson.Null && value.String() != "" {
+			// A switch among the secrets, such as GKE's disable-legacy-endpoints, hides nothing.
+			if secret && !slices.Contains([]string{"", "true", "false"}, strings.ToLower(value.String())) {
 				secrets = append(secrets, value.String())
 				out.WriteString(Quote(Redacted))
 			} else {

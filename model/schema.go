@@ -165,6 +165,8 @@ func (s *Schema) Holds(key string, sent, read Value) bool {
 		return false
 	case !sent.Set && row.ServerFills:
 		return true
+	case row.Default == "" && !strings.HasPrefix(key, KubeletPrefix) && (row.Kind == Bool || row.Kind == Int):
+		return slices.Contains([]string{"false", "0"}, sent.Text+read.Text)
 	}
 	return row.Default != "" && row.Kind.Same(row.Default, sent.Text+read.Text)
 }

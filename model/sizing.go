@@ -54,10 +54,10 @@ func (d *Draft) Resize() (Effect, string) {
 	if d.Values.Is(KeyAutoscaling) {
 		return d.limit(now)
 	}
-	if !d.Changed(KeySize) {
+	next := d.Values.Count(KeySize)
+	if next == now {
 		return NoEffect, "No node is added or removed."
 	}
-	next := d.Values.Count(KeySize)
 	d.SizeAfter, d.Empties = next, next.Known && next.N == 0
 	switch {
 	case !now.Known:
@@ -69,7 +69,7 @@ func (d *Draft) Resize() (Effect, string) {
 	case next.N >= now.N:
 		return Resized, fmt.Sprintf("Adds %s (%d → %d).", Plural(next.N-now.N, "node"), now.N, next.N)
 	}
-	d.shrink(now.N, next.N)
+	d.Shrink(now.N, next.N)
 	return Resized, fmt.Sprintf("Removes %s (%d → %d).", Plural(now.N-next.N, "node"), now.N, next.N)
 }
 
@@ -80,7 +80,7 @@ func (d *Draft) limit(now Count) (Effect, string) {
 	switch {
 	case now.Known && high < now.N:
 		d.SizeAfter = Counted(high)
-		d.shrink(now.N, high)
+		d.Shrink(now.N, high)
 		return Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", Plural(now.N-high, "node"), now.N, high)
 	case now.Known && low > now.N:
 		d.SizeAfter = Counted(low)
@@ -101,7 +101,8 @@ func (d *Draft) limit(now Count) (Effect, string) {
 	return NoEffect, "No node is added or removed now."
 }
 
-func (d *Draft) shrink(from, to int) {
+// Shrink marks the plan as dangerous when fewer than half of the nodes stay.
+func (d *Draft) Shrink(from, to int) {
 	if to*2 < from {
 		d.Danger = append(d.Danger, "this removes more than half of its nodes")
 	}

@@ -85,15 +85,17 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 	}
 	first := len(entries)
 	value.ForEach(func(key, item gjson.Result) bool {
-		switch s.Shape {
-		case Object:
-			if item.Type != gjson.Null && key.Str != "" {
-				entries = append(entries, Entry{s.Key + "." + key.Str, s.text(item)})
-			}
-		case Pairs:
-			entries = append(entries, Entry{s.Key + "." + item.Get("key").String(), item.Get("value").String()})
+		if s.Shape != Object {
+			key = item.Get("key")
+		}
+		switch flat := s.Key + "." + key.Str; {
+		case key.Str == "" || item.Type == gjson.Null:
+		case s.Shape == Object:
+			entries = append(entries, Entry{flat, s.text(item)})
+		case s.Shape == Pairs:
+			entries = append(entries, Entry{flat, item.Get("value").String()})
 		default:
-			flat, taint := s.Key+"."+item.Get("key").String(), s.taintOf(item)
+			taint := s.taintOf(item)
 			if i := slices.IndexFunc(entries[first:], func(e Entry) bool { return e.Key == flat }); i >= 0 {
 				entries[first+i].Text = withTaint(entries[first+i].Text, taint)
 			} else {
@@ -113,10 +115,12 @@ func (s *Setting) text(value gjson.Result) string {
 		}
 	}
 	switch {
-	case text == "":
+	case text == "", text == "0" && s.ZeroIsUnset:
 		return ""
 	case s.Secret:
 		return Redacted
+	case s.Kind == JSON:
+		return (&Schema{}).Redact(text) // it may hold fields that we have never heard of
 	case s.Codec != nil && s.Codec.Read != nil:
 		return s.Codec.Read(text)
 	}

@@ -67,8 +67,9 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 		// A value that is only implied is not in the request, and the provider's default decides.
 		if row := schema.Row(entry.Key); row.Implied != "" && !like.Settings.Get(entry.Key).Set {
 			values = values.With(entry.Key, model.Value{})
-		} else if row.Implied != "" && row.Kind == model.Bool && entry.Key != model.KeyAutoscaling {
-			raw = schema.Patch(raw, []model.Diff{{Key: entry.Key, New: model.Is(entry.Text)}})
+		} else if row.Implied != "" && row.Kind == model.Bool {
+			values = values.With(entry.Key, like.Settings.Get(entry.Key))
+			raw = schema.Patch(raw, []model.Diff{{Key: entry.Key, New: like.Settings.Get(entry.Key)}})
 		}
 	}
 	address.Cluster = cluster.Name
@@ -79,6 +80,9 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 	draft := model.NewDraft(model.CreatePlan, pool, change)
 	if !draft.Refused() {
 		planner.PlanCreate(draft)
+	}
+	if version := draft.Values.Get(model.KeyVersion).Text; cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0 {
+		draft.Refuse(model.KeyVersion, "%s is newer than the cluster's; add version=%s", version, cluster.Version)
 	}
 	for _, entry := range like.Settings {
 		if entry.Text == model.Redacted && !values.Get(entry.Key).Set {
@@ -101,6 +105,7 @@ func Describe(schema *model.Schema, settings []model.Edit) (*model.Pool, *model.
 		switch {
 		case ref.Row != nil && ref.Row.Secret:
 			hidden = append(hidden, ref.Key)
+		case ref.Row != nil && ref.Row.Implied == "0" && edit.Value.Text == "0": // as good as absent, and a pair of them is refused
 		case ref.Row == nil || ref.Row.Access != model.ReadOnly:
 			edits = append(edits, edit)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/kubelet"
 )
 
 // Provider is one node pool API.
@@ -100,4 +101,10 @@ func WithPriority(ctx context.Context, priority Priority) context.Context {
 func PriorityOf(ctx context.Context) Priority {
 	priority, _ := ctx.Value(priorityKey{}).(Priority)
 	return priority
+}
+
+// Surveyor is a source whose nodes can be smaller than their pool's template, while a kubelet edit reaches them all.
+type Surveyor interface {
+	// Smallest is the least that the template or any existing node offers.
+	Smallest(ctx context.Context, pool *model.Pool) (kubelet.Machine, error)
 }

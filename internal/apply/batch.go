@@ -3,6 +3,8 @@ package apply
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -15,20 +17,11 @@ import (
 // Batch plans one change for pools that have just been read. Selection says how they were chosen.
 func (s *Service) Batch(ctx context.Context, selection string, pools []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error) {
 	batch := &model.Batch{Selection: selection, Change: change, Soak: soak}
-	var plans []*model.Plan
-	for _, pool := range pools {
-		plans = append(plans, s.Preview(pool, change))
-	}
+	plans := make([]*model.Plan, len(pools))
+	wire.Each(pools, func(i int, pool *model.Pool) { plans[i] = s.guard(s.planEdit(ctx, pool, change)) })
 	s.arrange(ctx, batch, plans)
-	writes, err := s.Journal.Read()
-	for _, write := range slices.Backward(writes) {
-		if write.Repeats(selection, change) {
-			if write.Result != model.Done && write.UndoneBy == "" {
-				batch.Continues = &write
-			}
-			break
-		}
-	}
+	var err error
+	batch.Continues, err = s.unfinished(selection, change)
 	return batch, err
 }
 
@@ -92,10 +85,10 @@ func (s *Service) arrange(ctx context.Context, batch *model.Batch, plans []*mode
 		case plan.Empty():
 			skip.Reason, skip.Settled = "no change", true
 		case plan.Busy != nil:
-			skip.Reason = plan.Busy.Obstacle()
-		case plan.Pool.State != model.Running:
-			// It could never pass the test that every pool of a batch has to.
-			skip.Reason = "it is " + string(plan.Pool.State) + "; change it by itself"
+			skip.Reason, skip.Postponed = plan.Busy.Obstacle(), true
+		case plan.Pool.State != model.Running && batch.Undoes == "":
+			// It could never pass the test that every pool of a batch has to. An undo may be what mends it.
+			skip.Reason, skip.Postponed = "it is "+string(plan.Pool.State)+"; change it by itself", true
 		default:
 			batch.Plans = append(batch.Plans, plan)
 			continue
@@ -133,12 +126,20 @@ func clusterOf(pool *model.Pool) clusterKey {
 
 // BatchOf plans one change for pools that were chosen on a screen, after reading each again.
 func (s *Service) BatchOf(ctx context.Context, shown []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error) {
+	keys := crc32.NewIEEE()
+	for _, pool := range shown {
+		_, _ = keys.Write([]byte(pool.Key))
+	}
+	selection := fmt.Sprintf("%s (%08x)", model.Plural(len(shown), "marked pool"), keys.Sum32())
+	if err := s.Resume(ctx, selection, change, func(model.Progress) {}); err != nil {
+		return nil, err
+	}
 	pools, failures := make([]*model.Pool, len(shown)), make([]error, len(shown))
 	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = s.Read(ctx, pool) })
-	batch, err := s.Batch(ctx, "marked pools", slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil }), change, soak)
+	batch, err := s.Batch(ctx, selection, slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil }), change, soak)
 	for i, failure := range failures {
 		if failure != nil {
-			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Reason: failure.Error()})
+			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Reason: failure.Error(), Postponed: true})
 		}
 	}
 	return batch, err

@@ -22,6 +22,11 @@ func (s *Service) RunBatch(ctx context.Context, batch *model.Batch, progress fun
 	if batch.Continues != nil {
 		write.ID, write.Time = batch.Continues.ID, batch.Continues.Time
 	}
+	canary, waiting := batch.Plans[0], slices.Clone(batch.Plans[1:])
+	write.Canary, write.CanaryReady = canary.Pool.Key, s.readyNodes(ctx, canary.Pool).N
+	if canary.SizeAfter.Known {
+		write.CanaryReady = min(write.CanaryReady, canary.SizeAfter.N)
+	}
 	release, err := s.openBatch(write)
 	if err != nil {
 		write.ID, write.Result, write.Message = "", model.NotSent, err.Error()
@@ -34,14 +39,12 @@ func (s *Service) RunBatch(ctx context.Context, batch *model.Batch, progress fun
 		progress(model.Progress{Pool: plan.Pool, Text: string(result.Result), Finished: &result})
 		return result
 	}
-	canary, waiting := batch.Plans[0], slices.Clone(batch.Plans[1:])
-	ready := s.readyNodes(ctx, canary.Pool)
 	write.Pools = []model.Write{runOne(canary)}
 	var problem string
 	if result := write.Pools[0]; result.Result != model.Done {
 		problem = "the canary, " + result.Report()[0]
 	} else if len(waiting) > 0 {
-		if err := s.soak(ctx, canary, ready, batch.Soak, progress); err != nil {
+		if err := s.soak(ctx, canary, write.CanaryReady, batch.Soak, progress); err != nil {
 			problem = fmt.Sprintf("the canary, %s, did not pass its soak: %v", canary.Pool, err)
 		} else {
 			var results []model.Write
@@ -107,7 +110,7 @@ func conclude(write *model.Write, batch *model.Batch, left []*model.Plan, proble
 	write.Result, write.Message = model.Done, fmt.Sprintf("%d of %s changed", done, model.Plural(len(batch.Plans), "pool"))
 	if skipped := batch.Unsettled(); skipped > 0 {
 		write.Message += fmt.Sprintf(", %d skipped", skipped)
-		if batch.Undoes != "" {
+		if batch.Undoes != "" || slices.ContainsFunc(batch.Skipped, func(skip model.Skip) bool { return skip.Postponed }) {
 			write.Result = model.Partial
 		}
 	}
@@ -125,8 +128,9 @@ func conclude(write *model.Write, batch *model.Batch, left []*model.Plan, proble
 		names = append(names, plan.Pool.Short())
 	}
 	if len(names) > 0 {
-		write.Message += fmt.Sprintf(". Not started (%d): %s. Run the same change again to finish", len(names), strings.Join(names, ", "))
+		write.Message += fmt.Sprintf(". Not started (%d): %s", len(names), strings.Join(names, ", "))
 	}
+	write.Message += ". Running the same change again finishes it once the changed pools are well; `pooldeck undo " + write.ID + "` reverses it"
 }
 
 // readyNodes prefers the node list, because a pool's own count can include nodes that never joined.
@@ -146,7 +150,7 @@ func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) model.Count 
 }
 
 // soak watches the canary. It passes only on a good reading taken after the time is up.
-func (s *Service) soak(ctx context.Context, plan *model.Plan, before model.Count, length time.Duration, progress func(model.Progress)) error {
+func (s *Service) soak(ctx context.Context, plan *model.Plan, expected int, length time.Duration, progress func(model.Progress)) error {
 	source, err := s.Hub.Source(ctx, plan.Pool.Source())
 	if err != nil {
 		return err
@@ -160,20 +164,13 @@ func (s *Service) soak(ctx context.Context, plan *model.Plan, before model.Count
 		if err != nil {
 			return false, err
 		}
-		expected := before.N
-		if size := pool.Size(); size.Known && (pool.Autoscaled() || plan.SizeAfter != plan.Pool.Size()) {
-			expected = min(expected, size.N) // the plan or the autoscaler meant it to shrink
+		if verdict = unhealthy(pool); verdict == nil && pool.State != model.Running {
+			verdict = fmt.Errorf("the pool is %s", pool.State)
 		}
-		ready := s.readyNodes(ctx, pool)
-		switch {
-		case pool.State != model.Running:
-			if verdict = unhealthy(pool); verdict == nil {
-				verdict = fmt.Errorf("the pool is %s", pool.State)
+		if verdict == nil {
+			if verdict = s.keptNodes(ctx, pool, expected); errors.Is(verdict, errUncounted) {
+				return false, verdict
 			}
-		case before.Known && !ready.Known:
-			return false, errors.New("its ready nodes cannot be counted")
-		case before.Known && ready.N < expected:
-			verdict = fmt.Errorf("it has %s ready, down from %d", model.Plural(ready.N, "node"), expected)
 		}
 		return over || verdict != nil, nil
 	})
@@ -181,4 +178,21 @@ func (s *Service) soak(ctx context.Context, plan *model.Plan, before model.Count
 		return errors.New(gaveUp(ctx, err))
 	}
 	return verdict
+}
+
+var errUncounted = errors.New("its ready nodes cannot be counted")
+
+// keptNodes fails if the pool has fewer ready nodes than expected, unless its autoscaler meant that.
+func (s *Service) keptNodes(ctx context.Context, pool *model.Pool, expected int) error {
+	if size := pool.Size(); size.Known && pool.Autoscaled() {
+		expected = min(expected, size.N)
+	}
+	switch ready := s.readyNodes(ctx, pool); {
+	case ready.N >= expected:
+		return nil
+	case !ready.Known:
+		return errUncounted
+	default:
+		return fmt.Errorf("it has %s ready, down from %d", model.Plural(ready.N, "node"), expected)
+	}
 }

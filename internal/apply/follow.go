@@ -210,6 +210,9 @@ func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(mode
 			return verdict != nil, err
 		}
 		if last != nil && last.Status == model.Failed && time.Since(last.Ended) < justFailed {
+			if told, err := source.Follow(ctx, *last); err == nil {
+				last = &told // a listing may lack the provider's words
+			}
 			verdict = errors.New(failure(*last))
 			return true, nil
 		}

@@ -16,13 +16,33 @@ func (s *Service) Preview(pool *model.Pool, change model.Change) *model.Plan {
 	return s.guard(providers.PlanEdit(s.Hub.Provider(pool.Provider), pool, change))
 }
 
+// planEdit is Preview with what only the provider can say: how small the nodes that a kubelet edit reaches are.
+func (s *Service) planEdit(ctx context.Context, pool *model.Pool, change model.Change) *model.Plan {
+	provider := s.Hub.Provider(pool.Provider)
+	plan := providers.PlanEdit(provider, pool, change)
+	source, _ := s.Hub.Source(ctx, pool.Source()) // it is open, since the pool was read through it
+	surveyor, ok := source.(providers.Surveyor)
+	if !ok || !slices.ContainsFunc(plan.Diff, func(diff model.Diff) bool { return strings.HasPrefix(diff.Key, model.KubeletPrefix) }) {
+		return plan
+	}
+	surveyed := *pool
+	var err error
+	if surveyed.Machine, err = surveyor.Smallest(ctx, pool); err != nil {
+		plan.Add(model.Unchecked, "", "the nodes cannot be listed (%v), so any that are smaller than the pool's machine type are not judged", err)
+	} else if surveyed.Machine != pool.Machine {
+		plan = providers.PlanEdit(provider, &surveyed, change)
+		plan.Add(model.Note, "", "some nodes were made with another machine type; the figures are for the smallest")
+	}
+	return plan
+}
+
 // Edit plans an edit against a fresh read of the pool that the operator was shown.
 func (s *Service) Edit(ctx context.Context, shown *model.Pool, change model.Change) (*model.Plan, error) {
 	pool, err := s.Read(ctx, shown)
 	if err != nil {
 		return nil, err
 	}
-	plan := s.Preview(pool, change)
+	plan := s.guard(s.planEdit(ctx, pool, change))
 	for _, diff := range plan.Diff {
 		if was := shown.Settings.Get(diff.Key); !pool.Schema.Same(diff.Key, was, diff.Old) && (was.Set || !isCount(diff.Key)) {
 			plan.Add(model.Warning, diff.Key, "someone else changed %s from %s to %s since you saw it; this replaces their value", diff.Key, was, diff.Old)
@@ -126,7 +146,14 @@ func (s *Service) Create(ctx context.Context, address model.Address, like *model
 		} else if existing.State == model.Stopping {
 			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
 		}
-		plan.Steps, plan.Diff = nil, nil
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f model.Finding) bool { return f.Severity != model.Refusal })
+		declared := existing.Schema.Read(s.Hub.Provider(address.Provider).Template(existing, cluster))
+		for _, entry := range slices.Concat(declared.Under(model.KeyLabels+"."), declared.Under(model.KeyTaints+".")) {
+			if !slices.ContainsFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == entry.Key }) {
+				plan.Add(model.Warning, entry.Key, "the pool that exists also has %s=%s", entry.Key, entry.Text)
+			}
+		}
+		plan.Pool, plan.Steps, plan.Diff = existing, nil, nil
 	}
 	return s.vet(ctx, plan), nil
 }

@@ -60,7 +60,7 @@ func (r *run) recheck(ctx context.Context, i int) (model.Step, *stop) {
 	if len(theirs) > 0 {
 		return shown, stopf(model.Conflict, "someone else changed the pool since the plan was shown: %s", strings.Join(theirs, "; "))
 	}
-	return r.compare(providers.PlanEdit(r.Hub.Provider(fresh.Provider), fresh, change), shown)
+	return r.compare(r.planEdit(ctx, fresh, change), shown)
 }
 
 // compare returns the first step of a new plan if it does what the shown one said, and no more.

@@ -122,9 +122,17 @@ func (r *run) step(ctx context.Context, i int, await bool) *stop {
 		return r.hideOrShow(record)
 	}
 	r.progress(model.Progress{Pool: r.pool, Text: r.label(i) + "sending"})
-	operation, err := r.source.Send(ctx, r.pool, step.Request)
+	// A timeout is for waiting. Cutting a request short would only make its outcome unknown.
+	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		if errors.Is(ctx.Err(), context.Canceled) {
+			cancel()
+		}
+	})()
+	operation, err := r.source.Send(sending, r.pool, step.Request)
 	if err != nil {
-		ended := r.failedSend(ctx, step, err)
+		ended := r.failedSend(sending, step, err)
 		record.Result = ended.result
 		return ended
 	}

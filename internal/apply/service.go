@@ -40,6 +40,8 @@ type Service struct {
 	Hub      *providers.Hub
 	Journal  *journal.Journal
 	Policies []Policy
+	// Scopes names every scope through which a pool has been listed. It may be nil.
+	Scopes func(*model.Pool) []string
 	// ReadOnly says why nothing at all may be sent, if so.
 	ReadOnly string
 	// Rehearsal lets plans be made while ReadOnly holds. They still cannot be run.
@@ -55,18 +57,27 @@ func (s *Service) Locked(pool *model.Pool) string {
 		return s.ReadOnly
 	}
 	for _, policy := range s.Policies {
-		if policy.ReadOnly && policy.Match.Matches(pool) {
+		if policy.ReadOnly && s.covers(policy, pool) {
 			return fmt.Sprintf("the policy for %q makes %s read-only", policy.Match.Text, pool.Short())
 		}
 	}
 	return pool.ReadOnly
 }
 
+// covers tries each of a pool's addresses: the fleet shows only one when two profiles reach its account.
+func (s *Service) covers(policy Policy, pool *model.Pool) bool {
+	return policy.Match.Matches(pool) || s.Scopes != nil && slices.ContainsFunc(s.Scopes(pool), func(scope string) bool {
+		twin := *pool
+		twin.Scope = scope
+		return policy.Match.Matches(&twin)
+	})
+}
+
 // deletion is the strictest policy that matches.
 func (s *Service) deletion(pool *model.Pool) Policy {
 	strictest := Policy{Deletion: Delete}
 	for _, policy := range s.Policies {
-		if slices.Index(Deletions, policy.Deletion) > slices.Index(Deletions, strictest.Deletion) && policy.Match.Matches(pool) {
+		if slices.Index(Deletions, policy.Deletion) > slices.Index(Deletions, strictest.Deletion) && s.covers(policy, pool) {
 			strictest = policy
 		}
 	}
@@ -183,8 +194,31 @@ func (s *Service) Operations(ctx context.Context, pool *model.Pool) ([]model.Ope
 		return nil, err
 	}
 	operations, err := source.Operations(ctx, []*model.Cluster{pool.Parent})
+	s.claim(operations, pool)
 	slices.SortStableFunc(operations, func(a, b model.Operation) int { return b.Started.Compare(a.Started) })
 	return operations, err
+}
+
+// claim ties to a pool the operations that the provider does not, but that the journal shows we started on it.
+func (s *Service) claim(operations []model.Operation, pool *model.Pool) {
+	unowned := func(o model.Operation) bool { return o.Place.Pool == "" && !o.BlocksCluster }
+	if !slices.ContainsFunc(operations, unowned) {
+		return
+	}
+	writes, _ := s.Journal.Read() // without it they stay with the cluster
+	ours := map[string]bool{}
+	for _, write := range writes {
+		for _, member := range append(write.Pools, write) {
+			for _, step := range member.Steps {
+				ours[step.Operation] = ours[step.Operation] || member.TargetByID == pool.ByID()
+			}
+		}
+	}
+	for i, operation := range operations {
+		if unowned(operation) && ours[operation.ID] {
+			operations[i].Place, operations[i].PoolName = pool.Place, pool.Name
+		}
+	}
 }
 
 func first(operations []model.Operation, wanted func(model.Operation) bool) *model.Operation {

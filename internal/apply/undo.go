@@ -29,12 +29,14 @@ func (s *Service) Undoable(id string) (model.Write, error) {
 			break
 		}
 	}
+	// An undo that was only accepted may have failed since, and can be tried again.
+	undo, _ := journal.Find(writes, write.UndoneBy)
 	switch {
 	case !found && id == "":
 		return write, errors.New("the journal holds nothing to undo")
 	case !found:
 		return write, fmt.Errorf("the journal has no entry %q; `pooldeck history` lists them", id)
-	case write.UndoneBy != "":
+	case undo.Result == model.Done:
 		return write, fmt.Errorf("entry %s was already undone by %s", write.ID, write.UndoneBy)
 	case !write.Changed():
 		return write, fmt.Errorf("entry %s changed nothing (%s), so there is nothing to undo", write.ID, write.Result)
@@ -91,6 +93,7 @@ func (s *Service) reverse(ctx context.Context, write model.Write) (*model.Plan, 
 	}
 	change := model.Change{Exact: true, NewNodesOnly: write.NewNodesOnly}
 	var theirs, kept []string
+	changed := map[string]bool{}
 	for _, step := range write.Steps {
 		if step.Result.Untouched() {
 			continue
@@ -98,17 +101,25 @@ func (s *Service) reverse(ctx context.Context, write model.Write) (*model.Plan, 
 		change.Edits = append(change.Edits, step.Reverse...)
 		for _, diff := range step.Changes {
 			now := pool.Settings.Get(diff.Key)
+			changed[diff.Key] = true
+			reversed := slices.ContainsFunc(step.Reverse, func(edit model.Edit) bool { return edit.Key == diff.Key })
 			if diff.Key == model.KeyVersion {
 				kept = append(kept, fmt.Sprintf("the upgrade to %s cannot be undone: most providers do not go back. Where yours does, set version=%s", diff.New, diff.Old))
-			} else if len(step.Reverse) == 0 {
-				kept = append(kept, "the resize cannot be undone, because the size before it was unknown")
+			} else if row := pool.Schema.Row(diff.Key); len(step.Reverse) == 0 || !reversed && (row == nil || row.Group != model.GroupSize) {
+				kept = append(kept, diff.Key+" cannot be put back, because its earlier value is not known")
 			} else if len(mismatches(pool, []model.Diff{diff})) > 0 && !pool.Schema.Same(diff.Key, diff.Old, now) {
 				theirs = append(theirs, fmt.Sprintf("%s was set to %s, theirs is %s, ours would be %s", diff.Key, diff.New, now, diff.Old))
 			}
 		}
 	}
-	plan := s.Preview(pool, change)
+	plan := s.planEdit(ctx, pool, change)
 	plan.Undoes = write.ID
+	for _, diff := range plan.Diff {
+		// Limits are restored as a pair, which must not take someone else's change to the other one with it.
+		if !changed[diff.Key] && !isCount(diff.Key) {
+			theirs = append(theirs, fmt.Sprintf("%s: theirs is %s, ours would be %s", diff.Key, diff.Old, diff.New))
+		}
+	}
 	plan.Add(model.Note, "", "%s", provenance(write))
 	for _, reason := range kept {
 		if len(change.Edits) == 0 {

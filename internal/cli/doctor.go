@@ -43,6 +43,9 @@ func (a *app) doctorCommand() *cobra.Command {
 					a.out.Linef("%s: not signed in", name)
 				}
 			}
+			for _, policy := range w.Policies {
+				a.out.Linef("policy %q: matches %s", policy.Match.Text, model.Plural(len(policy.Match.Filter(fleet.Pools)), "pool"))
+			}
 			a.out.Linef("journal: %s", w.Journal.Path())
 			if !fleet.Complete() {
 				return &exit{status: exitIncomplete}

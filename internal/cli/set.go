@@ -93,8 +93,23 @@ func (a *app) setMany(ctx context.Context, w *world, flags *writeFlags, selectio
 	if match.Empty() {
 		return errors.New("--query is empty; to mean every pool, write --query '*'")
 	}
+	meter := a.meter(true)
+	defer meter.finish()
+	if !flags.dryRun {
+		if err := w.Resume(ctx, match.Text, change, meter.show); err != nil {
+			return err
+		}
+	}
 	fleet, err := a.fleet(ctx, w)
-	if err != nil {
+	if err == nil && flags.waitIfBusy && !flags.dryRun {
+		for _, pool := range match.Filter(fleet.Pools) {
+			if err := w.AwaitIdle(ctx, pool, meter.show); err != nil {
+				return err
+			}
+		}
+		fleet, err = a.fleet(ctx, w)
+	}
+	if meter.finish(); err != nil {
 		return err
 	}
 	if !fleet.Complete() {

@@ -133,6 +133,7 @@ func (a *app) world() (*world, error) {
 	}
 	w.Policies, w.Interval = w.config.Policies, w.config.Poll.Changing
 	w.poller = poll.New(w.Hub, w.config.Poll, hidden)
+	w.Scopes = w.poller.Scopes
 	return w, nil
 }
 

@@ -61,7 +61,8 @@ func (a *app) write(ctx context.Context, w *world, flags *writeFlags, makePlan f
 	}
 	if plan.Empty() {
 		a.out.Linef("%s: no change", plan.Pool)
-		if !flags.wait || flags.dryRun || plan.Kind == model.SteerPlan {
+		a.out.Findings(plan, a.err)
+		if !flags.wait || flags.dryRun || plan.Kind == model.SteerPlan && !plan.Verb.Proceeds() {
 			return nil
 		}
 		// A rerun script must not get ahead of the operation that its first run started.
@@ -89,7 +90,10 @@ func (a *app) write(ctx context.Context, w *world, flags *writeFlags, makePlan f
 	meter := a.meter(false)
 	result := w.Run(ctx, plan, flags.wait, meter.show)
 	meter.finish()
-	return a.report(result, flags.wait && ctx.Err() != nil)
+	if err := a.report(result, flags.wait && ctx.Err() != nil); err != nil || !flags.wait || plan.Kind != model.SteerPlan || !plan.Verb.Proceeds() {
+		return err
+	}
+	return a.wait(ctx, w, plan.Pool, 0, false)
 }
 
 func (a *app) planWhenFree(ctx context.Context, w *world, flags *writeFlags, makePlan func() (*model.Plan, error)) (*model.Plan, error) {

@@ -178,6 +178,9 @@ func (c *Config) readPolicy(n *node, catalog *query.Catalog) error {
 			if err == nil && !policy.Match.OnAddress() {
 				return n.errorf("a policy matches only on provider, scope, location, cluster and name, since anything else could be edited away")
 			}
+			if field := policy.Match.Repeated(); field != "" {
+				return n.errorf("no pool has two values of %s; to mean either, write %s=A,B", field, field)
+			}
 			return err
 		},
 		"deletion": func(n *node) error { protects = true; return choice(&policy.Deletion, apply.Deletions)(n) },

@@ -94,14 +94,14 @@ func (p *Printer) Value(format Format, value any) {
 		p.Err = err
 		return
 	}
+	text := encoded.String()
 	if format == YAML {
-		p.Raw(snapshot.YAML(encoded.String()))
-		return
+		text = snapshot.YAML(text)
 	}
-	// JSON leaves C1 controls and direction overrides unescaped.
+	// Both encoders leave some controls and direction overrides as they are, always inside double quotes.
 	var escaped strings.Builder
-	escaped.Grow(encoded.Len())
-	for _, r := range encoded.String() {
+	escaped.Grow(len(text))
+	for _, r := range text {
 		if r != '\n' && model.Unsafe(r) {
 			fmt.Fprintf(&escaped, `\u%04x`, r)
 		} else {

@@ -116,6 +116,11 @@ func (p *Printer) Plan(plan *model.Plan, problems *Printer) {
 			p.Linef("  %s", line)
 		}
 	}
+	p.Findings(plan, problems)
+}
+
+// Findings prints a plan's notes, and to problems its warnings and refusals.
+func (p *Printer) Findings(plan *model.Plan, problems *Printer) {
 	for _, finding := range plan.Findings {
 		if finding.Severity <= model.Warning {
 			problems.Linef("%s: %s", finding.Severity, finding.Message)

@@ -25,6 +25,8 @@ type Query struct {
 type term struct {
 	negated, inAddress bool
 	holds              func(*model.Pool) bool
+	// pins is the field that the term requires a value of.
+	pins string
 }
 
 // Matches reports whether every term holds for the pool.
@@ -71,8 +73,11 @@ func (c *Catalog) Parse(text string) (Query, error) {
 			if next.holds, next.inAddress, err = c.compare(match[1], match[2], match[3]); err != nil {
 				break
 			}
-		} else if word == "" {
-			err = errors.New("! needs a term right after it, as in !staging")
+			if match[2][0] == '=' && !next.negated {
+				field, _ := c.Field(match[1])
+				next.pins = field.Key
+			}
+		} else if err = c.checkWord(word); err != nil {
 			break
 		} else {
 			next.holds, next.inAddress = inAddress(word), true
@@ -80,6 +85,34 @@ func (c *Catalog) Parse(text string) (Query, error) {
 		query.terms = append(query.terms, next)
 	}
 	return query, err
+}
+
+// checkWord catches other query languages' spellings, which would match nothing without a word of warning.
+func (c *Catalog) checkWord(word string) error {
+	name, value, hasColon := strings.Cut(word, ":")
+	switch {
+	case word == "":
+		return errors.New("! needs a term right after it, as in !staging")
+	case slices.Contains([]string{"AND", "OR", "NOT", "&&", "||"}, word):
+		return fmt.Errorf("%s is not needed: terms must all hold, commas give choices (cluster=a,b), and ! negates", word)
+	case hasColon:
+		if _, err := c.Field(name); err == nil {
+			return fmt.Errorf("write %s=%s, not %s", name, value, word)
+		}
+	}
+	return nil
+}
+
+// Repeated is a field that two terms each require a value of, or "".
+func (q Query) Repeated() string {
+	for i, term := range q.terms {
+		for _, earlier := range q.terms[:i] {
+			if term.pins != "" && term.pins == earlier.pins {
+				return term.pins
+			}
+		}
+	}
+	return ""
 }
 
 // split cuts at white space outside quotes, and joins "size > 3" into one term.
@@ -201,7 +234,8 @@ func (f Field) equals(value string) (func(*model.Pool, Cell) bool, error) {
 				return strings.EqualFold(item, value) || f.Kind == model.Taint && strings.HasPrefix(item, value+":")
 			})
 		}
-		return strings.EqualFold(cell.Text, value) || f.Key == "cluster" && pool.Place.Cluster == value || f.Key == "name" && pool.Place.Pool == value
+		return strings.EqualFold(cell.Text, value) || f.Key == "location" && model.InRegion(cell.Text, value) ||
+			f.Key == "cluster" && pool.Place.Cluster == value || f.Key == "name" && pool.Place.Pool == value
 	}, nil
 }
 

@@ -120,7 +120,11 @@ func Of(pool *model.Pool) Record {
 func Settings(schema *model.Schema, values model.Values) map[string]json.RawMessage {
 	settings := make(map[string]json.RawMessage, len(values))
 	for _, entry := range values {
-		settings[entry.Key] = json.RawMessage(schema.Row(entry.Key).Kind.JSON(entry.Text))
+		kind := schema.Row(entry.Key).Kind
+		if kind == model.JSON {
+			kind = model.Text // which keeps the object flat
+		}
+		settings[entry.Key] = json.RawMessage(kind.JSON(entry.Text))
 	}
 	return settings
 }

@@ -27,6 +27,14 @@ func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 			raw = model.Drop(raw, path)
 		}
 	}
+	// Replies spell out what was never set, and ACK may reject such values in a request.
+	for _, object := range []string{"scaling_group", "auto_scaling", "kubernetes_config"} {
+		for name, value := range gjson.Get(raw, object).ForEach {
+			if value.Raw == `""` || value.Raw == "[]" || value.Raw == "null" || value.Raw == "0" && !strings.HasPrefix(name.Str, "on_demand_") {
+				raw = model.Drop(raw, object+"."+gjson.Escape(name.Str))
+			}
+		}
+	}
 	if gjson.Get(raw, "scaling_group.security_group_ids.0").Exists() {
 		raw = model.Drop(raw, "scaling_group.security_group_id")
 	}

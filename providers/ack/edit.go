@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -22,10 +23,10 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	if draft.Changed(model.KeyMachineType, model.KeyDiskSize) {
 		draft.Machine = describeMachine(draft.Values, draft.Pool.Parent)
 	}
-	if was, now := draft.Pool.Machine, draft.Machine; draft.ChangedUnder(model.KubeletPrefix) &&
-		(now.CPUMillis > was.CPUMillis && was.CPUMillis > 0 || now.MemoryBytes > was.MemoryBytes && was.MemoryBytes > 0 || now.DiskBytes > was.DiskBytes && was.DiskBytes > 0) {
-		// The kubelet edit reaches the old, smaller nodes too.
-		draft.Machine.CPUMillis, draft.Machine.MemoryBytes, draft.Machine.DiskBytes = min(now.CPUMillis, was.CPUMillis), min(now.MemoryBytes, was.MemoryBytes), min(now.DiskBytes, was.DiskBytes)
+	if was, now := draft.Pool.Machine, &draft.Machine; draft.ChangedUnder(model.KubeletPrefix) && draft.SizeAfter != model.Counted(0) {
+		// The kubelet edit reaches the old nodes too.
+		now.CPUMillis, now.MemoryBytes = min(now.CPUMillis, was.CPUMillis), min(now.MemoryBytes, was.MemoryBytes)
+		now.DiskBytes, now.MaxPods = min(now.DiskBytes, was.DiskBytes), min(now.MaxPods, was.MaxPods)
 	}
 	carryDefaults(draft)
 	if draft.Refused() {
@@ -51,6 +52,11 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 			step.Request = modify(draft.Pool, sizing(draft), false)
 		default:
 			step.Request = modify(draft.Pool, changedFields(draft, step), step.Effect == model.InPlace)
+			for _, taint := range draft.Values.Under(model.KeyTaints + ".") {
+				if step.Effect == model.InPlace && strings.Contains(taint.Text, ":"+model.NoExecute) && !draft.Changed(taint.Key) {
+					draft.Add(model.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
+				}
+			}
 		}
 		draft.Steps = append(draft.Steps, step)
 	}
@@ -130,6 +136,12 @@ func parallelism(draft *model.Draft) int {
 func planKubelet(draft *model.Draft, step *model.Step) {
 	if version := cmp.Or(draft.Pool.Version(), draft.Pool.Parent.Version); version != "" && model.CompareVersions(version, "1.20") < 0 {
 		draft.Refuse("", "ACK edits kubelet settings only from Kubernetes 1.20, and this pool has %s", version)
+	}
+	// The carried defaults are pinned as shown, since an earlier step may change what they are computed from.
+	for _, diff := range step.Diff {
+		if diff.Note != "" && diff.New.Set && len(draft.Steps) > 0 {
+			step.Edits = append(step.Edits, model.Edit{Key: diff.Key, Value: diff.New})
+		}
 	}
 	atOnce := parallelism(draft)
 	step.Impact = fmt.Sprintf("Restarts the kubelet on %s, %d at a time.", draft.Nodes(), atOnce)

@@ -92,6 +92,24 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	}
 }
 
+// Smallest counts the instance types that nodes were made with before the template last changed.
+func (s *source) Smallest(ctx context.Context, pool *model.Pool) (kubelet.Machine, error) {
+	nodes, err := s.nodeRows(ctx, pool.Place)
+	if err != nil {
+		return pool.Machine, err
+	}
+	names := strings.Split(pool.Settings.Get(model.KeyMachineType).Text, ",")
+	for _, node := range nodes {
+		if name := wire.Text(node.Get("instance_type")); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	mixed := *pool
+	mixed.Settings = pool.Settings.With(model.KeyMachineType, model.Is(strings.Join(names, ",")))
+	s.learnMachines(ctx, []*model.Pool{&mixed})
+	return mixed.Machine, nil
+}
+
 // commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.
 var commaList = &model.Codec{
 	Read:  model.List.Show,

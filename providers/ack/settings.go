@@ -44,7 +44,7 @@ var schema = model.NewSchema(model.Schema{
 			{Key: "machine.imageType", Path: "scaling_group.image_type", Access: model.CreateOnly, Help: "Operating system family."},
 			{Key: "machine.image", Path: "scaling_group.image_id", Access: model.CreateOnly, Help: "Image of the nodes."},
 			{Key: keyChargeType, Path: "scaling_group.instance_charge_type", Choices: []string{"PostPaid", "PrePaid"}, Access: model.CreateOnly, Help: "Pay as you go, or by subscription."},
-			{Key: "machine.period", Path: "scaling_group.period", Kind: model.Int, Access: model.CreateOnly, Help: "Length of a subscription."},
+			{Key: "machine.period", Path: "scaling_group.period", Kind: model.Int, ZeroIsUnset: true, Access: model.CreateOnly, Help: "Length of a subscription."},
 			{Key: "machine.periodUnit", Path: "scaling_group.period_unit", Access: model.CreateOnly, Help: "Unit of that length."},
 			{Key: "machine.spotStrategy", Path: "scaling_group.spot_strategy", Access: model.CreateOnly, Help: "NoSpot, or how Spot instances are bid for."},
 			{Key: "machine.runtime", Path: "kubernetes_config.runtime", Access: model.CreateOnly, Help: "Container runtime."},

@@ -239,6 +239,10 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		model.Resume: "The task goes on with its next batch of nodes.",
 		model.Cancel: "Nothing is rolled back: nodes already changed stay so and the rest keep their old settings, while new nodes get the pool's new ones.",
 	}[draft.Verb]
+	if latest.Stage == "pausing" && draft.Verb == model.Resume || latest.Stage == "cancelling" && draft.Verb != model.Cancel {
+		draft.Refuse("", "task %s is still %s; try again once that has ended", latest.ID, latest.Stage)
+		return
+	}
 	if paused := latest.Status == model.Paused; paused && draft.Verb == model.Pause || !paused && draft.Verb == model.Resume {
 		return
 	}

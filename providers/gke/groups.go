@@ -92,6 +92,11 @@ func count(pool *model.Pool, groups map[string]group) {
 	if even && len(pool.Groups) == zoneCount(pool, pool.Settings) {
 		entries = append(entries, model.Entry{Key: keySizePerZone, Text: strconv.Itoa(size / len(pool.Groups))})
 	}
+	for _, name := range pool.Groups {
+		if !even {
+			pool.Uneven = append(pool.Uneven, groups[name].target.N)
+		}
+	}
 	pool.Settings = pool.Settings.Merge(entries)
 	if idle.Known {
 		pool.Nodes = idle

@@ -115,6 +115,8 @@ func restoreLimits(draft *model.Draft) []model.Edit {
 		keys = append(keys, keyMinPerZone, keyMaxPerZone)
 	case old.Is(model.KeyAutoscaling):
 		keys = append(keys, keyMinPerZone, keyMaxPerZone, model.KeyMin, model.KeyMax)
+	case old.Get(keySizePerZone).Set:
+		keys = append(keys, model.KeySize)
 	}
 	if policy := "autoscaling.locationPolicy"; draft.Changed(policy) {
 		keys = append(keys, policy)
@@ -140,6 +142,12 @@ func planSizing(draft *model.Draft) {
 		if step.Effect == model.Resized {
 			draft.Add(model.Note, model.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
 		}
+		for i, edit := range step.Edits {
+			// As a command, a whole-pool pair would switch the kind of limit.
+			if key := edit.Key + "PerZone"; draft.Change.KeepLimitKind && draft.Values.Get(key).Set {
+				step.Edits[i] = model.Edit{Key: key, Value: draft.Values.Get(key)}
+			}
+		}
 		step.Reverse = restoreLimits(draft)
 		step.Request = model.Request{Method: http.MethodPost, Path: poolPath(pool) + ":setAutoscaling", Body: `{"autoscaling":` + autoscalingJSON(draft) + `}`}
 		step.VendorCommand = update(pool, autoscalingFlags(draft)...)
@@ -147,7 +155,9 @@ func planSizing(draft *model.Draft) {
 	}
 	if step, ok := draft.Step(callSize); ok {
 		each := draft.Values.Get(keySizePerZone).Text
-		step.Effect, step.Impact = draft.Resize()
+		if step.Effect, step.Impact = draft.Resize(); len(pool.Uneven) > 0 {
+			step.Effect, step.Impact = model.Resized, evenOut(draft, model.ParseCount(each).N)
+		}
 		step.Reverse = nil
 		if was := pool.Size(); was.Known {
 			step.Reverse = []model.Edit{{Key: model.KeySize, Value: model.Number(was.N)}}
@@ -156,4 +166,15 @@ func planSizing(draft *model.Draft) {
 		step.VendorCommand = google.Gcloud(pool, "clusters", "resize", pool.Cluster, "--node-pool="+pool.Name, "--num-nodes="+each)
 		draft.Steps = append(draft.Steps, step)
 	}
+}
+
+// evenOut describes a resize of zones that differ: one may lose nodes while the pool grows.
+func evenOut(draft *model.Draft, each int) string {
+	added, removed, size := 0, 0, draft.Pool.Size().N
+	for _, nodes := range draft.Pool.Uneven {
+		added, removed = added+max(each-nodes, 0), removed+max(nodes-each, 0)
+	}
+	draft.Shrink(size, size-removed)
+	return fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %v now, and each is set to %d.",
+		model.Plural(removed, "node"), added, size, size+added-removed, draft.Pool.Uneven, each)
 }

@@ -4,6 +4,7 @@ package poll
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,23 +36,23 @@ type Poller struct {
 	clock   atomic.Uint64
 	changed signal
 
-	mu         sync.Mutex
-	sources    map[model.SourceID]*source
-	connecting int
-	open       model.Key
-	reconnect  []signal
+	mu        sync.Mutex
+	sources   map[model.SourceID]*source
+	connected map[string]bool // by provider
+	open      model.Key
+	reconnect []signal
 }
 
 // New makes a poller that has read nothing.
 func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool) *Poller {
 	return &Poller{hub: hub, intervals: intervals, hidden: hidden, changed: newSignal(),
-		sources: map[model.SourceID]*source{}, connecting: len(hub.Providers)}
+		sources: map[model.SourceID]*source{}, connected: map[string]bool{}}
 }
 
 // Load reads every source once.
 func (p *Poller) Load(ctx context.Context) *model.Fleet {
 	wire.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
-		sources, _ := p.connect(ctx, provider, true) // a failure becomes a source's status
+		sources, _ := p.connect(ctx, provider) // a failure becomes a source's status
 		wire.Each(sources, func(_ int, s *source) { _ = p.list(ctx, s) })
 	})
 	return p.Snapshot()
@@ -68,8 +69,8 @@ func (p *Poller) Poll(ctx context.Context) {
 		p.mu.Unlock()
 		group.Go(func() {
 			pace := newPace(p.intervals.Fleet)
-			for first := true; ctx.Err() == nil; first = false {
-				sources, err := p.connect(ctx, provider, first)
+			for ctx.Err() == nil {
+				sources, err := p.connect(ctx, provider)
 				for _, s := range sources {
 					group.Go(func() { p.pollFleet(ctx, s) })
 					group.Go(func() { p.pollOperations(ctx, s) })
@@ -85,7 +86,7 @@ func (p *Poller) Poll(ctx context.Context) {
 }
 
 // connect adds a provider's sources, or one that stands for them all and says why there are none.
-func (p *Poller) connect(ctx context.Context, provider providers.Provider, first bool) ([]*source, error) {
+func (p *Poller) connect(ctx context.Context, provider providers.Provider) ([]*source, error) {
 	name := provider.Schema().Provider
 	scopes, err := provider.Scopes(ctx)
 	if err == nil && len(scopes) == 0 && p.hub.Named {
@@ -94,9 +95,7 @@ func (p *Poller) connect(ctx context.Context, provider providers.Provider, first
 	defer p.changed.raise()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if first {
-		p.connecting--
-	}
+	p.connected[name] = true
 	standIn := model.SourceID{Provider: name, Scope: model.EveryScope}
 	if err != nil {
 		if p.sources[standIn] == nil {
@@ -108,8 +107,11 @@ func (p *Poller) connect(ctx context.Context, provider providers.Provider, first
 	delete(p.sources, standIn)
 	var sources []*source
 	for _, scope := range scopes {
-		if id := (model.SourceID{Provider: name, Scope: scope}); p.sources[id] == nil {
+		id := model.SourceID{Provider: name, Scope: scope}
+		if p.sources[id] == nil {
 			p.sources[id] = newSource(id)
+		}
+		if !slices.Contains(sources, p.sources[id]) {
 			sources = append(sources, p.sources[id])
 		}
 	}

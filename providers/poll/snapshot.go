@@ -28,7 +28,7 @@ func (p *Poller) Snapshot() *model.Fleet {
 	for _, s := range sources {
 		total += len(s.entries)
 	}
-	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, total), Connecting: p.connecting > 0,
+	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, total), Connecting: len(p.connected) < len(p.hub.Providers),
 		Active: map[model.Key]model.Operation{}, Stale: map[model.Key]model.Staleness{}}
 	// One account reached through two profiles shows its clusters once.
 	owners, operations := map[[2]string]*source{}, map[string]bool{}
@@ -103,6 +103,18 @@ func (e *entry) whileBusy() *model.Pool {
 		e.busy = &busy
 	}
 	return e.busy
+}
+
+// Scopes names every scope that lists a pool.
+func (p *Poller) Scopes(pool *model.Pool) (scopes []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for id, s := range p.sources {
+		if entry := s.entries[pool.Place]; entry != nil && entry.pool.Key == pool.Key {
+			scopes = append(scopes, id.Scope)
+		}
+	}
+	return scopes
 }
 
 // Timeline is what has been seen of a pool.

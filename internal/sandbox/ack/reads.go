@@ -194,11 +194,15 @@ func nodeJSON(n node) string {
 	case n.index == p.Nodes-1 && p.Target() < p.Nodes:
 		state = "removing"
 	}
+	instanceType := p.Get("scaling_group.instance_types.0").Raw
+	if n.index < p.OldNodes {
+		instanceType = p.OldType
+	}
 	address := fmt.Sprintf("10.%d.%d.%d", 40+p.Seed.Below(200), n.index/200, 10+n.index%200)
 	return doc.Object(
 		"instance_id", doc.String(n.instanceID()), "node_name", doc.String(p.Cluster.Location+"."+address), "ip_address", doc.Strings(address),
 		"instance_name", doc.String("worker-k8s-for-cs-"+p.Cluster.ID), "host_name", doc.String("iZ"+n.instanceID()[2:]+"Z"), "instance_role", `"Worker"`,
-		"instance_type", p.Get("scaling_group.instance_types.0").Raw, "instance_charge_type", p.Get("scaling_group.instance_charge_type").Raw,
+		"instance_type", instanceType, "instance_charge_type", p.Get("scaling_group.instance_charge_type").Raw,
 		"spot_strategy", p.Get("scaling_group.spot_strategy").Raw, "image_id", p.Get("scaling_group.image_id").Raw, "instance_status", `"Running"`,
 		"nodepool_id", doc.String(p.ID), "is_aliyun_node", "true", "source", `"ess"`, "creation_time", timestamp(p.Created),
 		"expired_time", `"2099-12-31T23:59:00+08:00"`, "state", doc.String(state), "node_status", doc.String(status), "error_message", doc.String(problem))

@@ -111,6 +111,9 @@ func planModify(_ *rest.Call, pool *cloud.Pool, body gjson.Result) (cloud.Work, 
 	if err := checkFields(body, poolFields); err != nil {
 		return cloud.Work{}, err
 	}
+	if pool.OldType == "" && body.Get("scaling_group.instance_types").Exists() {
+		pool.OldType, pool.OldNodes = pool.Get("scaling_group.instance_types.0").Raw, pool.Nodes
+	}
 	edits := settingEdits(body)
 	nodes, sizeEdit, err := sizing(doc.Apply(pool.JSON, edits...), body, pool.Nodes)
 	if sizeEdit.Value != pool.Get(desiredSize).Raw {

@@ -46,6 +46,9 @@ type Pool struct {
 	// Generation counts blue-green upgrades, each of which leaves new instance groups.
 	Generation int
 	Groups     []*Group
+	// OldType is the JSON instance type of an ACK pool's first OldNodes nodes, made before its template changed.
+	OldType  string
+	OldNodes int
 
 	revision int
 }

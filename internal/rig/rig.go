@@ -1,0 +1,84 @@
+// Package rig wires the real providers to a sandbox for tests, without touching the environment.
+package rig
+
+import (
+	"log/slog"
+	"testing"
+	"time"
+
+	"pooldeck/internal/apply"
+	"pooldeck/internal/journal"
+	"pooldeck/internal/sandbox"
+	"pooldeck/model"
+	"pooldeck/providers"
+	"pooldeck/providers/ack"
+	acksignin "pooldeck/providers/ack/signin"
+	"pooldeck/providers/gke"
+	"pooldeck/providers/gkeaws"
+	"pooldeck/providers/gkevmware"
+	"pooldeck/providers/google"
+	googlesignin "pooldeck/providers/google/signin"
+	"pooldeck/providers/poll"
+	"pooldeck/providers/wire"
+)
+
+// Rig is a sandbox and a connection to it.
+type Rig struct {
+	*sandbox.Server
+	client *wire.Client
+	tb     testing.TB
+}
+
+// New starts a sandbox that ends with the test.
+func New(tb testing.TB, options sandbox.Options) *Rig {
+	tb.Helper()
+	server, err := sandbox.Start(options)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	client := wire.NewClient(slog.New(slog.DiscardHandler))
+	tb.Cleanup(func() {
+		client.Close()
+		server.Close()
+	})
+	return &Rig{server, client, tb}
+}
+
+// Hub is the named providers, or all, as a new process would have them.
+func (r *Rig) Hub(names ...string) *providers.Hub {
+	login := google.NewLogin(google.Options{Account: googlesignin.Static(sandbox.AccessToken), Endpoint: r.URL(), Projects: r.Projects()}, r.client)
+	alibaba := ack.Options{Account: acksignin.Static(sandbox.AccessKeyID, sandbox.AccessKeySecret), Endpoint: r.URL(), ECSEndpoint: r.URL()}
+	return providers.NewHub([]providers.Provider{ack.New(alibaba, r.client), gke.New(login), gkeaws.New(login), gkevmware.New(login)}, names)
+}
+
+// Poller polls a hub, hiding nothing.
+func Poller(hub *providers.Hub, intervals poll.Intervals) *poll.Poller {
+	return poll.New(hub, intervals, func() map[model.Key]bool { return nil })
+}
+
+// Fleet reads everything once.
+func (r *Rig) Fleet() *model.Fleet {
+	r.tb.Helper()
+	fleet := Poller(r.Hub(), poll.DefaultIntervals).Load(r.tb.Context())
+	if !fleet.Complete() {
+		r.tb.Fatalf("the sandbox cannot be read: %+v", fleet.Unread())
+	}
+	return fleet
+}
+
+// Service is a quick write path with a journal of its own.
+func (r *Rig) Service() *apply.Service {
+	return &apply.Service{Hub: r.Hub(), Journal: journal.At(r.tb.TempDir()), User: "test", Interval: 8 * time.Millisecond}
+}
+
+// Eventually waits for a condition.
+func Eventually(tb testing.TB, what string, holds func() bool) {
+	tb.Helper()
+	ticker := time.NewTicker(5 * time.Millisecond)
+	defer ticker.Stop()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); <-ticker.C {
+		if time.Now().After(deadline) {
+			tb.Fatalf("timed out waiting until %s", what)
+		}
+	}
+}

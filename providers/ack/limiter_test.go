@@ -1,0 +1,35 @@
+package ack
+
+import (
+	"testing"
+	"time"
+
+	"pooldeck/providers"
+)
+
+func TestNoTenSecondsHoldMoreThan35CallsAndPollsLeaveRoom(t *testing.T) {
+	var l limiter
+	var calls []time.Time
+	start := time.Unix(0, 0)
+	for now := start; now.Sub(start) < time.Minute; now = now.Add(10 * time.Millisecond) {
+		for _, poll := range []providers.Priority{providers.Background, providers.Watch} {
+			if l.take(poll, now) == 0 {
+				calls = append(calls, now)
+			}
+		}
+		if now.Sub(start)%(2*time.Second) == 0 {
+			if delay := l.take(providers.Operator, now); delay != 0 {
+				t.Fatalf("the operator had to wait %v behind polls", delay)
+			}
+			calls = append(calls, now)
+		}
+	}
+	for i := 35; i < len(calls); i++ {
+		if span := calls[i].Sub(calls[i-35]); span <= 10*time.Second {
+			t.Fatalf("36 calls within %v", span)
+		}
+	}
+	if len(calls) < 150 {
+		t.Errorf("only %d calls in a minute", len(calls))
+	}
+}
