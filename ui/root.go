@@ -2,8 +2,10 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"time"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -169,6 +171,15 @@ func (r *Root) announceEnd(operation model.Operation) {
 
 func (r *Root) key(msg tea.Msg) {
 	name, top := widget.KeyName(msg), r.Session.Top()
+	// A slow link delivers esc and the next key together, which reads as alt and that key.
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.Mod&tea.ModAlt != 0 && !widget.EditsWords(name) && r.Keys.Lookup(name, r.Keys.Scopes()...) == "" {
+		if key.Mod &^= tea.ModAlt; key.Mod&tea.ModCtrl == 0 && unicode.IsPrint(key.Code) {
+			key.Text = string(cmp.Or(key.ShiftedCode, key.Code))
+		}
+		r.key(tea.KeyPressMsg{Code: tea.KeyEscape})
+		r.key(key)
+		return
+	}
 	switch r.Keys.Lookup(name, keymap.Anywhere) {
 	case keymap.ForceQuit:
 		r.Session.Do(tea.Quit)

@@ -37,23 +37,12 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 		}
 		return errors.New("the dashboard needs a terminal; " + hint)
 	}
-	w, err := a.world()
-	if err != nil {
-		return err
-	}
-	view, err := choice.resolve(w, terms, nil)
-	if err != nil {
-		return err
-	}
-	if a.flags.readOnly && w.mode != ui.FileMode {
-		w.mode = strings.TrimSpace(w.mode + " READ-ONLY")
-	}
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
-	root := ui.New(ctx, ui.Options{
-		Backend: backend{w.poller, w.Service, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
-		View: view, Views: w.config.Views, Theme: w.config.Theme, Mode: w.mode, Start: func() { w.poller.Poll(ctx) },
-	})
+	root, err := a.newDashboard(ctx, terms, choice)
+	if err != nil {
+		return err
+	}
 	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(a.streams.Out), tea.WithoutSignalHandler())
 	root.Session.Send = program.Send
 	_, err = program.Run()
@@ -63,6 +52,24 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 		return &exit{exitFailed, fmt.Sprintf("the dashboard stopped: %v", err)}
 	}
 	return nil
+}
+
+func (a *app) newDashboard(ctx context.Context, terms []string, choice *viewChoice) (*ui.Root, error) {
+	w, err := a.world()
+	if err != nil {
+		return nil, err
+	}
+	view, err := choice.resolve(w, terms, nil)
+	if err != nil {
+		return nil, err
+	}
+	if a.flags.readOnly && w.mode != ui.FileMode {
+		w.mode = strings.TrimSpace(w.mode + " READ-ONLY")
+	}
+	return ui.New(ctx, ui.Options{
+		Backend: backend{w.poller, w.Service, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
+		View: view, Views: w.config.Views, Theme: w.config.Theme, Mode: w.mode, Start: func() { w.poller.Poll(ctx) },
+	}), nil
 }
 
 // reportUnfinished gives writes that were under way a moment to journal where they stand, and says so.

@@ -42,8 +42,17 @@ func Pools(pools []*model.Pool, all bool) []Row {
 		keys = append(keys, slices.DeleteFunc(pool.Schema.Keys(), func(key string) bool { return strings.HasSuffix(key, ".") })...)
 	}
 	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	// In the order of the first pool's table, which starts with what matters most; then what only the others have.
+	ranks := map[string]int{}
+	for _, key := range keys {
+		if ranks[key] = slices.IndexFunc(pools[0].Schema.Settings, func(row model.Setting) bool { return row.Owns(key) }); ranks[key] < 0 {
+			ranks[key] = len(pools[0].Schema.Settings)
+		}
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return ranks[a] - ranks[b] })
 	var rows []Row
-	for _, key := range slices.Compact(keys) {
+	for _, key := range keys {
 		if row, worthShowing := compareKey(pools, key); worthShowing && (all || row.Differs) {
 			rows = append(rows, row)
 		}

@@ -140,8 +140,13 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 			listing.Gaps = append(listing.Gaps, providers.Gap{Location: regions[i], Err: fmt.Errorf("clusters in %s: %w", cmp.Or(regions[i], "all regions"), err)})
 		}
 	}
-	s.explain(ctx, listing.Pools)
-	s.learnMachines(ctx, listing.Pools)
+	var learning sync.WaitGroup
+	learning.Go(func() { s.learnMachines(ctx, listing.Pools) })
+	causes := s.causes(ctx, listing.Pools)
+	learning.Wait()
+	for i, messages := range causes {
+		listing.Pools[i].Messages = append(listing.Pools[i].Messages, messages...)
+	}
 	return listing, nil
 }
 
@@ -178,16 +183,23 @@ func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster) ([]*model.
 	return pools, err
 }
 
-// explain fetches the causes of failed pools, which only the detail call gives.
-func (s *source) explain(ctx context.Context, pools []*model.Pool) {
+// causes fetches, for each pool, what only the detail call says of a failure.
+func (s *source) causes(ctx context.Context, pools []*model.Pool) [][]string {
 	ctx, cancel := wire.Optional(ctx, window/5)
 	defer cancel()
-	failed := slices.DeleteFunc(slices.Clone(pools), func(pool *model.Pool) bool { return pool.State != model.Error && pool.Failed.N == 0 })
-	wire.Each(failed, func(_ int, pool *model.Pool) {
-		if detail, err := s.detail(ctx, pool); err == nil {
-			*pool = *detail
+	causes := make([][]string, len(pools))
+	var reading sync.WaitGroup
+	for i, pool := range pools {
+		if len(pool.Messages) == 0 && (pool.State == model.Error || pool.Failed.N > 0) {
+			reading.Go(func() {
+				if detail, err := s.detail(ctx, pool); err == nil {
+					causes[i] = detail.Messages
+				}
+			})
 		}
-	})
+	}
+	reading.Wait()
+	return causes
 }
 
 func (s *source) Lookup(ctx context.Context, region, name string) (providers.Listing, error) {

@@ -1,6 +1,7 @@
 package gke
 
 import (
+	"cmp"
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
@@ -16,14 +17,21 @@ func update(pool *model.Pool, flags ...string) string {
 
 func autoscalingFlags(draft *model.Draft) []string {
 	value := func(key string) string { return draft.Values.Get(key).Text }
-	var flags []string
+	perZone := []string{"--min-nodes=" + cmp.Or(value(keyMinPerZone), "0"), "--max-nodes=" + cmp.Or(value(keyMaxPerZone), "0")}
+	total := []string{"--total-min-nodes=" + value(model.KeyMin), "--total-max-nodes=" + value(model.KeyMax)}
+	flags := []string{google.Switch("enable-autoscaling", draft.Values.Is(model.KeyAutoscaling))}
+	// gcloud keeps the limits that it is not given, so a change of kind has to zero the old pair.
+	switches := draft.Pool.Autoscaled() && draft.Pool.Settings.Get(keyMaxPerZone).Set != draft.Values.Get(keyMaxPerZone).Set
 	switch {
 	case !draft.Values.Is(model.KeyAutoscaling):
-		return []string{"--no-enable-autoscaling"}
+	case value(keyMaxPerZone) != "" && switches:
+		flags = slices.Concat(flags, perZone, []string{"--total-min-nodes=0", "--total-max-nodes=0"})
 	case value(keyMaxPerZone) != "":
-		flags = []string{"--enable-autoscaling", "--min-nodes=" + value(keyMinPerZone), "--max-nodes=" + value(keyMaxPerZone)}
+		flags = append(flags, perZone...)
+	case switches:
+		flags = slices.Concat(flags, total, perZone)
 	default:
-		flags = []string{"--enable-autoscaling", "--total-min-nodes=" + value(model.KeyMin), "--total-max-nodes=" + value(model.KeyMax)}
+		flags = append(flags, total...)
 	}
 	if policy := value("autoscaling.locationPolicy"); policy != "" {
 		flags = append(flags, "--location-policy="+policy)

@@ -83,7 +83,7 @@ func (s *source) putOperation(operation model.Operation, began uint64, now time.
 		s.due[operation.Place] = true
 	}
 	if entry := s.entries[operation.Place]; entry != nil && (operation.InFlight() || s.operationsSeen || earlier.ID != "") {
-		entry.record(now, "operation "+operation.ID+": "+operation.Summary(now))
+		entry.record(now, operation.Summary(now)+" ("+operation.ID+")")
 	}
 	return true
 }

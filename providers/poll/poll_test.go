@@ -2,6 +2,7 @@ package poll_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"runtime"
 	"slices"
@@ -20,7 +21,10 @@ import (
 	"pooldeck/providers/poll"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "16") // these tests wait on timers, not on processors
+	goleak.VerifyTestMain(m)
+}
 
 const never = time.Hour
 
@@ -226,6 +230,9 @@ func TestTenThousandPollsWithChurnLeakNothing(t *testing.T) {
 		if strings.HasPrefix(address, "gke-vmware/") || strings.HasPrefix(address, "gke-aws/") {
 			pools = append(pools, address)
 		}
+	}
+	for range 2000 {
+		r.Recreate(pools[len(pools)-1]) // the sandbox remembers removed pools up to a limit, and its heap is ours too
 	}
 	var polls atomic.Int64
 	r.Intercept(func(_, path string) {

@@ -46,7 +46,7 @@ func (s *Screen) drawList(width, height int) (block text.Block) {
 	var bottom text.Block
 	if s.filter != nil {
 		bottom = s.filter.draw(width)
-	} else if status := s.status(); status != nil {
+	} else if status := s.status(width); status != nil {
 		bottom.Add(status)
 	}
 	room := height - len(bottom.Lines)
@@ -91,14 +91,11 @@ func (s *Screen) emptiness(width int) []text.Line {
 }
 
 // status says what narrows the list, or nil when nothing does.
-func (s *Screen) status() (line text.Line) {
-	if !s.view.Query.Empty() {
-		line = line.Add(text.Heading, " / ").Add(text.Strong, s.view.Query.Text+" ")
-	}
+func (s *Screen) status(width int) (line text.Line) {
 	if s.problems {
 		line = line.Add(text.Warn, " problems only ")
 	}
-	if line != nil {
+	if line != nil || !s.view.Query.Empty() {
 		line = line.Add(text.Dim, fmt.Sprintf(" %d of %d ", len(s.shown), len(s.ordered)))
 	}
 	if sort := s.view.Sort; sort != nil {
@@ -106,6 +103,9 @@ func (s *Screen) status() (line text.Line) {
 	}
 	if marks := len(s.session.Marks); marks > 0 {
 		line = line.Add(text.Marked, fmt.Sprintf(" ◆ %d marked", marks))
+	}
+	if !s.view.Query.Empty() {
+		line = text.Of(text.Heading, " / ").Add(text.Strong, s.view.Query.Text+" ").Clip(max(width-line.Width(), width/3)).Join(line)
 	}
 	return line
 }
@@ -158,6 +158,8 @@ func (s *Screen) fit(room int) (columns []query.Field, widths []int) {
 		} else if i := slices.IndexFunc(columns, func(f query.Field) bool { return !essential(f) }); i >= 0 {
 			over -= widths[i] + gap - 1
 			columns, widths = slices.Delete(columns, i, i+1), slices.Delete(widths, i, i+1)
+		} else if i := slices.Index(widths, slices.Max(append(widths, 1))); i >= 0 {
+			widths[i] = max(widths[i]-1, 1)
 		}
 	}
 	return columns, widths

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/textinput"
@@ -40,6 +41,11 @@ func (i *Input) Set(value string) {
 func Printable(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
 	return !isKey || key.Text != "" && key.Mod&(tea.ModCtrl|tea.ModAlt) == 0
+}
+
+// EditsWords reports whether a key is one of the alt combinations that an input takes.
+func EditsWords(key string) bool {
+	return slices.Contains([]string{"alt+b", "alt+f", "alt+d", "alt+left", "alt+right", "alt+backspace", "alt+delete"}, key)
 }
 
 // KeyName is a key press's name, or "" for a paste.

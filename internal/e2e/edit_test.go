@@ -1,0 +1,196 @@
+package e2e_test
+
+import (
+	"encoding/base64"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"pooldeck/internal/sandbox"
+)
+
+var onePerProvider = []struct{ pool, size string }{{"prod-hz/batch", "15"}, {"prod-eu/web", "9"}, {"aws-west/fixed", "5"}, {"plant-02/line", "4"}}
+
+func TestFilterOpenEditConfirmAndWatchItReconcile(t *testing.T) {
+	for _, test := range onePerProvider {
+		t.Run(test.pool, func(t *testing.T) {
+			w := newWorld(t, sandbox.Options{}, "")
+			w.Next(test.pool, sandbox.Script{Hold: true})
+			term := w.dashboard(test.pool).types(enter).sees(`\[Overview\]`, "● RUNNING")
+			term.types("e").sees("Edit ", "Target number of nodes").types(test.size+enter).applies("", "→ "+test.size, "Adds ")
+			term.sees(`\[Overview\]`, "◐ RECONCILING").receives("\x1b]2;pooldeck: " + test.pool)
+			w.Release(test.pool)
+			term.sees("● RUNNING", "ready of "+test.size, "✔ "+test.pool+": done").receives("\a\x1b]9;pooldeck: " + test.pool + ": done")
+			if writes := w.Writes(); len(writes) != 1 || !strings.HasSuffix(writes[0].Pool, test.pool) {
+				t.Errorf("sent %+v", writes)
+			}
+		})
+	}
+}
+
+func TestCancellingSendsNothingAndKeepsTheForm(t *testing.T) {
+	for _, test := range onePerProvider {
+		t.Run(test.pool, func(t *testing.T) {
+			w := newWorld(t, sandbox.Options{}, "")
+			term := w.dashboard(test.pool).types("s"+test.size+enter).sees(`\[ Cancel \]`).types(enter).sees("Scale ", "size +"+test.size)
+			term.types(enter).sees(`\[ Cancel \]`).types(tab).sees(`\[ Apply \]`).types(esc).sees("Scale ").types(esc).loses("Scale ").types("q").exits(0)
+			w.nothingSent()
+		})
+	}
+}
+
+func TestKeysTypedOrPastedAheadConfirmNothing(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	term := w.dashboard("prod-eu/web").types("s9" + enter + tab + enter + tab + enter).sees(`\[ Cancel \]`)
+	term.types("\x1b[200~"+tab+enter+"\x1b[201~r").sees(`:setSize`, `"nodeCount": 3`, `\[ Cancel \]`)
+	term.types(enter).sees("Scale ").types(esc).loses("Scale ").types("Dweb"+tab+enter).sees(`Type web to confirm`, `\[ Cancel \]`)
+	term.types("wen" + tab + enter).sees("Type web exactly")
+
+	line := w.terminal(80, 24, "set", "prod-eu/web", "size=9").types("y" + enter).sees(`Apply\? \[y/N\]`)
+	line.types(enter).sees("cancelled").exits(2)
+	w.nothingSent()
+	w.terminal(80, 24, "delete", "prod-eu/web").sees("Type the pool's name").types("web" + enter).exits(0)
+}
+
+func TestTheFormChecksAsYouTypeAndEditsMapsListsAndRecords(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	const pool = "prod-hz/batch"
+	term := w.dashboard(pool).types("e\x7f\x7f").sees("size: needs a value").types("12")
+	goTo := func(key string) *terminal { return term.types(ctrlF + key + enter).sees("▸.. ?" + key) }
+	goTo("kubeAPIQPS").types("51").sees("use 0-50").types("\x7f\x7f9")
+	goTo("kubeReserved.memory").types("2Gi").sees("~27.5Gi → ~26.5Gi")
+	goTo("containerLogMaxFiles").types(ctrlX).sees("unset +was 5")
+	goTo("clusterDNS").types("10.0.0.10"+enter+"10.0.0.11"+enter).sees("clusterDNS +10.0.0.10", "clusterDNS +10.0.0.11")
+	goTo("featureGates").types("RotateKubeletServerCertificate=true" + enter)
+	goTo("tracing.endpoint").types("localhost:4317")
+	goTo("memoryManagerPolicy").types(" ").sees("Static", "reservedMemory")
+	goTo("reservedMemory").types("0:memory=1Gi" + enter).sees("3372Mi").types("\x1b[A0:memory=3372Mi")
+	term.types(esc).sees("again to throw away").types(enter)
+	term.sees("policy in place", "1 at a time").types("\x10\x10").applies("batch", "3 at a time").sees(": done")
+
+	const want = `{"kubelet_config":{"kubeReserved":{"cpu":"200m","memory":"2Gi","pid":"1000"},"systemReserved":{"cpu":"200m","memory":"1Gi"},"serializeImagePulls":false,` +
+		`"clusterDNS":["10.0.0.10","10.0.0.11"],"featureGates":{"RotateKubeletServerCertificate":true},"kubeAPIQPS":9,"memoryManagerPolicy":"Static",` +
+		`"reservedMemory":[{"numaNode":0,"limits":{"memory":"3372Mi"}}],"tracing":{"endpoint":"localhost:4317"}},"rolling_policy":{"max_parallelism":3}}`
+	if got := w.Writes()[0].Body; got != want {
+		t.Errorf("sent %s\nwant %s", got, want)
+	}
+}
+
+func TestARivalBetweenFormAndConfirmationLosesNothing(t *testing.T) {
+	for pool, labels := range map[string]string{"prod-hz/batch": "kubernetes_config.labels", "prod-eu/web": "config.labels"} {
+		t.Run(pool, func(t *testing.T) {
+			w := newWorld(t, sandbox.Options{}, "")
+			rival := func(key string) {
+				w.Mutate(pool, func(raw string) string {
+					if gjson.Get(raw, labels).IsArray() {
+						raw, _ = sjson.SetRaw(raw, labels+".-1", `{"key":"`+key+`","value":"theirs"}`)
+					} else {
+						raw, _ = sjson.Set(raw, labels+"."+key, "theirs")
+					}
+					return raw
+				})
+			}
+			term := w.dashboard(pool).types("e" + ctrlF + "labels" + enter + "mine=ours" + enter).sees("labels.mine +ours")
+			rival("first")
+			term.types(enter).sees(`\[ Cancel \]`)
+			rival("mine")
+			term.applies("").sees("conflict", "theirs is theirs,[ │\n]+ours[ │\n]+is[ │\n]+ours")
+			w.nothingSent()
+			term.types(esc).sees("labels.mine +ours").types(enter).sees("someone else changed labels.mine")
+			rival("second")
+			term.applies("").sees(": done")
+			if got := gjson.Get(w.Raw(pool), labels).Raw; strings.Count(got, "theirs") != 2 || !strings.Contains(got, "ours") {
+				t.Errorf("the labels are %s", got)
+			}
+		})
+	}
+}
+
+func TestEditingAsYAMLReopensAMistake(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	// The first visit adds a good line and a bad one; the second must find both, and the complaint.
+	editor := filepath.Join(w.folder, "my editor")
+	w.must(os.WriteFile(editor, []byte(`#!/bin/sh
+PATH=/usr/bin:/bin
+if grep -q '^# ! .*use 9 or 12' "$2"; then sed 's/^size: 10/size: 9/' "$2" >"$2.new"
+else { sed 's/^size: 6/size: 10/; /^labels.tier/d' "$2"; echo 'labels.team: "007"'; } >"$2.new"; fi
+mv "$2.new" "$2"
+`), 0o700))
+	w.env = append(w.env, "EDITOR=false", "VISUAL='"+editor+"' --wait")
+	w.dashboard("prod-eu/web").types("E").applies("", "6 → 9", "unset → 007", "web → unset", "Step 2").sees(": done")
+	if got := gjson.Get(w.Raw("prod-eu/web"), "config.labels").Raw; got != `{"env":"prod","team":"007"}` || w.Nodes("prod-eu/web") != 9 {
+		t.Errorf("the labels are %s", got)
+	}
+}
+
+func TestUpgradeCloneDeleteAndUndo(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	term := w.dashboard("prod-eu/web").types("U").sees("▸ 1.35.6-gke.1310000 +the control plane's", "current").types(enter)
+	term.applies("web", "Replaces 6 nodes").sees(": done", "● RUNNING")
+	term.types("Cweb-2"+enter).applies("", "Create gke/", "Adds 6 nodes").sees("web-2: done", "web-2 +prod-eu")
+	term.types("js3"+enter).applies("", "prod-eu/web-2", "Removes 3 nodes").sees("web-2: done", "web-2 +prod-eu +gke +● RUNNING +3")
+	term.types("H").sees("▸.*size 6 → 3").types("u").applies("", "3 → 6", "reverses entry").sees("done, undone").types(esc).loses("History")
+	term.types("D").applies("web-2", "Removes 6 nodes", "nodes that will go").sees("web-2: done").loses("web-2 +prod-eu")
+
+	file := filepath.Join(w.folder, "pool.yaml")
+	w.must(os.WriteFile(file, []byte("settings: {size: 3, machine.type: e2-standard-2}"), 0o600))
+	term.types(":create"+enter+file+enter).sees("New pool in prod-eu").types("web-3"+enter).applies("", "e2-standard-2").sees("web-3: done")
+}
+
+func TestABusyClusterOffersToWait(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	id := w.OccupyCluster("prod-eu/web")
+	term := w.dashboard("prod-eu/web").types("s9"+enter).sees(id[:30], "Wait for it").types(tab + enter).sees("waiting for")
+	w.nothingSent()
+	w.Release("prod-eu/web")
+	term.applies("").sees(": done")
+}
+
+func TestCopyingGoesThroughTheTerminal(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	term := w.dashboard("prod-eu/web").types("s9" + enter).sees(`\[ Cancel \]`)
+	for key, command := range map[string]string{
+		"c": "pooldeck set gke/acme-platform/europe-west4/prod-eu/web size=9",
+		"g": "gcloud container clusters resize prod-eu --node-pool=web --num-nodes=3 --location=europe-west4 --project=acme-platform",
+	} {
+		term.types(key).receives("\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(command)))
+	}
+}
+
+func TestReadOnlyExplainsItself(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	w.terminal(80, 24, "--read-only", "prod-eu/web").sees("READ-ONLY", " 1 of 50").types("s").sees("Read-only: pooldeck was started with --read-only")
+	w.dashboard("apps-auto/pool-1").types("e").sees("Autopilot manages this pool")
+}
+
+func TestAProcessKilledWhileSendingIsReportedByTheNext(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	for _, next := range []func(){
+		func() {
+			w.terminal(120, 24, "list", "prod-eu/web").sees("outcome is\\s+unknown", "size=6\\s+\\(sent:\\s+9\\)").exits(0)
+		},
+		func() { w.dashboard("").sees("outcome\\s+is\\s+unknown", "size=6\\s+\\(sent:\\s+9\\)") },
+	} {
+		arrived := make(chan struct{})
+		w.Inject(sandbox.Fault{Kind: sandbox.Hang, Method: http.MethodPost, Times: 1})
+		w.Intercept(func(method, _ string) {
+			if method == http.MethodPost {
+				close(arrived)
+			}
+		})
+		victim := w.command("set", "prod-eu/web", "size=9", "--yes")
+		w.must(victim.Start())
+		<-arrived
+		w.must(victim.Process.Kill())
+		_ = victim.Wait()
+		next()
+	}
+	if out, err := w.command("list", "prod-eu/web").CombinedOutput(); err != nil || strings.Contains(string(out), "unknown") {
+		t.Errorf("it is reported twice (%v):\n%s", err, out)
+	}
+}
