@@ -57,7 +57,7 @@ func ParseAddress(text string) (Address, bool) {
 // Answers reports whether text is the pool's address or a suffix of it. IDs may stand for names.
 func (p *Pool) Answers(text string) bool {
 	prefix := "/" + p.Provider + "/" + p.Scope + "/" + p.Location + "/"
-	for _, cluster := range []string{p.Address.Cluster, p.Place.Cluster} {
+	for _, cluster := range []string{p.Cluster, p.Place.Cluster} {
 		for _, name := range []string{p.Name, p.Place.Pool} {
 			if name != "" && strings.HasSuffix(prefix+cluster+"/"+name, "/"+text) {
 				return true

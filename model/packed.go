@@ -27,6 +27,7 @@ func (s *Schema) Pack(raw string) Packed {
 		return Packed{data: strings.Clone(raw)}
 	}
 	s.packer.once.Do(func() { s.packer.dictionary = s2.MakeDict([]byte(raw), nil) })
+	//nolint:staticcheck // deprecated in favour of a newer format, which is of no use to data that never leaves the process
 	return Packed{string(s.packer.dictionary.Encode(nil, []byte(raw))), s.packer.dictionary}
 }
 

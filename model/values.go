@@ -61,7 +61,7 @@ type Entry struct {
 	Key, Text string
 }
 
-// Values are the keys that are set, flat and sorted. Methods that change them return a copy.
+// Values are the keys that are set, flat and sorted. They are never changed in place.
 type Values []Entry
 
 // NewValues sorts entries in place. Of two with one key, the first stays.
@@ -101,6 +101,9 @@ func (v Values) Under(prefix string) Values {
 // With sets or unsets a key.
 func (v Values) With(key string, value Value) Values {
 	i, found := v.search(key)
+	if found == value.Set && (!found || v[i].Text == value.Text) {
+		return v
+	}
 	rest := v[i:]
 	if found {
 		rest = rest[1:]

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/internal/journal"
 	"pooldeck/model"
+	"pooldeck/providers/crash"
 )
 
 // atOnce is how many pools of a batch change at the same time, after the canary.
@@ -86,7 +87,7 @@ func spread(ctx context.Context, waiting []*model.Plan, runOne func(*model.Plan)
 		if next >= 0 && len(running) < atOnce && problem == "" && ctx.Err() == nil {
 			plan := waiting[next]
 			waiting, running[clusterOf(plan.Pool)] = slices.Delete(waiting, next, next+1), true
-			go func() { ends <- finished{clusterOf(plan.Pool), runOne(plan)} }()
+			go crash.Guarded(func() { ends <- finished{clusterOf(plan.Pool), runOne(plan)} })
 			continue
 		}
 		if len(running) == 0 {

@@ -229,7 +229,7 @@ func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(mode
 		}
 		progress(model.Progress{Pool: fresh, Text: string(fresh.Phase())})
 		verdict = unhealthy(fresh)
-		return verdict != nil || fresh.Phase() == model.Running, nil
+		return verdict != nil || fresh.Phase() == model.Running, nil //nolint:nilerr // a verdict ends the wait, an error repeats it
 	})
 	if err != nil {
 		return fmt.Errorf("%s; the operation continues at the provider", gaveUp(ctx, err))

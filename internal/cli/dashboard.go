@@ -12,6 +12,7 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/model"
+	"pooldeck/providers/crash"
 	"pooldeck/providers/poll"
 	"pooldeck/ui"
 )
@@ -45,6 +46,7 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 	}
 	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(a.streams.Out), tea.WithoutSignalHandler())
 	root.Session.Send = program.Send
+	crash.Before(func() { _ = program.ReleaseTerminal() })
 	_, err = program.Run()
 	cancel()
 	a.reportUnfinished(root)

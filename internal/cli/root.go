@@ -64,7 +64,7 @@ type globalFlags struct {
 func Main() int {
 	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(35)
+		debug.SetGCPercent(50)
 	}
 	// SIGHUP is a dropped SSH link.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -102,5 +103,21 @@ func TestEveryExitRestoresTheTerminal(t *testing.T) {
 			term.exits(0)
 			term.receives("\x1b[?1049l").receives("\x1b[?2004l").receives("\x1b[?25h")
 		})
+	}
+}
+
+func TestAPanicInAPollRestoresTheTerminal(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	self, err := os.Executable()
+	w.must(err)
+	command := exec.Command(self)
+	command.Env = append(w.env, crashing)
+	term := inTerminal(t, command, 80, 24).sees("4/4 sources")
+	w.must(command.Process.Signal(syscall.SIGUSR1))
+	term.exits(2)
+	// A line feed gains its carriage return only once the terminal has left raw mode.
+	term.receives("\x1b[?1049l").receives("\x1b[?25h").receives("panic: a fault in a poll")
+	if _, stream := term.text(); !regexp.MustCompile(`(?s)\x1b\[\?1049l.*panic: a fault in a poll[^\n]*\r\n`).MatchString(stream) {
+		t.Errorf("the panic was printed before the terminal was restored: %q", stream)
 	}
 }

@@ -7,10 +7,13 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -20,11 +23,24 @@ import (
 	"pooldeck/internal/cli"
 	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/providers/wire"
 )
 
 var binary string
 
+// crashing, in the environment, makes this test binary a pooldeck in which SIGUSR1 raises a panic.
+const crashing = "POOLDECK_TEST_CRASH=1"
+
 func TestMain(m *testing.M) {
+	if slices.Contains(os.Environ(), crashing) {
+		signals := make(chan os.Signal, 1)
+		signal.Notify(signals, syscall.SIGUSR1)
+		go wire.Each([]string{"a fault in a poll"}, func(_ int, fault string) {
+			<-signals
+			panic(fault)
+		})
+		os.Exit(cli.Main())
+	}
 	_ = flag.Set("test.parallel", "6") // these tests mostly wait
 	folder, err := os.MkdirTemp("", "pooldeck-e2e-")
 	if err == nil {

@@ -16,6 +16,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
+	"pooldeck/providers/crash"
 	"pooldeck/providers/wire"
 )
 
@@ -39,6 +40,7 @@ type source struct {
 	// clusters are all that have been seen. ACK's list can leave one out, so only its own "not found" drops it.
 	clusters map[string]*model.Cluster
 	tasks    map[string]*task
+	memo     providers.Memo
 }
 
 func (s *source) SignIn() model.SignIn {
@@ -134,13 +136,15 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	clusters := slices.Collect(maps.Values(s.clusters))
 	s.mu.Unlock()
 
-	listing := s.listPools(ctx, clusters)
+	decoding := s.memo.Begin()
+	defer decoding.End()
+	listing := s.listPools(ctx, clusters, decoding)
 	for i, err := range failures {
 		if err != nil {
 			listing.Gaps = append(listing.Gaps, providers.Gap{Location: regions[i], Err: fmt.Errorf("clusters in %s: %w", cmp.Or(regions[i], "all regions"), err)})
 		}
 	}
-	var learning sync.WaitGroup
+	var learning crash.Group
 	learning.Go(func() { s.learnMachines(ctx, listing.Pools) })
 	causes := s.causes(ctx, listing.Pools)
 	learning.Wait()
@@ -150,9 +154,9 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	return listing, nil
 }
 
-func (s *source) listPools(ctx context.Context, clusters []*model.Cluster) (listing providers.Listing) {
+func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decoding *providers.Decoding) (listing providers.Listing) {
 	found, failures := make([][]*model.Pool, len(clusters)), make([]error, len(clusters))
-	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.poolsOf(ctx, cluster) })
+	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.poolsOf(ctx, cluster, decoding) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, cluster := range clusters {
@@ -168,19 +172,22 @@ func (s *source) listPools(ctx context.Context, clusters []*model.Cluster) (list
 	return listing
 }
 
-func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster) ([]*model.Pool, error) {
+func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster, decoding *providers.Decoding) ([]*model.Pool, error) {
 	reply, err := s.read(ctx, cluster.Location, model.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")})
 	if err != nil {
 		return nil, err
 	}
-	items, err := wire.Items(reply.Get("nodepools"), "nodepools")
-	pools := make([]*model.Pool, len(items))
-	for i, item := range items {
-		if pools[i], err = readPool(item, s.account.Profile(), cluster); err != nil {
-			return nil, err
+	list := reply.Get("nodepools")
+	return decoding.Pools(list.Raw, *cluster, func() ([]*model.Pool, error) {
+		items, err := wire.Items(list, "nodepools")
+		pools := make([]*model.Pool, len(items))
+		for i, item := range items {
+			if pools[i], err = readPool(item, s.account.Profile(), cluster); err != nil {
+				return nil, err
+			}
 		}
-	}
-	return pools, err
+		return pools, err
+	})
 }
 
 // causes fetches, for each pool, what only the detail call says of a failure.
@@ -188,7 +195,7 @@ func (s *source) causes(ctx context.Context, pools []*model.Pool) [][]string {
 	ctx, cancel := wire.Optional(ctx, window/5)
 	defer cancel()
 	causes := make([][]string, len(pools))
-	var reading sync.WaitGroup
+	var reading crash.Group
 	for i, pool := range pools {
 		if len(pool.Messages) == 0 && (pool.State == model.Error || pool.Failed.N > 0) {
 			reading.Go(func() {
@@ -209,7 +216,7 @@ func (s *source) Lookup(ctx context.Context, region, name string) (providers.Lis
 	}
 	return s.listPools(ctx, slices.DeleteFunc(clusters, func(cluster *model.Cluster) bool {
 		return cluster.Location != region || cluster.Name != name && cluster.ID != name
-	})), nil
+	}), nil), nil
 }
 
 func (s *source) clustersCalled(ctx context.Context, region, name string) ([]*model.Cluster, error) {

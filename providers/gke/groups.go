@@ -73,31 +73,33 @@ func (s *source) groupsOf(ctx context.Context, names []string) map[string]group 
 	return groups
 }
 
-// count gives a pool its size. One missing manager makes it unknown, not smaller.
+// count gives a pool its size, in place of any that it had. One missing manager makes it unknown, not smaller.
 func count(pool *model.Pool, groups map[string]group) {
 	if len(pool.Groups) == 0 {
 		return
 	}
+	pool.Nodes, pool.Uneven = model.Count{}, nil
 	size, idle, even := 0, model.Counted(0), true
 	for _, name := range pool.Groups {
 		found := groups[name]
 		if !found.target.Known {
+			pool.Settings = pool.Settings.With(model.KeySize, model.Value{}).With(keySizePerZone, model.Value{})
 			return
 		}
 		size += found.target.N
 		idle = model.Count{N: idle.N + found.idle.N, Known: idle.Known && found.idle.Known}
 		even = even && found.target == groups[pool.Groups[0]].target
 	}
-	entries := []model.Entry{{Key: model.KeySize, Text: strconv.Itoa(size)}}
+	var perZone model.Value
 	if even && len(pool.Groups) == zoneCount(pool, pool.Settings) {
-		entries = append(entries, model.Entry{Key: keySizePerZone, Text: strconv.Itoa(size / len(pool.Groups))})
+		perZone = model.Is(strconv.Itoa(size / len(pool.Groups)))
 	}
 	for _, name := range pool.Groups {
 		if !even {
 			pool.Uneven = append(pool.Uneven, groups[name].target.N)
 		}
 	}
-	pool.Settings = pool.Settings.Merge(entries)
+	pool.Settings = pool.Settings.With(model.KeySize, model.Is(strconv.Itoa(size))).With(keySizePerZone, perZone)
 	if idle.Known {
 		pool.Nodes = idle
 	}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
 	"pooldeck/providers"
+	"pooldeck/providers/crash"
 	"pooldeck/providers/google"
 	"pooldeck/providers/wire"
 )
@@ -26,12 +26,13 @@ func (*Provider) Schema() *model.Schema { return schema }
 
 // Source opens a project.
 func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
-	return &source{p.Login, project}, nil
+	return &source{login: p.Login, project: project}, nil
 }
 
 type source struct {
 	login   *google.Login
 	project string
+	memo    providers.Memo
 }
 
 func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
@@ -46,14 +47,15 @@ func poolPath(pool *model.Pool) string {
 
 func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	var counting sync.WaitGroup
+	var counting crash.Group
 	defer counting.Wait()
 	defer cancel()
 	var groups map[string]group
 	var countErr error
 	counting.Go(func() { groups, countErr = s.allGroups(ctx) })
 
-	listing, err := s.clusters(ctx)
+	decoding := s.memo.Begin()
+	listing, err := s.clusters(ctx, decoding)
 	if err != nil || len(listing.Pools) == 0 {
 		return listing, err
 	}
@@ -65,10 +67,11 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	for _, pool := range listing.Pools {
 		count(pool, groups)
 	}
+	decoding.End()
 	return listing, nil
 }
 
-func (s *source) clusters(ctx context.Context) (listing providers.Listing, err error) {
+func (s *source) clusters(ctx context.Context, decoding *providers.Decoding) (listing providers.Listing, err error) {
 	reply, err := s.get(ctx, "-", "clusters")
 	if err != nil {
 		return listing, err
@@ -80,9 +83,16 @@ func (s *source) clusters(ctx context.Context) (listing providers.Listing, err e
 		return listing, err
 	}
 	for _, item := range items {
-		cluster, pools, err := readCluster(item, s.project)
+		var cluster *model.Cluster
+		pools, err := decoding.Pools(item.Raw, model.Cluster{}, func() (pools []*model.Pool, err error) {
+			cluster, pools, err = readCluster(item, s.project)
+			return pools, err
+		})
 		if err != nil {
 			return providers.Listing{}, err
+		}
+		if cluster == nil {
+			cluster = pools[0].Parent
 		}
 		if s.login.Wanted(cluster.Location) {
 			listing.Clusters, listing.Pools = append(listing.Clusters, cluster), append(listing.Pools, pools...)
@@ -127,7 +137,7 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 	if err != nil {
 		return nil, err
 	}
-	var learning sync.WaitGroup
+	var learning crash.Group
 	groups := map[string]group{}
 	learning.Go(func() { groups = s.groupsOf(ctx, fresh.Groups) })
 	s.learnMachines(ctx, []*model.Pool{fresh})

@@ -265,3 +265,24 @@ func TestTenThousandPollsWithChurnLeakNothing(t *testing.T) {
 		t.Errorf("from 2,000 polls to 10,000 the heap went from %d to %d bytes and goroutines from %d to %d", earlyHeap, lateHeap, earlyGoroutines, lateGoroutines)
 	}
 }
+
+func TestSizesAreReadAfreshThoughTheClusterIsUnchanged(t *testing.T) {
+	r := rig.New(t, sandbox.Options{Quiet: true})
+	poller := rig.Poller(r.Hub("gke"), poll.DefaultIntervals)
+	web := func() *model.Pool { return find(poller.Load(t.Context()), "prod-eu/web") }
+	first, raw, size := web(), r.Raw("prod-eu/web"), r.Nodes("prod-eu/web")
+	r.Resize("prod-eu/web", size+1)
+	if r.Raw("prod-eu/web") != raw {
+		t.Fatal("the resize changed the pool's JSON, so this test shows nothing")
+	}
+	if uneven := web(); uneven.Size() != model.Counted(size+1) || uneven.Settings.Get("sizePerZone").Set || len(uneven.Uneven) != 3 {
+		t.Errorf("after a resize: size %v, zones %v", uneven.Size(), uneven.Uneven)
+	}
+	r.Inject(sandbox.Fault{Kind: sandbox.WrongTypes, Provider: "compute"})
+	if blind := web(); blind.Size().Known || blind.Nodes.Known || blind.Uneven != nil {
+		t.Errorf("without Compute: size %v, nodes %v", blind.Size(), blind.Nodes)
+	}
+	if first.Size() != model.Counted(size) {
+		t.Errorf("an earlier snapshot changed to %v", first.Size())
+	}
+}

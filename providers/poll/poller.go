@@ -12,6 +12,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers"
+	"pooldeck/providers/crash"
 	"pooldeck/providers/wire"
 )
 
@@ -60,7 +61,7 @@ func (p *Poller) Load(ctx context.Context) *model.Fleet {
 
 // Poll polls until the context ends.
 func (p *Poller) Poll(ctx context.Context) {
-	var group sync.WaitGroup
+	var group crash.Group
 	defer group.Wait()
 	for _, provider := range p.hub.Providers {
 		again := newSignal()

@@ -3,12 +3,12 @@ package wire
 import (
 	"context"
 	"runtime"
-	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"pooldeck/providers"
+	"pooldeck/providers/crash"
 )
 
 const (
@@ -44,7 +44,7 @@ func Retry[T any](ctx context.Context, read func() (T, error)) (T, error) {
 // Each runs work for every item side by side, and returns when all are done.
 func Each[T any](items []T, work func(i int, item T)) {
 	const most = 128 // enough that a listing costs one round trip, not several
-	var group sync.WaitGroup
+	var group crash.Group
 	slots := make(chan struct{}, most)
 	for i, item := range items {
 		slots <- struct{}{}

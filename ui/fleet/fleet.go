@@ -53,19 +53,22 @@ func (s *Screen) View() query.View { return s.view }
 // Show replaces the view.
 func (s *Screen) Show(view query.View) {
 	s.view, s.inPane = view, false
+	s.measure(s.ordered)
 	s.reorder()
 }
 
 // FleetChanged keeps the cursor on its pool.
 func (s *Screen) FleetChanged() {
+	if pools := s.session.Fleet.Pools; len(pools) != len(s.ordered) || len(pools) == 0 {
+		s.measure(pools)
+	}
 	s.reorder()
 	s.settled = s.settled || len(s.rows) > 0 && !s.session.Fleet.Loading()
 }
 
 func (s *Screen) reorder() {
-	s.ordered = slices.Clone(s.session.Fleet.Pools)
+	s.ordered = append(s.ordered[:0], s.session.Fleet.Pools...)
 	s.view.Order(s.ordered)
-	s.measure(s.ordered)
 	s.refilter(false)
 }
 
@@ -290,5 +293,6 @@ func (s *Screen) ToggleColumn(field query.Field) {
 		columns = append(columns, field)
 	}
 	s.view.Columns = columns
+	s.measure(s.ordered)
 	s.reorder()
 }

@@ -171,12 +171,12 @@ func (f *Form) value(line *field) text.Line {
 }
 
 func example(row *model.Setting) string {
-	switch {
-	case row.Kind == model.ReservedMemory:
+	switch row.Kind {
+	case model.ReservedMemory:
 		return "NODE:memory=1Gi"
-	case row.Kind == model.List:
+	case model.List:
 		return "an item"
-	case row.Kind == model.Taint:
+	case model.Taint:
 		return "KEY=VALUE:NoSchedule"
 	}
 	return "KEY=VALUE"
