@@ -82,28 +82,30 @@ const (
 	ShowAll Action = "show-all"
 	Retry   Action = "retry"
 
-	NextField  Action = "next-field"
-	PrevField  Action = "previous-field"
-	NextGroup  Action = "next-group"
-	PrevGroup  Action = "previous-group"
-	Review     Action = "review"
-	Unset      Action = "unset"
-	Revert     Action = "revert"
-	AddItem    Action = "add-item"
-	Cycle      Action = "cycle"
-	FindField  Action = "find-field"
-	CloseForm  Action = "close-form"
-	NextButton Action = "next-button"
-	Choose     Action = "choose"
-	Dismiss    Action = "dismiss"
-	ScrollDown Action = "scroll-down"
-	ScrollUp   Action = "scroll-up"
-	Requests   Action = "requests"
-	CopySet    Action = "copy-command"
-	CopyVendor Action = "copy-gcloud"
-	MoreAtOnce Action = "more-at-once"
-	LessAtOnce Action = "fewer-at-once"
-	NewOnly    Action = "new-nodes-only"
+	NextField      Action = "next-field"
+	PrevField      Action = "previous-field"
+	NextGroup      Action = "next-group"
+	PrevGroup      Action = "previous-group"
+	Review         Action = "review"
+	Unset          Action = "unset"
+	Revert         Action = "revert"
+	AddItem        Action = "add-item"
+	Cycle          Action = "cycle"
+	FindField      Action = "find-field"
+	CloseForm      Action = "close-form"
+	NextButton     Action = "next-button"
+	Choose         Action = "choose"
+	Dismiss        Action = "dismiss"
+	ScrollDown     Action = "scroll-down"
+	ScrollUp       Action = "scroll-up"
+	ScrollPageDown Action = "scroll-page-down"
+	ScrollPageUp   Action = "scroll-page-up"
+	Requests       Action = "requests"
+	CopySet        Action = "copy-command"
+	CopyVendor     Action = "copy-gcloud"
+	MoreAtOnce     Action = "more-at-once"
+	LessAtOnce     Action = "fewer-at-once"
+	NewOnly        Action = "new-nodes-only"
 )
 
 // Binding is one row of the table.
@@ -186,8 +188,10 @@ var defaults = []Binding{
 	{NextButton, Confirm, keys("tab", "shift+tab", "right", "left"), "choose", "Move between Cancel and Apply"},
 	{Choose, Confirm, keys("enter"), "confirm", "Do what is selected"},
 	{Dismiss, Confirm, keys("esc"), "back", "Go back without sending anything"},
-	{ScrollDown, Confirm, keys("down", "pgdown"), "scroll", "Scroll a long plan down"},
-	{ScrollUp, Confirm, keys("up", "pgup"), "scroll", "Scroll it up"},
+	{ScrollDown, Confirm, keys("down"), "scroll", "Scroll a long plan down"},
+	{ScrollUp, Confirm, keys("up"), "scroll", "Scroll it up"},
+	{ScrollPageDown, Confirm, keys("pgdown"), "page down", "Scroll it down a page"},
+	{ScrollPageUp, Confirm, keys("pgup"), "page up", "Scroll it up a page"},
 	{Requests, Confirm, keys("r", "ctrl+r"), "requests", "Show the exact requests"},
 	{CopySet, Confirm, keys("c", "ctrl+y"), "copy", "Copy the change as a pooldeck command"},
 	{CopyVendor, Confirm, keys("g", "ctrl+g"), "gcloud", "Copy it as a gcloud command"},

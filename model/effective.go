@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -71,6 +72,10 @@ func (p *Pool) Default(key string, row *Setting) Value {
 	}
 	name, isKubelet := strings.CutPrefix(key, KubeletPrefix)
 	if !isKubelet || row != nil && row.ServerFills {
+		return Value{}
+	}
+	// Of a setting that the provider does not offer, only what decides allocatable is known.
+	if group, _, _ := strings.Cut(name, "."); row == nil && !slices.Contains([]string{"kubeReserved", "systemReserved", "evictionHard", "maxPods"}, group) {
 		return Value{}
 	}
 	text, known := knownDefaults.get(p, kubelet.Node.Defaults)[name]

@@ -155,13 +155,13 @@ type Batch struct {
 
 // Procedure says how the batch will run.
 func (b *Batch) Procedure() []string {
-	if len(b.Plans) == 0 {
-		return nil
+	var lines []string
+	if len(b.Plans) > 1 {
+		lines = []string{fmt.Sprintf("%s goes first. The rest start only after its operation succeeds and it stays RUNNING for %s, "+
+			"then a few at a time, one per cluster, stopping at the first failure.", b.Plans[0].Pool.Short(), Span(b.Soak)),
+			"Quitting or a dropped link stops the batch; running the same change again finishes it."}
 	}
-	lines := []string{fmt.Sprintf("%s goes first. The rest start only after its operation succeeds and it stays RUNNING for %s, "+
-		"then a few at a time, one per cluster, stopping at the first failure.", b.Plans[0].Pool.Short(), b.Soak),
-		"Quitting or a dropped link stops the batch; running the same change again finishes it."}
-	if b.Continues != nil {
+	if b.Continues != nil && len(b.Plans) > 0 {
 		lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s", b.Continues.ID, b.Continues.Result, b.Continues.Message))
 	}
 	return lines
@@ -187,8 +187,11 @@ func (w Write) Repeats(selection string, change Change) bool {
 
 // Standing is the write's result, and whether it has been undone.
 func (w Write) Standing() string {
-	if w.UndoneBy != "" {
+	switch {
+	case w.UndoneBy != "":
 		return string(w.Result) + ", undone"
+	case w.Result == Sending && (w.Kind == BatchEntry || slices.ContainsFunc(w.Steps, func(step StepRecord) bool { return step.Result == Accepted })):
+		return "running"
 	}
 	return string(w.Result)
 }

@@ -26,6 +26,11 @@ func (v Verb) Title() string {
 	return map[Verb]string{Pause: "Pause", Resume: "Resume", Cancel: "Cancel", Rollback: "Roll back", Complete: "Complete"}[v]
 }
 
+// Past says what became of a rollout that the verb was applied to.
+func (v Verb) Past() string {
+	return map[Verb]string{Pause: "paused", Resume: "resumed", Cancel: "cancelled", Rollback: "rolled back", Complete: "completed"}[v]
+}
+
 // Proceeds reports whether the verb leaves the pool on its way to RUNNING, rather than stopped halfway.
 func (v Verb) Proceeds() bool { return v != Pause && v != Cancel }
 

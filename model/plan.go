@@ -154,6 +154,9 @@ func (p *Plan) Empty() bool { return len(p.Steps) == 0 && !p.Refused() }
 func (p *Plan) Title() string {
 	verb := map[PlanKind]string{EditPlan: "Apply to", CreatePlan: "Create", DeletePlan: "Delete",
 		AbandonPlan: "Abandon", AdoptPlan: "Show again", SteerPlan: p.Verb.Title() + " the rollout of"}[p.Kind]
+	if p.Undoes != "" && p.Kind == EditPlan {
+		verb = "Undo an edit of"
+	}
 	return verb + " " + p.Pool.String()
 }
 
@@ -273,7 +276,18 @@ func (p *Plan) DiffColumns() [][4]string {
 		}
 		rows = append(rows, row)
 	}
+	if p.Kind == CreatePlan {
+		slices.SortStableFunc(rows, func(a, b [4]string) int { return p.prominence(a) - p.prominence(b) })
+	}
 	return rows
+}
+
+// prominence orders a new pool's many settings: the operator's own, those that pooldeck chose, then size and machine.
+func (p *Plan) prominence(row [4]string) int {
+	key, setting := row[0], p.Pool.Schema.Row(row[0])
+	return slices.Index([]bool{
+		slices.ContainsFunc(p.Change.Edits, func(edit Edit) bool { return Fold(edit.Key) == Fold(key) }), row[3] != "",
+		setting != nil && setting.Group == GroupSize, key == KeyVersion || strings.HasPrefix(key, "machine."), true}, true)
 }
 
 // Impacts say what each step does to the nodes, numbered when there are several.

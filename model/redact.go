@@ -16,14 +16,21 @@ var secretName = regexp.MustCompile(`(?i)(password|passwd|secret|token|user[_-]?
 
 // Redact returns a pool's JSON without its secrets.
 func (s *Schema) Redact(raw string) string {
-	text, _ := s.redact(raw)
+	text, secrets := s.redact(raw, nil)
+	if len(secrets) > 0 {
+		text, _ = s.redact(raw, secrets)
+	}
 	return text
 }
 
 // Scrub removes from text, such as a provider's error, the secrets that a pool's JSON holds.
 func (s *Schema) Scrub(text, raw string) string {
+	_, secrets := s.redact(raw, nil)
+	return without(text, secrets)
+}
+
+func without(text string, secrets []string) string {
 	const shortest = 6 // anything shorter would blank out ordinary words
-	_, secrets := s.redact(raw)
 	for _, secret := range secrets {
 		if len(secret) >= shortest {
 			text = strings.ReplaceAll(text, secret, Redacted)
@@ -32,7 +39,8 @@ func (s *Schema) Scrub(text, raw string) string {
 	return text
 }
 
-func (s *Schema) redact(raw string) (text string, secrets []string) {
+// redact also takes echoed out of the provider's messages.
+func (s *Schema) redact(raw string, echoed []string) (text string, secrets []string) {
 	var out strings.Builder
 	var walk func(path []string, value gjson.Result, secret bool)
 	walk = func(path []string, value gjson.Result, secret bool) {
@@ -42,6 +50,8 @@ func (s *Schema) redact(raw string) (text string, secrets []string) {
 			if secret && !slices.Contains([]string{"", "true", "false"}, strings.ToLower(value.String())) {
 				secrets = append(secrets, value.String())
 				out.WriteString(Quote(Redacted))
+			} else if scrubbed := without(value.Str, echoed); scrubbed != value.Str && len(path) > 0 && strings.HasSuffix(strings.ToLower(path[len(path)-1]), "message") {
+				out.WriteString(Quote(scrubbed))
 			} else {
 				out.WriteString(value.Raw)
 			}

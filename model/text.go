@@ -116,3 +116,6 @@ func Age(d time.Duration) string {
 	}
 	return fmt.Sprintf("%dd", seconds/86400)
 }
+
+// Span writes a duration exactly, without the zero seconds of whole minutes.
+func Span(length time.Duration) string { return strings.Replace(length.String(), "m0s", "m", 1) }

@@ -73,6 +73,11 @@ func (s *Schema) details(raw string) Values {
 			entries = row.read(gjson.Get(raw, row.Path), entries)
 		}
 	}
+	for i, entry := range entries {
+		if strings.Contains(entry.Text, " ") { // only a message can echo a secret
+			entries[i].Text = s.Scrub(entry.Text, raw)
+		}
+	}
 	return NewValues(entries)
 }
 

@@ -134,7 +134,7 @@ func PlanSteer(planner Planner, pool *model.Pool, verb model.Verb, latest *model
 	case reason != "":
 		draft.Refuse("", "%s", reason)
 	case latest == nil || !latest.InFlight() && verb != model.Rollback:
-		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s", pool.Short(), verb)
+		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s", pool.Short(), strings.ToLower(verb.Title()))
 	case latest.Status == model.Succeeded:
 		draft.Refuse("", "the last operation, %s, succeeded; only a failed or cancelled one can be rolled back. Use undo for an edit", latest.ID)
 	default:

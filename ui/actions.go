@@ -182,6 +182,8 @@ func (r *Root) chooseVerb(pool *model.Pool) {
 	title := "Steer " + pool.Short()
 	if active {
 		title += ": " + operation.Kind
+	} else {
+		title += ": no rollout seen"
 	}
 	var offered, others []picker.Item
 	for _, verb := range model.Verbs {

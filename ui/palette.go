@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/keymap"
+	"pooldeck/model"
 	"pooldeck/model/query"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/form"
@@ -16,7 +17,7 @@ import (
 // palette finds every action that applies here by name, and the configured views.
 func (r *Root) palette() {
 	session := r.Session
-	var items []picker.Item
+	var items, elsewhere []picker.Item
 	for _, run := range session.Runs {
 		if run.Batch {
 			items = append(items, picker.Item{Name: "batch", Note: "Show the batch that is running", Choose: func() { confirm.ShowBatch(session, run) }})
@@ -43,21 +44,35 @@ func (r *Root) palette() {
 		}
 		items = append(items, item)
 	}
-	items = append(items, picker.Item{Name: "create", Note: "Create a pool in this cluster from a YAML file", Unavailable: r.unavailable(keymap.Clone), Choose: r.chooseFile})
+	for scope, opens := range map[keymap.Scope]keymap.Action{keymap.Audit: keymap.ShowAudit, keymap.History: keymap.ShowHistory, keymap.Sources: keymap.ShowSources} {
+		for _, binding := range r.Keys.In(scope) {
+			if !slices.Contains(scopes, scope) {
+				elsewhere = append(elsewhere, picker.Item{Name: string(binding.Action), Note: "Open " + strings.ToLower(string(scope)) + ", where " + r.Keys.Key(binding.Action) + " does it",
+					Choose: func() { r.dispatch(opens) }})
+			}
+		}
+	}
+	slices.SortFunc(elsewhere, func(a, b picker.Item) int { return strings.Compare(a.Name, b.Name) })
+	items = append(append(items, elsewhere...), picker.Item{Name: "create", Note: "Create a pool in this cluster from a YAML file", Unavailable: r.unavailable(keymap.Clone), Choose: func() { r.chooseFile(r.selected(), "", nil) }})
 	picker.Open(session, "Actions and views", items)
 }
 
-func (r *Root) chooseFile() {
-	beside := r.selected()
+// chooseFile asks for a path, or again for one that could not be used.
+func (r *Root) chooseFile(beside *model.Pool, typed string, problem error) {
 	choice := picker.Open(r.Session, "New pool in "+beside.Cluster, nil)
-	choice.Waiting = "Type the path of a file in the form that `pooldeck get POOL -o yaml` prints."
 	choice.Other = func(path string) picker.Item {
 		return picker.Item{Name: path, Choose: func() {
+			// A dialog stays up meanwhile, so that keys typed ahead are not taken for commands.
+			reading := picker.Open(r.Session, "Reading "+path, nil)
+			reading.Waiting = "…"
 			r.Session.Go(func() screen.Then {
 				template, err := r.Backend.Template(path, beside.Schema)
 				return func() {
-					if err != nil {
-						r.Session.Alert(err.Error())
+					if !r.Session.Showing(reading) {
+						return
+					}
+					if r.Session.Pop(reading); err != nil {
+						r.chooseFile(beside, path, err)
 						return
 					}
 					template.Address, template.Place, template.Parent = beside.Address, beside.Place, beside.Parent
@@ -66,6 +81,10 @@ func (r *Root) chooseFile() {
 				}
 			})
 		}}
+	}
+	choice.Prefill(typed)
+	if choice.Waiting = "Type the path of a file in the form that `pooldeck get POOL -o yaml` prints."; problem != nil {
+		choice.Waiting = problem.Error()
 	}
 }
 

@@ -57,6 +57,7 @@ func skipEntry(write model.Write, reason string) model.Skip {
 
 // arrange sorts plans into those to run, canary first, and those to skip.
 func (s *Service) arrange(ctx context.Context, batch *model.Batch, plans []*model.Plan) {
+	s.doubtNoChange(ctx, plans...)
 	byCluster := map[clusterKey][]*model.Plan{}
 	for _, plan := range plans {
 		if len(plan.Steps) > 0 {
@@ -81,7 +82,7 @@ func (s *Service) arrange(ctx context.Context, batch *model.Batch, plans []*mode
 		skip := model.Skip{Pool: plan.Pool.Address}
 		switch {
 		case plan.Refused():
-			skip.Reason = plan.Refusals()
+			skip.Reason, skip.Postponed = plan.Refusals(), plan.Busy != nil
 		case plan.Empty():
 			skip.Reason, skip.Settled = "no change", true
 		case plan.Busy != nil:

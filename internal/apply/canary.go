@@ -53,6 +53,9 @@ func (s *Service) RunBatch(ctx context.Context, batch *model.Batch, progress fun
 			write.Pools = append(write.Pools, results...)
 		}
 	}
+	if errors.Is(ctx.Err(), context.Canceled) && !slices.ContainsFunc(write.Pools, func(w model.Write) bool { return w.Changed() && !w.Result.OK() }) && problem != "" {
+		problem = "an interruption"
+	}
 	conclude(&write, batch, waiting, problem)
 	if err := s.Journal.Append(write); err != nil {
 		write.Message += " (" + err.Error() + ")"
@@ -103,12 +106,19 @@ func spread(ctx context.Context, waiting []*model.Plan, runOne func(*model.Plan)
 
 func conclude(write *model.Write, batch *model.Batch, left []*model.Plan, problem string) {
 	done := 0
+	var changing []string
 	for _, result := range write.Pools {
-		if result.Result == model.Done {
+		switch address, _ := model.ParseAddress(result.Target); result.Result {
+		case model.Done:
 			done++
+		case model.Accepted:
+			changing = append(changing, address.Short())
 		}
 	}
 	write.Result, write.Message = model.Done, fmt.Sprintf("%d of %s changed", done, model.Plural(len(batch.Plans), "pool"))
+	if len(changing) > 0 {
+		write.Message += "; the change continues on " + strings.Join(changing, ", ")
+	}
 	if skipped := batch.Unsettled(); skipped > 0 {
 		write.Message += fmt.Sprintf(", %d skipped", skipped)
 		if batch.Undoes != "" || slices.ContainsFunc(batch.Skipped, func(skip model.Skip) bool { return skip.Postponed }) {
@@ -156,7 +166,7 @@ func (s *Service) soak(ctx context.Context, plan *model.Plan, expected int, leng
 	if err != nil {
 		return err
 	}
-	progress(model.Progress{Pool: plan.Pool, Text: "soaking for " + length.String()})
+	progress(model.Progress{Pool: plan.Pool, Text: "soaking for " + model.Span(length)})
 	start := time.Now()
 	var verdict error
 	err = s.until(ctx, func(ctx context.Context) (bool, error) {

@@ -111,6 +111,7 @@ func (r *run) await(ctx context.Context, i int, step model.Step, operation model
 		return stopf(model.Broke, "%s", failure(operation))
 	}
 	if r.plan.Kind == model.SteerPlan {
+		r.write.Message = "the rollout is " + r.plan.Verb.Past()
 		return nil
 	}
 	return r.readBack(ctx, step, operation)

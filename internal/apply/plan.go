@@ -57,6 +57,7 @@ func isCount(key string) bool { return strings.HasPrefix(key, model.KeySize) }
 // vet asks the provider what only it knows: whether it is busy, offers the version, and would take the requests.
 func (s *Service) vet(ctx context.Context, plan *model.Plan) *model.Plan {
 	if len(plan.Steps) == 0 {
+		s.doubtNoChange(ctx, plan)
 		return plan
 	}
 	s.vetVersion(ctx, plan)
@@ -142,7 +143,7 @@ func (s *Service) Create(ctx context.Context, address model.Address, like *model
 			return nil, err
 		}
 		if differences := mismatches(existing, plan.Diff); len(differences) > 0 {
-			plan.Refuse("", "%s already exists, and %s; use `pooldeck set` to change it", existing, strings.Join(differences, ", "))
+			plan.Refuse("name", "%s already exists, and %s; choose another name, or use `pooldeck set` to change it", existing, firstFew(differences, 3))
 		} else if existing.State == model.Stopping {
 			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
 		}
@@ -203,18 +204,21 @@ func (s *Service) Delete(ctx context.Context, shown *model.Pool) (*model.Plan, e
 }
 
 func (s *Service) nameNodes(ctx context.Context, plan *model.Plan) {
-	const mostNamed = 12
 	nodes, _ := s.Nodes(ctx, plan.Pool) // the count stands without the names
 	var names []string
-	for _, node := range nodes[:min(len(nodes), mostNamed)] {
+	for _, node := range nodes {
 		names = append(names, node.Name)
 	}
-	if len(nodes) > mostNamed {
-		names = append(names, fmt.Sprintf("and %d more", len(nodes)-mostNamed))
-	}
 	if len(names) > 0 {
-		plan.Add(model.Note, "", "nodes that will go: %s", strings.Join(names, ", "))
+		plan.Add(model.Note, "", "nodes that will go: %s", firstFew(names, 12))
 	}
+}
+
+func firstFew(items []string, most int) string {
+	if len(items) > most {
+		items = append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(items, ", ")
 }
 
 // Steer plans a verb for the pool's rollout.

@@ -87,6 +87,8 @@ func (s *Service) deletion(pool *model.Pool) Policy {
 // guard holds a plan to the policies.
 func (s *Service) guard(plan *model.Plan) *model.Plan {
 	if reason := s.Locked(plan.Pool); reason != "" {
+		// Advice on mending the change is of no use when no change can be made.
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f model.Finding) bool { return f.Severity == model.Refusal })
 		plan.Refuse("", "%s", reason)
 	}
 	if policy := s.deletion(plan.Pool); plan.Empties && policy.Deletion == Prevent {

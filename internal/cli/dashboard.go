@@ -49,9 +49,12 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 	crash.Before(func() { _ = program.ReleaseTerminal() })
 	_, err = program.Run()
 	cancel()
-	a.reportUnfinished(root)
+	finished := a.reportUnfinished(root)
 	if err != nil && cmd.Context().Err() == nil {
 		return &exit{exitFailed, fmt.Sprintf("the dashboard stopped: %v", err)}
+	}
+	if !finished {
+		return &exit{status: exitFailed}
 	}
 	return nil
 }
@@ -75,15 +78,20 @@ func (a *app) newDashboard(ctx context.Context, terms []string, choice *viewChoi
 }
 
 // reportUnfinished gives writes that were under way a moment to journal where they stand, and says so.
-func (a *app) reportUnfinished(root *ui.Root) {
+// It reports whether all that was confirmed has been accepted.
+func (a *app) reportUnfinished(root *ui.Root) (finished bool) {
+	finished = true
 	patience, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
 	for _, run := range root.Session.Runs {
 		select {
 		case result := <-run.Done:
 			a.err.Lines(strings.Join(result.Report(), "\n"))
+			finished = finished && result.Result.OK()
 		case <-patience.Done():
 			a.err.Linef("%s: a write was under way; the next start says what became of it", run.Plans[0].Pool)
+			finished = false
 		}
 	}
+	return finished
 }

@@ -104,7 +104,7 @@ func TestQueries(t *testing.T) {
 		equal(t, query, strings.Join(c.ids(query), " "), want)
 	}
 	for query, says := range map[string]string{
-		"kubelet.cpuCFSQouta=false": "did you mean kubelet.cpuCFSQuota?", "state=RUNING": "did you mean RUNNING?", "size>many": "not of its type",
+		"kubelet.cpuCFSQouta=false": "did you mean kubelet.cpuCFSQuota?", "state=RUNING": "did you mean RUNNING?", "size>many": "not a valid integer",
 		"kubelet.evictionHard.memory.availble>1": "did you mean memory.available?", "labels=a": "name one", "size=": "needs a value", `name="a`: "quote",
 	} {
 		c.run("list", query).exits(2, says)
@@ -120,7 +120,7 @@ func TestColumnsSortAndGroups(t *testing.T) {
 		"POOL SIZE kubelet.cpuCFSQuota workers 12 true* default-pool 9 true* web 6 true* gpu 3 true*")
 	equal(t, "totals", fields("cluster=staging-eu,aws-west", "--columns", "name", "--group", "provider"),
 		"POOL gke: 3 pools, 9 nodes, 48 CPU, 192Gi memory default-pool web workers "+
-			"gke-aws: 3 pools, 3+ nodes, 0+ CPU, 0+ memory (incomplete: 3 pools unknown) fixed general legacy")
+			"gke-aws: 3 pools, 3+ nodes, 0+ CPU, 0+ memory (incomplete: 3 unknown) fixed general legacy")
 	c.run("list", "--columns", "sise").exits(2, "did you mean size?")
 	table := strings.Split(c.run("list", "prod-hz").out, "\n")
 	equal(t, "a Chinese name takes two cells a character", strings.Index(table[4], "prod-hz")-len("数据处理")+8, strings.Index(table[1], "prod-hz"))
@@ -164,6 +164,7 @@ func TestSecretsAppearNowhere(t *testing.T) {
 	c.Mutate(vmwareLine, func(raw string) string {
 		raw, _ = sjson.Set(raw, "config.vsphereConfig.password", sandbox.Secret)
 		raw, _ = sjson.Set(raw, "status.errorMessage", "login failed with "+sandbox.Secret)
+		raw, _ = sjson.Set(raw, "status.conditions.0", map[string]string{"type": "Ready", "state": "STATE_FALSE", "message": "bad password " + sandbox.Secret})
 		return raw
 	})
 	var everything strings.Builder

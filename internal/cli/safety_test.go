@@ -318,3 +318,17 @@ func TestAPolicyOnOneProfileHoldsWhenAnotherReachesTheSameAccount(t *testing.T) 
 	c.run("delete", "prod-hz/batch", "--yes").exits(2, "PREVENT")
 	c.nothingSent()
 }
+
+func TestPuttingBackWhatIsStillBeingChangedIsNotNoChange(t *testing.T) {
+	c := newCloud(t)
+	for _, pool := range onePerProvider {
+		c.Next(pool, sandbox.Script{Hold: true})
+		c.run("set", pool, "labels.oops=1", "--yes").exits(0, "accepted")
+		entry := c.lastEntry().Get("id").Str
+		c.run("undo", entry, "--yes").exits(2).omits("no change")
+		c.run("set", pool, "--unset", "labels.oops", "--yes").exits(2).omits("no change")
+		c.Release(pool)
+		c.run("wait", pool).exits(0)
+		c.run("undo", entry, "--yes", "--wait").exits(0, "done")
+	}
+}

@@ -121,3 +121,13 @@ func TestAPanicInAPollRestoresTheTerminal(t *testing.T) {
 		t.Errorf("the panic was printed before the terminal was restored: %q", stream)
 	}
 }
+
+func TestNothingTypedIsLostAndNothingHidesWithoutAWord(t *testing.T) {
+	term := newWorld(t, sandbox.Options{}, "").dashboard("")
+	term.types("/kubelet.cpu").sees("tab kubelet.cpu", "prod-hz").types("\x15cluster=pro"+tab+tab).sees("/ cluster=prod-hz", "数据处理").types(enter)
+	term.types("+allocatable.cpu" + enter + "+kubelet.kubeReserved.memory" + enter + "+kubelet.systemReserved.memory" + enter).sees("no room for")
+	term.types("e" + ctrlF + "labels" + enter + "owner" + enter).sees("KEY=VALUE, or clear it").types("=gold" + enter).sees(`labels.owner +gold`)
+	term.types(esc).sees("again").types(esc).loses("Edit ack")
+	term.types(":create"+enter+"missing.yaml"+enter).sees(": missing.yaml", "no such file").types(esc).loses("New pool")
+	term.types(":undo" + enter).sees("History")
+}

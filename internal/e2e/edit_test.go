@@ -139,7 +139,7 @@ func TestUpgradeCloneDeleteAndUndo(t *testing.T) {
 
 	file := filepath.Join(w.folder, "pool.yaml")
 	w.must(os.WriteFile(file, []byte("settings: {size: 3, machine.type: e2-standard-2}"), 0o600))
-	term.types(":create"+enter+file+enter).sees("New pool in prod-eu").types("web-3"+enter).applies("", "e2-standard-2").sees("web-3: done")
+	term.types(":create"+enter+file+enter).sees("New pool in prod-eu", "Name of the new pool").types("web-3"+enter).applies("", "e2-standard-2").sees("web-3: done")
 }
 
 func TestABusyClusterOffersToWait(t *testing.T) {

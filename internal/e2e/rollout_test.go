@@ -75,9 +75,9 @@ func TestAFailedCanaryLeavesTheOtherNineteenUntouched(t *testing.T) {
 
 func TestQuittingInMidBatchSaysWhatHasNotStarted(t *testing.T) {
 	w, query, _ := twenty(t)
-	term := markAndLabel(w, query).sees("soaking for 2m0s").types("q").loses("Batch").types("q").sees(`again to quit. Not started \(19\)`).types("q")
-	term.exits(0)
-	term.sees(`Not\s*started\s*\(19\)`)
+	term := markAndLabel(w, query).sees("soaking for 2m\\b").types("q").loses("Batch").types("q").sees(`again to quit. Not started \(19\)`).types("q")
+	term.exits(1)
+	term.sees(`an\s*interruption`, `\(19\)`)
 }
 
 func TestWaitDrawsProgressAndSaysThatTheOperationContinues(t *testing.T) {

@@ -62,7 +62,11 @@ func outsideLimits(pool *model.Pool) Finding {
 	if !ok || pool.Changing() || low <= size && size <= high {
 		return Finding{}
 	}
-	return Finding{Severity: Warning, Reason: fmt.Sprintf("has %s, outside its limits of %d-%d", model.Plural(size, "node"), low, high)}
+	finding := Finding{Severity: Warning, Reason: fmt.Sprintf("has %s, outside its limits of %d-%d", model.Plural(size, "node"), low, high)}
+	if size > high {
+		finding.Fix = set(model.KeyMax, model.Number(size))
+	}
+	return finding
 }
 
 // autoRepairOff is quiet where off is what the provider gives, as on a pool that it does not manage.

@@ -89,9 +89,13 @@ func (c *checker) checkClusterDNS() {
 			}
 		}
 	}
+	consequence := ""
+	if len(servers) == 0 {
+		consequence = ", and with no entry left pods use the node's resolver"
+	}
 	for _, entry := range dropped {
 		c.warn(ruleClusterDNS, key, formatList(meant),
-			"drops %s, and with no entry left pods use the node's resolver; give each entry one IP address", quote(entry))
+			"drops %s%s; give each entry one IP address", quote(entry), consequence)
 	}
 	if len(servers) > mostServers {
 		c.warn(ruleClusterDNS, key, formatList(meant), "has servers that pods never see; list at most %d", mostServers)

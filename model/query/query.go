@@ -266,7 +266,7 @@ func (f Field) order(value string) (func(Cell) (int, bool), error) {
 	}
 	want, ok := f.Kind.Number(value)
 	if !ok {
-		return nil, fmt.Errorf("%s: %q is not of its type, %s", f.Key, value, f.Kind)
+		return nil, fmt.Errorf("%s: %q is not a valid %s", f.Key, value, f.Kind)
 	}
 	percent := strings.HasSuffix(value, "%")
 	return func(cell Cell) (int, bool) {

@@ -133,7 +133,7 @@ func (g Group) Totals() string {
 	text := fmt.Sprintf("%s, %s nodes, %s CPU, %s memory", model.Plural(len(g.Pools), "pool"),
 		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }), g.CPUMillis.Show(model.Millis), g.Memory.Show(model.Bytes))
 	if missing := max(g.CPUMillis.Missing, g.Memory.Missing); missing > 0 {
-		text += fmt.Sprintf(" (incomplete: %s unknown)", model.Plural(missing, "pool"))
+		text += fmt.Sprintf(" (incomplete: %d unknown)", missing)
 	}
 	return text
 }

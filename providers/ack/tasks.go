@@ -244,6 +244,7 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		return
 	}
 	if paused := latest.Status == model.Paused; paused && draft.Verb == model.Pause || !paused && draft.Verb == model.Resume {
+		draft.Add(model.Note, "", "task %s is %s", latest.ID, latest.Status)
 		return
 	}
 	draft.Steps = append(draft.Steps, model.Step{Title: string(draft.Verb) + " " + latest.ID, Effect: model.NoEffect, Impact: impact, Awaits: &latest,

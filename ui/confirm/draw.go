@@ -82,7 +82,7 @@ func (d *Dialog) body(width int) (lines []text.Line) {
 	}
 	for i, plan := range batch.Plans {
 		name := text.Of(text.Strong, plan.Pool.String())
-		if i == 0 {
+		if i == 0 && len(batch.Plans) > 1 {
 			name = name.Add(text.Accent, "  canary")
 		}
 		lines = append(lines, nil, name)
@@ -117,7 +117,7 @@ func (d *Dialog) planLines(plan *model.Plan, width int) (lines []text.Line) {
 			lines = append(lines, text.Wrap(nil, text.Plain, line, width)...)
 		}
 	}
-	if plan.Busy != nil {
+	if plan.Busy != nil && !plan.Refused() {
 		lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: plan.Busy.Obstacle()}, width)...)
 	}
 	for _, finding := range plan.Findings {
@@ -204,7 +204,11 @@ func (d *Dialog) buttons(width int) (block text.Block) {
 	if d.busy() {
 		label = "Wait for it, then review again"
 	}
-	block.Add(button("Cancel", d.focus == onCancel || d.focus == onName && d.name.Value() == "", true).
+	back := "Cancel"
+	if d.plans()[0].Verb == model.Cancel {
+		back = "Leave it running"
+	}
+	block.Add(button(back, d.focus == onCancel || d.focus == onName && d.name.Value() == "", true).
 		Join(text.Space(2), button(label, d.focus == onApply || d.focus == onName && ready, ready)))
 	return block
 }

@@ -55,8 +55,10 @@ func (e *Editor) Open(pool *model.Pool) {
 
 func (e *Editor) launch(current draft, problem error) {
 	content := current.text
-	if problem != nil {
+	if _, kept := e.drafts[current.pool.Key]; problem != nil {
 		content = mistake + model.Clean(problem.Error()) + "\n" + content
+	} else if kept {
+		content = mistake + "This is your unsent draft; only what you changed in it will be sent. Empty the file to start from the pool as it is now.\n" + content
 	}
 	e.session.Go(func() screen.Then {
 		file, err := os.CreateTemp("", "pooldeck-*.yaml")

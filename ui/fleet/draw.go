@@ -26,6 +26,11 @@ func essential(field query.Field) bool {
 	return field.Key == "name" || field.Key == "state" || field.Key == "nodes"
 }
 
+// stays reports whether a column is kept however narrow the screen.
+func (s *Screen) stays(field query.Field) bool {
+	return essential(field) || s.view.Sort != nil && s.view.Sort.Key == field.Key
+}
+
 // Draw draws the list, the pane, or both.
 func (s *Screen) Draw(width, height int) text.Block {
 	switch {
@@ -101,6 +106,13 @@ func (s *Screen) status(width int) (line text.Line) {
 	if sort := s.view.Sort; sort != nil {
 		line = line.Add(text.Dim, " sorted by "+sort.Key+" ")
 	}
+	fitting, _ := s.fit(width - gutter)
+	for _, column := range s.view.Columns {
+		chosen := column.Key != "cluster" && !slices.Contains(expendable, column.Key)
+		if chosen && !slices.ContainsFunc(fitting, func(f query.Field) bool { return f.Key == column.Key }) {
+			line = line.Add(text.Warn, " no room for "+column.Key+" ")
+		}
+	}
 	if marks := len(s.session.Marks); marks > 0 {
 		line = line.Add(text.Marked, fmt.Sprintf(" ◆ %d marked", marks))
 	}
@@ -139,7 +151,7 @@ func (s *Screen) fit(room int) (columns []query.Field, widths []int) {
 	}
 	const narrowestName, squeezable = 10, 20
 	for i := len(columns) - 1; i >= 0 && excess() > squeezable; i-- {
-		if !essential(columns[i]) {
+		if !s.stays(columns[i]) {
 			columns = slices.Delete(columns, i, i+1)
 		}
 	}
@@ -155,7 +167,7 @@ func (s *Screen) fit(room int) (columns []query.Field, widths []int) {
 		}
 		if widest >= 0 {
 			widths[widest]--
-		} else if i := slices.IndexFunc(columns, func(f query.Field) bool { return !essential(f) }); i >= 0 {
+		} else if i := slices.IndexFunc(columns, func(f query.Field) bool { return !s.stays(f) }); i >= 0 {
 			over -= widths[i] + gap - 1
 			columns, widths = slices.Delete(columns, i, i+1), slices.Delete(widths, i, i+1)
 		} else if i := slices.Index(widths, slices.Max(append(widths, 1))); i >= 0 {
@@ -185,7 +197,8 @@ func (s *Screen) drawRow(i int, columns []query.Field, widths []int, width int) 
 	pool := s.rows[i].pool
 	if pool == nil {
 		group := s.rows[i].heading
-		return text.Of(text.Strong, " "+group.Name).Add(text.Dim, "  "+group.Totals()).Clip(width)
+		totals := text.Of(text.Dim, "  "+group.Totals())
+		return text.Of(text.Strong, " "+group.Name).Clip(max(width-totals.Width(), width/5)).Join(totals).Clip(width)
 	}
 	line := make(text.Line, 0, 3*len(columns)+2)
 	pointer, mark := text.Space(1), text.Space(gutter-1)

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -30,8 +31,9 @@ func (s *Screen) Type(msg tea.Msg) bool {
 	}
 	switch widget.KeyName(msg) {
 	case "enter":
-		if f.err == nil {
-			s.filter = nil
+		if parsed, err := s.session.Catalog.Parse(f.input.Value()); err == nil {
+			s.view.Query, s.filter = parsed, nil
+			s.refilter(true)
 		}
 		return true
 	case "esc":
@@ -41,18 +43,23 @@ func (s *Screen) Type(msg tea.Msg) bool {
 	case "up", "down", "pgup", "pgdown":
 		return false
 	case "tab":
-		if len(f.offers) > 0 {
-			f.input.Set(f.offers[0])
+		if len(f.offers) == 0 {
+			return true
+		}
+		f.input.Set(f.offers[0])
+		// Another tab takes the next offer, unless there was only one and something may follow it.
+		if f.offers = append(f.offers[1:], f.offers[0]); len(f.offers) == 1 {
+			f.offers = s.session.Catalog.Complete(f.input.Value(), s.session.Fleet.Pools)
 		}
 	default:
 		if !f.input.Update(msg) {
 			return true
 		}
+		f.offers = s.session.Catalog.Complete(f.input.Value(), s.session.Fleet.Pools)
 	}
 	var parsed query.Query
-	f.offers = s.session.Catalog.Complete(f.input.Value(), s.session.Fleet.Pools)
-	// A query with a mistake leaves the last good result on screen, not an empty list.
-	if parsed, f.err = s.session.Catalog.Parse(f.input.Value()); f.err == nil {
+	// A query with a mistake, or one that is still being completed, leaves the last good result on screen, not an empty list.
+	if parsed, f.err = s.session.Catalog.Parse(f.input.Value()); f.err == nil && (len(f.offers) == 0 || slices.ContainsFunc(s.ordered, parsed.Matches)) {
 		s.view.Query = parsed
 		s.refilter(true)
 	}

@@ -52,7 +52,7 @@ func (f *field) changed() bool {
 	case single:
 		return f.touched && (f.varies && (f.removed || f.text != "") || !f.varies && f.value() != f.original && (f.original.Set || f.text != "" || f.freeText()))
 	case item:
-		return f.removed || f.text != f.original.Text
+		return f.removed && f.original.Set || !f.removed && f.text != f.original.Text
 	}
 	return f.text != ""
 }

@@ -57,7 +57,13 @@ func Scale(session *screen.Session, pools []*model.Pool) {
 
 // Create opens the form for a new pool. A template without a name came from a file.
 func Create(session *screen.Session, like *model.Pool) {
-	pools := []*model.Pool{session.Backend.PreviewCreate("new", like, model.Change{}).Pool}
+	plan := session.Backend.PreviewCreate("new", like, model.Change{})
+	planned := *plan.Pool
+	// The provider may not give a new pool its template's version.
+	if i := slices.IndexFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == model.KeyVersion }); i >= 0 {
+		planned.Settings = planned.Settings.With(model.KeyVersion, plan.Diff[i].New)
+	}
+	pools := []*model.Pool{&planned}
 	nameRow := &model.Setting{Key: "name", Group: "New pool", Required: true, Help: "Name of the new pool."}
 	title := "New pool in " + like.Cluster
 	if like.Name != "" {
@@ -108,7 +114,11 @@ func (f *Form) fill(edit model.Edit) {
 
 func (f *Form) focus(index int) {
 	f.current = (index + len(f.fields)) % len(f.fields)
-	f.input = widget.NewInput(f.fields[f.current].text)
+	line := f.fields[f.current]
+	// Typing replaces a value, but goes on with an entry that is half written.
+	if f.input = widget.NewInput(line.text); line.role == adder {
+		f.input.Set(line.text)
+	}
 	f.preview()
 }
 

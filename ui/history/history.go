@@ -101,6 +101,11 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	for _, line := range append(chosen.Report(), chosen.Summary()) {
 		bottom.Add(text.Wrap(text.Space(1), text.Plain, line, width-1)...)
 	}
+	for _, step := range chosen.Steps {
+		if step.Operation != "" {
+			bottom.Add(text.Wrap(text.Space(1), text.Dim, step.Title+": "+step.Operation, width-1)...)
+		}
+	}
 	bottom.Fill(min(height/2, 10))
 	room := height - len(bottom.Lines)
 	from, to := s.cursor.Window(len(s.writes), room-1)

@@ -64,6 +64,12 @@ func (p *Picker) Set(items []Item) {
 	p.cursor = widget.Cursor{}
 }
 
+// Prefill types text for the operator to go on with.
+func (p *Picker) Prefill(typed string) {
+	p.input.Set(typed)
+	p.Set(p.items)
+}
+
 // Type takes every key.
 func (p *Picker) Type(msg tea.Msg) bool {
 	switch widget.KeyName(msg) {

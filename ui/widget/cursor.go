@@ -19,9 +19,9 @@ func step(action keymap.Action, position, count, page int) (int, bool) {
 		position++
 	case keymap.Up, keymap.ScrollUp:
 		position--
-	case keymap.PageDown:
+	case keymap.PageDown, keymap.ScrollPageDown:
 		position += max(page-1, 1)
-	case keymap.PageUp:
+	case keymap.PageUp, keymap.ScrollPageUp:
 		position -= max(page-1, 1)
 	case keymap.Top:
 		position = 0

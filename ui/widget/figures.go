@@ -84,7 +84,7 @@ func Timing(operation model.Operation, now time.Time) string {
 		parts = append(parts, model.Age(elapsed)+" elapsed")
 	}
 	if operation.InFlight() && operation.Total > 0 {
-		parts = append(parts, "unchanged for "+model.Age(operation.Quiet(now)))
+		parts = append(parts, "no progress seen for "+model.Age(operation.Quiet(now)))
 	}
 	if left, known := operation.Remaining(now); known {
 		parts = append(parts, "~"+model.Age(left)+" left")
