@@ -136,3 +136,12 @@ func TestSamplesOfEachProviderHaveTheirSettings(t *testing.T) {
 	run(t, "--from", samples(t, "ack/describe_cluster_node_pool_detail.json")[0], "create", "new", "--like", "default-nodepool", "--dry-run", "--show-requests").
 		exits(0).omits(`"auto_upgrade": false`, "login_password")
 }
+
+func TestCountsSurviveAToolThatRespellsNumbers(t *testing.T) {
+	isolate(t)
+	for _, twelve := range []string{`12`, `12.0`, `"12"`} {
+		pool := run(t, "get", "batch", "-o", "json", "--from", writeFile(t, `{"nodepool_info": {"name": "batch"},
+			"scaling_group": {"desired_size": `+twelve+`}, "status": {"state": "active", "healthy_nodes": `+twelve+`}}`)).exits(0).json()
+		equal(t, "size and nodes from "+twelve, pool.Get("[size,nodes]").Raw, "[12,12]")
+	}
+}

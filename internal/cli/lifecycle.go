@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -71,7 +72,7 @@ func readTemplate(path string, stdin io.Reader, schema *model.Schema) (*model.Po
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}
-	if description.Provider != "" && description.Provider != schema.Provider {
+	if description.Provider != "" && !strings.EqualFold(description.Provider, schema.Provider) {
 		return nil, fmt.Errorf("%s describes a pool on %s, not on %s", textfile.Name(path), description.Provider, schema.Provider)
 	}
 	template, plan := providers.Describe(schema, description.Settings)

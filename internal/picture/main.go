@@ -32,7 +32,7 @@ const (
 
 // A scene waits for text and then types.
 var scenes = []struct{ sees, types string }{
-	{"4/4 sources", "/!aws-west !staging !tools !apps-auto !analytics !prod-us\r"},
+	{"4/4 sources", "/cluster=shop-sg,prod-*,ml-us,plant-*,aws-west\r"},
 	{" of 50", "jjjj\tl"},
 	{"Eviction", ""},
 }
@@ -105,20 +105,19 @@ func hex(c color.Color, otherwise string) string {
 	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 }
 
-// svg gives every character its own x, so that the columns hold in any font.
+// svg gives every word its own x, so that the columns hold in any font.
 func svg(screen *vt.Emulator) string {
+	blank := func(x, y int) bool { return strings.TrimSpace(screen.CellAt(x, y).Content) == "" }
 	var out strings.Builder
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="%d %d %d %d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="13">`+"\n",
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="%d %d %d %d" font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="13.3">`+"\n",
 		-margin, -margin, columns*cellWidth+2*margin, rows*cellHeight+2*margin)
 	fmt.Fprintf(&out, `<rect x="%d" y="%d" width="100%%" height="100%%" rx="6" fill="%s"/>`+"\n", -margin, -margin, paper)
 	for y := range rows {
 		for x := 0; x < columns; {
 			start, style := x, screen.CellAt(x, y).Style
-			var places, text []string
-			for ; x < columns && screen.CellAt(x, y).Style.Equal(&style); x += max(screen.CellAt(x, y).Width, 1) {
-				if content := strings.TrimSpace(screen.CellAt(x, y).Content); content != "" {
-					places, text = append(places, fmt.Sprint(x*cellWidth)), append(text, html.EscapeString(content))
-				}
+			var word string
+			for ; x < columns && screen.CellAt(x, y).Style.Equal(&style) && (x == start || blank(x, y) == blank(start, y)); x += max(screen.CellAt(x, y).Width, 1) {
+				word += screen.CellAt(x, y).Content
 			}
 			front, back, weight := hex(style.Fg, ink), hex(style.Bg, paper), ""
 			if style.Attrs&uv.AttrReverse != 0 {
@@ -130,8 +129,8 @@ func svg(screen *vt.Emulator) string {
 			if back != paper {
 				fmt.Fprintf(&out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, start*cellWidth, y*cellHeight, (x-start)*cellWidth, cellHeight, back)
 			}
-			if len(text) > 0 {
-				fmt.Fprintf(&out, `<text x="%s" y="%d" fill="%s"%s>%s</text>`, strings.Join(places, " "), y*cellHeight+13, front, weight, strings.Join(text, ""))
+			if !blank(start, y) {
+				fmt.Fprintf(&out, `<text x="%d" y="%d" fill="%s"%s>%s</text>`, start*cellWidth, y*cellHeight+13, front, weight, html.EscapeString(word))
 			}
 		}
 		out.WriteString("\n")

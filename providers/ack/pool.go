@@ -49,12 +49,12 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 		Address: model.Address{Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name},
 		Key:     model.Key("ack:" + cluster.ID + "/" + id), Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
 		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ProviderState: wire.Text(status.Get("state")),
-		Nodes: model.ParseCount(status.Get("healthy_nodes").Raw), Failed: model.ParseCount(status.Get("failed_nodes").Raw),
+		Nodes: model.ParseCount(status.Get("healthy_nodes").String()), Failed: model.ParseCount(status.Get("failed_nodes").String()),
 	}
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
 	// healthy_nodes can count nodes that never joined.
-	if serving := model.ParseCount(status.Get("serving_nodes").Raw); serving.Known && pool.Nodes.Known {
+	if serving := model.ParseCount(status.Get("serving_nodes").String()); serving.Known && pool.Nodes.Known {
 		pool.Nodes.N = min(pool.Nodes.N, serving.N)
 	}
 	if pool.State != model.Running || pool.Failed.N > 0 {
@@ -77,14 +77,14 @@ func computed(fields wire.Fields) []model.Entry {
 	scaling := fields["auto_scaling"]
 	autoscaled := scaling.Get("enable").Bool()
 	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(autoscaled)}}
-	size := model.ParseCount(fields["scaling_group"].Get("desired_size").Raw)
+	size := model.ParseCount(fields["scaling_group"].Get("desired_size").String())
 	if autoscaled {
 		entries = append(entries, model.Entry{Key: model.KeyMin, Text: strconv.FormatInt(scaling.Get("min_instances").Int(), 10)},
 			model.Entry{Key: model.KeyMax, Text: strconv.FormatInt(scaling.Get("max_instances").Int(), 10)})
 	}
 	// A pool without a desired size aims for nothing but the nodes that it has.
 	if autoscaled || !size.Known {
-		size = model.ParseCount(fields["status"].Get("total_nodes").Raw)
+		size = model.ParseCount(fields["status"].Get("total_nodes").String())
 	}
 	if size.Known {
 		entries = append(entries, model.Entry{Key: model.KeySize, Text: size.String()})

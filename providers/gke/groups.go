@@ -31,7 +31,7 @@ type group struct {
 }
 
 func readGroup(item gjson.Result) group {
-	return group{model.ParseCount(item.Get("targetSize").Raw), model.ParseCount(item.Get("currentActions.none").Raw)}
+	return group{model.ParseCount(item.Get("targetSize").String()), model.ParseCount(item.Get("currentActions.none").String())}
 }
 
 func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
