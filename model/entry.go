@@ -110,7 +110,7 @@ func (w Write) Summary() string {
 
 // Report says how the write ended, and which steps were applied when it had several.
 func (w Write) Report() []string {
-	lines := []string{strings.TrimSuffix(w.Target+": "+string(w.Result)+": "+w.Message, ": ")}
+	lines := []string{strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": ")}
 	if len(w.Steps) > 1 {
 		for i, step := range w.Steps {
 			result := map[Result]string{Done: "applied", NotSent: "not applied"}[step.Result]

@@ -287,7 +287,7 @@ func (p *Plan) prominence(row [4]string) int {
 	key, setting := row[0], p.Pool.Schema.Row(row[0])
 	return slices.Index([]bool{
 		slices.ContainsFunc(p.Change.Edits, func(edit Edit) bool { return Fold(edit.Key) == Fold(key) }), row[3] != "",
-		setting != nil && setting.Group == GroupSize, key == KeyVersion || strings.HasPrefix(key, "machine."), true}, true)
+		setting != nil && setting.Group == GroupSize || key == KeyMachineType, key == KeyVersion || strings.HasPrefix(key, "machine."), true}, true)
 }
 
 // Impacts say what each step does to the nodes, numbered when there are several.
