@@ -127,4 +127,12 @@ func Keys(all ...Values) []string {
 }
 
 // Merge adds entries for keys that are not set yet.
-func (v Values) Merge(entries []Entry) Values { return NewValues(slices.Concat(v, entries)) }
+func (v Values) Merge(entries []Entry) Values {
+	merged := append(make(Values, 0, len(v)+len(entries)), v...)
+	for _, entry := range entries {
+		if i, found := merged.search(entry.Key); !found {
+			merged = slices.Insert(merged, i, entry)
+		}
+	}
+	return merged
+}

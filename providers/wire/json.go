@@ -32,11 +32,7 @@ func Split(text string) (document gjson.Result, rest string, err error) {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = endOfString(text, i)
 		case '{', '[':
 			if depth++; depth > MaxDepth {
 				return gjson.Result{}, "", ErrTooDeep
@@ -52,6 +48,24 @@ func Split(text string) (document gjson.Result, rest string, err error) {
 		}
 	}
 	return gjson.Result{}, "", ErrCutShort
+}
+
+// endOfString is the index of the quote that closes the one at start, or past the text's end.
+func endOfString(text string, start int) int {
+	for i := start; ; {
+		next := strings.IndexByte(text[i+1:], '"')
+		if next < 0 {
+			return len(text)
+		}
+		i += next + 1
+		escapes := 0
+		for text[i-escapes-1] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return i
+		}
+	}
 }
 
 // JSON is the reply's body, which must be one object.
