@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -250,14 +251,18 @@ func TestTenThousandPollsWithChurnLeakNothing(t *testing.T) {
 	})
 	w := watch(t, r, poll.Intervals{Changing: time.Millisecond, Operations: 20 * time.Millisecond, Fleet: 20 * time.Microsecond}, "gke-vmware", "gke-aws")
 	measure := func(after int64) (heap uint64, goroutines int) {
-		for polls.Load() < after {
-			w.Next(t.Context())
+		// Polling goes on while it is measured, so only the lowest of several readings is free of replies in flight.
+		heap = math.MaxUint64
+		for reading := range int64(20) {
+			for polls.Load() < after+10*reading {
+				w.Next(t.Context())
+			}
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&stats)
+			heap = min(heap, stats.HeapAlloc)
 		}
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return stats.HeapAlloc, runtime.NumGoroutine()
+		return heap, runtime.NumGoroutine()
 	}
 	earlyHeap, earlyGoroutines := measure(2_000)
 	lateHeap, lateGoroutines := measure(10_000)
