@@ -33,7 +33,7 @@ func pages() map[string]string {
 type page struct{ strings.Builder }
 
 func (p *page) table(heading string, titles ...string) {
-	fmt.Fprintf(p, "\n## %s\n\n", heading)
+	p.WriteString("\n## " + heading + "\n\n")
 	p.row(titles...)
 	p.WriteString(strings.Repeat("|---", len(titles)) + "|\n")
 }
