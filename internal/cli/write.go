@@ -198,7 +198,9 @@ func (a *app) writeBatch(ctx context.Context, w *world, flags *writeFlags, batch
 	case len(batch.Plans) == 0:
 		return nil
 	}
-	a.out.Lines(strings.Join(batch.Procedure(), "\n"))
+	for _, sentence := range batch.Procedure() {
+		a.out.Lines(sentence)
+	}
 	if flags.dryRun {
 		a.out.Linef("dry run: nothing was changed")
 		return nil
