@@ -87,7 +87,7 @@ func (o Operation) InFlight() bool { return o.Status == InProgress || o.Status =
 
 // Concerns reports whether the operation is known to be on the pool.
 func (o Operation) Concerns(pool *Pool) bool {
-	return o.Source.Provider == pool.Provider && o.Place == pool.Place && o.Source.Scope == pool.Scope
+	return o.Source == pool.Source() && o.Place == pool.Place
 }
 
 // Blocks reports whether the provider would refuse a write to the pool because of the operation.

@@ -14,10 +14,7 @@ func (s *Service) doubtNoChange(ctx context.Context, plans ...*model.Plan) {
 	if len(plans) == 0 {
 		return
 	}
-	writes, _ := s.Journal.Read() // without it there is still the warning
-	for _, write := range writes {
-		writes = append(writes, write.Pools...)
-	}
+	writes := s.everyWrite() // without the journal there is still the warning
 	for _, plan := range plans {
 		if operation := s.overtaking(ctx, plan, writes); operation != nil {
 			plan.Busy = operation

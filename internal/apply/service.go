@@ -201,19 +201,26 @@ func (s *Service) Operations(ctx context.Context, pool *model.Pool) ([]model.Ope
 	return operations, err
 }
 
+// everyWrite is the journal's entries and those inside its batches, or none if it cannot be read.
+func (s *Service) everyWrite() []model.Write {
+	writes, _ := s.Journal.Read()
+	var all []model.Write
+	for _, write := range writes {
+		all = append(append(all, write), write.Pools...)
+	}
+	return all
+}
+
 // claim ties to a pool the operations that the provider does not, but that the journal shows we started on it.
 func (s *Service) claim(operations []model.Operation, pool *model.Pool) {
 	unowned := func(o model.Operation) bool { return o.Place.Pool == "" && !o.BlocksCluster }
 	if !slices.ContainsFunc(operations, unowned) {
 		return
 	}
-	writes, _ := s.Journal.Read() // without it they stay with the cluster
 	ours := map[string]bool{}
-	for _, write := range writes {
-		for _, member := range append(write.Pools, write) {
-			for _, step := range member.Steps {
-				ours[step.Operation] = ours[step.Operation] || member.TargetByID == pool.ByID()
-			}
+	for _, write := range s.everyWrite() { // without the journal they stay with the cluster
+		for _, step := range write.Steps {
+			ours[step.Operation] = ours[step.Operation] || write.TargetByID == pool.ByID()
 		}
 	}
 	for i, operation := range operations {

@@ -159,14 +159,9 @@ func (a *app) startDemo(w *world, alibaba *ack.Options, googleOptions *google.Op
 	if err != nil {
 		return err
 	}
-	variables := map[string]string{}
-	for _, variable := range server.Env() {
-		name, value, _ := strings.Cut(variable, "=")
-		variables[name] = value
-	}
-	alibaba.Account = acksignin.Static(variables["ALIBABA_CLOUD_ACCESS_KEY_ID"], variables["ALIBABA_CLOUD_ACCESS_KEY_SECRET"])
+	alibaba.Account = acksignin.Static(sandbox.AccessKeyID, sandbox.AccessKeySecret)
 	alibaba.Endpoint, alibaba.ECSEndpoint = server.URL(), server.URL()
-	googleOptions.Account, googleOptions.Endpoint = googlesignin.Static(variables["CLOUDSDK_AUTH_ACCESS_TOKEN"]), server.URL()
+	googleOptions.Account, googleOptions.Endpoint = googlesignin.Static(sandbox.AccessToken), server.URL()
 	googleOptions.Projects = server.Projects()
 	w.Journal, w.mode = journal.At(state), "DEMO"
 	return nil

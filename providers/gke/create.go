@@ -2,7 +2,6 @@ package gke
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +9,8 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers/google"
+	"pooldeck/providers/google/standard"
 )
-
-var poolName = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$`)
 
 // ownedByGKE are the prefixes of keys that GKE adds itself, and refuses or doubles when they are declared.
 var ownedByGKE = []string{
@@ -48,9 +46,7 @@ func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
 // PlanCreate plans a new pool.
 func (*Provider) PlanCreate(draft *model.Draft) {
 	pool := draft.Pool
-	if !poolName.MatchString(pool.Name) {
-		draft.Refuse("name", "%q is not a valid name; use at most 40 lower-case letters, digits and '-', starting with a letter", pool.Name)
-	}
+	standard.CheckName(draft)
 	agreeWithTemplate(draft)
 	region := strings.Join(strings.SplitN(pool.Location+"--", "-", 3)[:2], "-")
 	if zones := draft.Values.Get(keyZones); zones.Set && !draft.Asked(keyZones) && !strings.Contains(zones.Text, `"`+region+"-") {

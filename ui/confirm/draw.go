@@ -155,7 +155,7 @@ func diffLines(plan *model.Plan, width int) (lines []text.Line) {
 		case key.Width()+change.Width() <= width:
 			lines = append(lines, key.Join(change))
 		default:
-			// A value is never cut: the operator confirms all of it.
+			// A value is wrapped rather than clipped, up to the length at which Wrap gives up.
 			lines = append(lines, text.Wrap(text.Space(2), text.Plain, row[0], width)...)
 			lines = append(lines, text.Wrap(text.Space(6), text.Strong, strings.TrimSpace(change.String()), width)...)
 		}
