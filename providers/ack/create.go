@@ -3,7 +3,6 @@ package ack
 import (
 	"encoding/base64"
 	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,10 +87,4 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 		}
 	}
 	draft.Create(shown, model.Request{Action: "CreateClusterNodePool", Method: http.MethodPost, Path: wire.Path("clusters", pool.Place.Cluster, "nodepools"), Body: body}, nil)
-}
-
-// PlanDelete deletes the pool with its nodes, as Terraform does. ACK has no etag.
-func (*Provider) PlanDelete(draft *model.Draft) {
-	draft.Delete("ACK releases pay-as-you-go instances with their disks.", model.Request{Action: "DeleteClusterNodepool",
-		Method: http.MethodDelete, Path: poolPath(draft.Pool), Query: url.Values{"force": {"true"}}}, nil)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -102,23 +101,6 @@ func sizing(draft *model.Draft) string {
 	}
 	draft.Refuse(model.KeySize, "the pool's size is unknown; add size=N")
 	return body
-}
-
-func settleManagement(draft *model.Draft) {
-	features := []string{model.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
-	turnsOn := slices.ContainsFunc(features, func(key string) bool { return draft.Changed(key) && draft.Values.Is(key) })
-	if !turnsOn || draft.Values.Is(keyManaged) || draft.Change.Exact {
-		return
-	}
-	if draft.Asked(keyManaged) {
-		draft.Refuse(keyManaged, "ACK repairs and upgrades only pools that it manages; set %s=true", keyManaged)
-	}
-	draft.Derive(keyManaged, model.Is("true"), "ACK repairs and upgrades only pools that it manages")
-	for _, key := range features {
-		if draft.Values.Is(key) && !draft.Changed(key) {
-			draft.Add(model.Warning, key, "%s is already true, and takes effect once the pool is managed", key)
-		}
-	}
 }
 
 // parallelism is a tenth of the pool unless the operator chose otherwise. ACK's own default

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
@@ -87,25 +85,4 @@ func (p *Provider) Source(_ context.Context, profile string) (providers.Source, 
 	}
 	return &source{options: p.options, http: p.http, account: accounts[i], limiters: map[string]*limiter{},
 		clusters: map[string]*model.Cluster{}, tasks: map[string]*task{}}, nil
-}
-
-// Open reads a saved pool or list of pools. Neither names its cluster.
-func (*Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
-	items, err := wire.Items(saved.Get("nodepools"), "nodepools")
-	if saved.Get("nodepool_info").IsObject() {
-		items = []gjson.Result{saved}
-	}
-	var pools []*model.Pool
-	for _, item := range items {
-		cluster := &model.Cluster{Location: item.Get("nodepool_info.region_id").Str, ID: model.Unnamed, Name: model.Unnamed}
-		if cluster.Location == "" {
-			cluster.Location = model.Unnamed
-		}
-		pool, err := readPool(item, model.Unnamed, cluster)
-		if err != nil {
-			return nil, err
-		}
-		pools = append(pools, pool)
-	}
-	return pools, err
 }

@@ -103,10 +103,3 @@ func chooseInitialCount(draft *model.Draft, zones int) {
 		draft.Need(model.KeySize)
 	}
 }
-
-// PlanDelete plans a delete. GKE takes no etag for it.
-func (*Provider) PlanDelete(draft *model.Draft) {
-	pool := draft.Pool
-	draft.Delete("GKE drains and deletes them.", model.Request{Method: http.MethodDelete, Path: poolPath(pool)}, nil)
-	draft.Steps[0].VendorCommand = google.Gcloud(pool, "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster)
-}

@@ -89,29 +89,6 @@ func flags(values model.Values) map[string][]string {
 	return all
 }
 
-// Template drops what is output-only, and the display name, which is the source's own.
-func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	raw := model.Drop(standard.Template(pool), "status", "validationCheck", "nodePoolAutoscaling")
-	if pool.Name != "" {
-		raw = model.Drop(raw, "displayName")
-	}
-	return raw
-}
-
-// PlanCreate plans a new pool.
-func (*Provider) PlanCreate(draft *model.Draft) {
-	settleSizing(draft)
-	draft.Need("machine.imageType")
-	if !draft.Values.Is(model.KeyAutoscaling) {
-		draft.Need(model.KeySize)
-	}
-	if draft.Refused() {
-		return
-	}
-	draft.Machine = describeMachine(draft.Values)
-	api.Create(draft, "vmwareNodePoolId", putLimits(draft.Patched(), draft.Values))
-}
-
 // PlanDelete plans a delete.
 func (*Provider) PlanDelete(draft *model.Draft) {
 	pool := draft.Pool

@@ -57,27 +57,6 @@ func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []st
 	step.Trial = google.Trial(step.Request)
 }
 
-// Template drops what both services mark output-only.
-func Template(pool *model.Pool) string {
-	return model.Drop(pool.Raw.JSON(), "name", "uid", "etag", "createTime", "updateTime", "deleteTime", "state", "reconciling")
-}
-
-// CheckName refuses a name that Google does not accept for a new pool.
-func CheckName(draft *model.Draft) {
-	if pool := draft.Pool; !poolID.MatchString(pool.Name) {
-		draft.Refuse("name", "%q is not a valid name; use at most 40 lower-case letters, digits and '-', starting with a letter", pool.Name)
-	}
-}
-
-// Create plans a create with the pool as its body.
-func (a *API) Create(draft *model.Draft, idParameter, body string) {
-	pool := draft.Pool
-	CheckName(draft)
-	request := model.Request{Method: http.MethodPost, Body: body, Query: url.Values{idParameter: {pool.Name}},
-		Path: google.Path(pool.Scope, pool.Location, a.Clusters, pool.Place.Cluster, a.Pools)}
-	draft.Create(draft.Patched(), request, google.Trial(request))
-}
-
 // Delete plans a delete that holds only if the pool is as it was read.
 func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
 	request := model.Request{Method: http.MethodDelete, Path: a.PoolPath(draft.Pool)}

@@ -1,0 +1,29 @@
+package model
+
+// Create adds the one step of a create. Its diff shows all that the body holds, listed or not.
+func (d *Draft) Create(pool string, request Request, trial *Request) {
+	for _, entry := range d.Values {
+		d.Diff = append(d.Diff, Diff{Key: entry.Key, New: Is(entry.Text), Note: d.notes[entry.Key]})
+	}
+	for _, entry := range d.Pool.Schema.Unlisted(pool) {
+		d.Diff = append(d.Diff, Diff{Key: RawPrefix + entry.Key, New: Is(entry.Text)})
+	}
+	d.SizeAfter = d.Values.Count(KeySize)
+	impact := "Adds " + d.Nodes() + "."
+	if !d.SizeAfter.Known {
+		impact = "Adds " + Plural(d.Values.Count(KeyMin).N, "node") + ", and more as the autoscaler sees fit."
+	}
+	d.Steps = append(d.Steps, Step{Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
+}
+
+// RawPrefix marks a line of a create's diff that is a path in the API's JSON, not a setting.
+const RawPrefix = "raw:"
+
+// Need refuses a create that lacks any of the keys.
+func (d *Draft) Need(keys ...string) {
+	for _, key := range keys {
+		if !d.Values.Get(key).Set {
+			d.Refuse(key, "a new pool on %s needs %s; add %s=VALUE", d.Pool.Schema.Title, key, key)
+		}
+	}
+}
