@@ -9,11 +9,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"pooldeck/internal/glyph"
 	"pooldeck/internal/output"
 	"pooldeck/model"
 )
 
-// meter shows progress: one redrawn line on a terminal, and a plain line for each change elsewhere.
+// meter shows progress: one redrawn line on a terminal that can redraw, and a plain line for each change elsewhere.
 type meter struct {
 	out    *output.Printer
 	screen *os.File
@@ -26,7 +27,11 @@ type meter struct {
 }
 
 func (a *app) meter(named bool) *meter {
-	return &meter{out: a.out, screen: terminal(a.streams.Out), named: named, last: map[*model.Cluster]string{}}
+	m := &meter{out: a.out, named: named, last: map[*model.Cluster]string{}}
+	if !glyph.DumbTerminal() {
+		m.screen = terminal(a.streams.Out)
+	}
+	return m
 }
 
 func (m *meter) show(progress model.Progress) {
@@ -38,11 +43,14 @@ func (m *meter) show(progress model.Progress) {
 	}
 	if m.screen != nil && progress.Finished == nil {
 		width, _, _ := term.GetSize(int(m.screen.Fd()))
-		m.out.Raw("\r" + ansi.Truncate(gauge(progress.Operation)+model.Clean(text), max(width-1, 20), "…") + ansi.EraseLineRight)
+		line := m.out.Printable(gauge(progress.Operation) + text)
+		line = ansi.Truncate(line, max(width-1, 20), m.out.Printable("…"))
+		m.out.Raw("\r" + line + ansi.EraseLineRight)
 		m.drawn = true
 		return
 	}
-	if m.erase(); m.last[progress.Pool.Parent] != text {
+	m.erase()
+	if m.last[progress.Pool.Parent] != text {
 		m.last[progress.Pool.Parent] = text
 		m.out.Linef("%s", text)
 	}

@@ -74,7 +74,14 @@ func Main() int {
 
 // Run runs a command line and returns its exit status.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	a := &app{streams: streams, args: args, out: &output.Printer{To: streams.Out}, err: &output.Printer{To: streams.Err}}
+	ascii := converterFor(args)
+	a := &app{
+		streams: streams,
+		args:    args,
+		out:     &output.Printer{To: streams.Out, ASCII: ascii},
+		// Standard error carries no JSON, YAML or CSV, so all of it is converted, prompts included.
+		err: &output.Printer{To: ascii.Writer(streams.Err), ASCII: ascii},
+	}
 	defer func() {
 		for _, cleanup := range slices.Backward(a.cleanups) {
 			cleanup()
@@ -83,8 +90,8 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	root := a.command()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
-	root.SetErr(streams.Err)
+	root.SetOut(ascii.Writer(streams.Out))
+	root.SetErr(ascii.Writer(streams.Err))
 	err := root.ExecuteContext(ctx)
 	if a.out.Err != nil {
 		err = &exit{exitFailed, "cannot write the output: " + a.out.Err.Error()}
@@ -112,6 +119,9 @@ func (a *app) command() *cobra.Command {
 	}
 	view := viewFlags(root)
 	root.RunE = func(cmd *cobra.Command, args []string) error { return a.dashboard(cmd, args, view) }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		a.out.DataTables = cmd.Name() == "get" || cmd.Name() == "list"
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"pooldeck/internal/glyph"
 	"pooldeck/model"
 	"pooldeck/model/snapshot"
 )
@@ -18,6 +19,20 @@ import (
 type Printer struct {
 	To  io.Writer
 	Err error
+	// ASCII, if set, converts the symbols in lines and tables. JSON, YAML and CSV stay exact.
+	ASCII *glyph.Converter
+	// DataTables says that tables hold only users' data, so that a symbol in one is theirs.
+	DataTables bool
+}
+
+// Printable makes text safe for one line, in symbols that the terminal has.
+func (p *Printer) Printable(text string) string { return p.ASCII.Text(model.Clean(text)) }
+
+func (p *Printer) cell(text string) string {
+	if p.ASCII != nil && p.DataTables {
+		return glyph.Data(model.Clean(text))
+	}
+	return p.Printable(text)
 }
 
 // Raw writes text that is already safe.
@@ -30,13 +45,13 @@ func (p *Printer) Raw(text string) {
 // Lines prints text, keeping only its line breaks.
 func (p *Printer) Lines(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
-		p.Raw(model.Clean(line) + "\n")
+		p.Raw(p.Printable(line) + "\n")
 	}
 }
 
 // Linef prints one line.
 func (p *Printer) Linef(format string, args ...any) {
-	p.Raw(model.Clean(fmt.Sprintf(format, args...)) + "\n")
+	p.Raw(p.Printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
 // Table prints rows in aligned columns, measured in terminal cells.
@@ -44,7 +59,8 @@ func (p *Printer) Table(rows [][]string) {
 	var widths []int
 	for _, row := range rows {
 		for i := range row {
-			if row[i] = model.Clean(row[i]); i == len(widths) {
+			row[i] = p.cell(row[i])
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			if len(row) > 1 {
@@ -98,15 +114,5 @@ func (p *Printer) Value(format Format, value any) {
 	if format == YAML {
 		text = snapshot.YAML(text)
 	}
-	// Both encoders leave some controls and direction overrides as they are, always inside double quotes.
-	var escaped strings.Builder
-	escaped.Grow(len(text))
-	for _, r := range text {
-		if r != '\n' && model.Unsafe(r) {
-			fmt.Fprintf(&escaped, `\u%04x`, r)
-		} else {
-			escaped.WriteRune(r)
-		}
-	}
-	p.Raw(escaped.String())
+	p.Raw(EscapeControls(text))
 }

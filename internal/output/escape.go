@@ -1,0 +1,23 @@
+package output
+
+import (
+	"fmt"
+	"strings"
+
+	"pooldeck/model"
+)
+
+// EscapeControls rewrites the controls and direction overrides that the JSON and YAML encoders leave
+// as they are. Those are always inside double quotes, where \uXXXX reads back as the same character.
+func EscapeControls(encoded string) string {
+	var escaped strings.Builder
+	escaped.Grow(len(encoded))
+	for _, r := range encoded {
+		if r != '\n' && model.Unsafe(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
