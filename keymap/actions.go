@@ -108,6 +108,15 @@ const (
 	NewOnly        Action = "new-nodes-only"
 )
 
+// StartsText reports whether an action opens something to type in, so that text may follow its key.
+func StartsText(action Action) bool {
+	switch action {
+	case Filter, Palette, Edit, EditYAML, Scale, Upgrade, Clone, Delete, Steer, Columns, Fix, Undo:
+		return true
+	}
+	return false
+}
+
 // Binding is one row of the table.
 type Binding struct {
 	Action Action
@@ -137,7 +146,7 @@ var defaults = []Binding{
 	{PageDown, Move, keys("ctrl+f", "pgdown"), "page down", "Move down a page"},
 	{PageUp, Move, keys("ctrl+b", "pgup"), "page up", "Move up a page"},
 	{Open, Move, keys("enter", "d"), "open", "Open what is under the cursor"},
-	{Filter, Move, keys("/"), "filter", "Filter the fleet with a query, or search the detail pane"},
+	{Filter, Move, keys("/"), "filter", "Filter the rows, or search the detail pane"},
 
 	{Edit, Pool, keys("e"), "edit", "Edit the pool, or all marked pools, in a form"},
 	{Scale, Pool, keys("s"), "scale", "Resize, or set the limits of an autoscaled pool"},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
@@ -24,12 +26,16 @@ type Screen struct {
 	// audited is the fleet that the latest audit was started on.
 	audited *model.Fleet
 	running bool
-	cursor  widget.Cursor
+	filter  *widget.Filter
+	// shown are the findings that pass the filter. The cursor is among these.
+	shown  []audit.Finding
+	cursor widget.Cursor
 }
 
 // Open audits the pools that a query matches.
 func Open(session *screen.Session, match query.Query) {
 	s := &Screen{session: session, match: match}
+	s.filter = widget.NewFilter(session.Catalog, s.refilter)
 	session.Push(s)
 	s.FleetChanged()
 }
@@ -44,21 +50,42 @@ func (s *Screen) FleetChanged() {
 	s.session.Go(func() screen.Then {
 		report := audit.Run(fleet, s.match, s.session.Silences)
 		return func() {
-			was := s.finding()
 			s.report, s.running = &report, false
-			s.cursor.Keep(slices.IndexFunc(report.Findings, func(f audit.Finding) bool {
-				return was != nil && f.Pool.Key == was.Pool.Key && f.Rule == was.Rule && f.Reason == was.Reason
-			}), len(report.Findings))
+			index := s.narrow()
+			s.cursor.Keep(index, len(s.shown))
 			s.FleetChanged()
 		}
 	})
 }
 
+func (s *Screen) refilter() {
+	index := s.narrow()
+	s.cursor.Refilter(index, len(s.shown))
+}
+
+// narrow applies the filter, and returns where the cursor's finding is now, or -1.
+func (s *Screen) narrow() int {
+	if s.report == nil {
+		return -1
+	}
+	was := s.finding()
+	s.shown = nil
+	for _, finding := range s.report.Findings {
+		row := strings.Join([]string{finding.Pool.String(), finding.Rule, finding.Severity.String(), finding.Reason}, " ")
+		if s.filter.Matches(row, finding.Pool) {
+			s.shown = append(s.shown, finding)
+		}
+	}
+	return slices.IndexFunc(s.shown, func(f audit.Finding) bool {
+		return was != nil && f.Pool.Key == was.Pool.Key && f.Rule == was.Rule && f.Reason == was.Reason
+	})
+}
+
 func (s *Screen) finding() *audit.Finding {
-	if s.report == nil || len(s.report.Findings) == 0 {
+	if len(s.shown) == 0 {
 		return nil
 	}
-	return &s.report.Findings[s.cursor.Index]
+	return &s.shown[s.cursor.Index]
 }
 
 // Selected is the pool of the finding under the cursor.
@@ -75,28 +102,36 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (*Screen) Hints() []keymap.Action {
-	return []keymap.Action{keymap.Fix, keymap.Open, keymap.Edit, keymap.Back, keymap.Help}
-}
+func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Fix, keymap.Open, keymap.Edit) }
 
-// Act moves, opens and fixes.
+// Type takes keys while the filter is being typed.
+func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+
+// Act moves, filters, opens and fixes.
 func (s *Screen) Act(action keymap.Action) bool {
 	finding := s.finding()
 	switch {
-	case finding == nil:
-		return false
-	case action == keymap.Open:
+	case action == keymap.Fix:
+		s.fix(finding)
+	case action == keymap.Open && finding != nil:
 		detail.Open(s.session, finding.Pool)
-	case action != keymap.Fix:
-		return s.cursor.Move(action, len(s.report.Findings))
+	default:
+		return s.filter.Act(action) || s.cursor.Move(action, len(s.shown))
+	}
+	return true
+}
+
+func (s *Screen) fix(finding *audit.Finding) {
+	switch {
+	case finding == nil:
+		s.session.Refuse("There is no finding under the cursor.")
 	case len(finding.Fix) == 0:
-		s.session.Say(text.Warn, "No edit mends this finding.")
+		s.session.Refuse("No edit mends this finding.")
 	case s.session.Backend.Locked(finding.Pool) != "":
-		s.session.Say(text.Warn, "Read-only: "+s.session.Backend.Locked(finding.Pool)+".")
+		s.session.Refuse("Read-only: " + s.session.Backend.Locked(finding.Pool) + ".")
 	default:
 		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Fix...)
 	}
-	return true
 }
 
 // Draw lists the findings, with the whole of the one under the cursor below.
@@ -105,9 +140,11 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	title := text.Of(text.Heading, strings.TrimRight(" Audit "+s.match.Text, " ")+"  ")
 	if s.report == nil {
 		block.Add(title.Add(text.Dim, "working…"))
+		block.Append(s.filter.Draw(0, 0, width))
 		return block
 	}
 	block.Add(text.Wrap(title, text.Plain, s.report.Summary(), width)...)
+	block.Append(s.filter.Draw(len(s.shown), len(s.report.Findings), width))
 	chosen := s.finding()
 	if chosen == nil {
 		return block
@@ -122,9 +159,9 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	}
 	bottom.Fill(max(len(bottom.Lines), bottomHeight))
 	room := height - len(bottom.Lines)
-	from, to := s.cursor.Window(len(s.report.Findings), room-len(block.Lines))
+	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
 	for i := from; i < to; i++ {
-		finding := s.report.Findings[i]
+		finding := s.shown[i]
 		severity := map[audit.Severity]text.Line{audit.Critical: text.Of(text.Bad, "✖ critical"), audit.Warning: text.Of(text.Warn, "▲ warning"), audit.Notice: text.Of(text.Busy, "· notice")}[finding.Severity]
 		block.Add(s.cursor.Row(i, severity.Fit(severityWidth).Join(text.Of(text.Plain, finding.Rule).Fit(ruleWidth),
 			text.Of(text.Strong, finding.Pool.Short()).Fit(min(width/3, 34))).Add(text.Dim, " "+finding.Reason), width))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/keymap"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -15,6 +17,7 @@ import (
 type Screen struct {
 	session *screen.Session
 	scopes  []keymap.Scope
+	filter  *widget.Filter
 	scroll  widget.Scroll
 }
 
@@ -27,24 +30,35 @@ func Open(session *screen.Session) {
 			scopes = append(scopes, scope)
 		}
 	}
-	session.Push(&Screen{session: session, scopes: scopes})
+	s := &Screen{session: session, scopes: scopes}
+	s.filter = widget.NewFilter(nil, func() { s.scroll = widget.Scroll{} })
+	session.Push(s)
 }
 
 // Scopes are those of a page to read.
 func (*Screen) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Global, keymap.Move} }
 
 // Hints name the way out.
-func (*Screen) Hints() []keymap.Action {
-	return []keymap.Action{keymap.Down, keymap.PageDown, keymap.Back}
-}
+func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Down, keymap.PageDown) }
 
-// Act scrolls, and closes on the help key.
+// Type takes keys while the filter is being typed.
+func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+
+// Act scrolls and filters, and closes on the help key.
 func (s *Screen) Act(action keymap.Action) bool {
 	if action == keymap.Help {
 		s.session.Pop(s)
 		return true
 	}
-	return s.scroll.Move(action)
+	return s.filter.Act(action) || s.scroll.Move(action)
+}
+
+// matching lists a scope's bindings that pass the filter.
+func (s *Screen) matching(scope keymap.Scope) []keymap.Binding {
+	return slices.DeleteFunc(s.session.Keys.In(scope), func(binding keymap.Binding) bool {
+		words := append([]string{string(scope), string(binding.Action), binding.Help}, binding.Keys...)
+		return !s.filter.Matches(strings.Join(words, " "), nil)
+	})
 }
 
 // Draw uses two columns when they fit.
@@ -55,9 +69,15 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 		columnWidth = width / 2
 	}
 	var lines []text.Line
+	shown := 0
 	for _, scope := range s.scopes {
+		bindings := s.matching(scope)
+		if len(bindings) == 0 {
+			continue
+		}
+		shown += len(bindings)
 		lines = append(lines, text.Of(text.Heading, " "+string(scope)))
-		for _, binding := range s.session.Keys.In(scope) {
+		for _, binding := range bindings {
 			keys := strings.Join(binding.Keys, " ")
 			if keys == "" {
 				keys = s.session.Keys.Key(binding.Action)
@@ -66,11 +86,12 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 		}
 		lines = append(lines, nil)
 	}
-	if columnWidth < width {
+	if columnWidth < width && shown > 0 {
 		half := len(lines) / 2
 		half += slices.IndexFunc(lines[half:], func(line text.Line) bool { return line == nil }) + 1
 		lines = text.Beside(text.Block{Lines: lines[:half]}, columnWidth-1, text.Dim, text.Block{Lines: lines[half:]}, half).Lines
 	}
-	block.Add(s.scroll.Window(lines, height)...)
+	block.Append(s.filter.Draw(shown, len(s.session.Keys.Bindings), width))
+	block.Add(s.scroll.Window(lines, height-len(block.Lines))...)
 	return block
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/confirm"
@@ -18,8 +20,13 @@ import (
 // Screen is the history screen, newest entry first.
 type Screen struct {
 	session *screen.Session
-	writes  []model.Write
-	err     error
+	// all is the journal. descriptions is the text that the filter searches, made when first needed.
+	all          []model.Write
+	descriptions []string
+	filter       *widget.Filter
+	// shown are the entries that pass the filter. The cursor is among these.
+	shown []model.Write
+	err   error
 	// loading is set while a read is under way, and outdated when another should follow it.
 	loading, outdated bool
 	cursor            widget.Cursor
@@ -28,6 +35,7 @@ type Screen struct {
 // Open shows the screen.
 func Open(session *screen.Session) {
 	s := &Screen{session: session}
+	s.filter = widget.NewFilter(nil, s.refilter)
 	session.Push(s)
 	s.FleetChanged()
 }
@@ -45,13 +53,49 @@ func (s *Screen) FleetChanged() {
 			rows = append(append(rows, write), write.Pools...)
 		}
 		return func() {
-			index := slices.IndexFunc(rows, func(w model.Write) bool { return len(s.writes) > 0 && w.ID == s.writes[s.cursor.Index].ID })
-			s.writes, s.err, s.loading = rows, err, false
-			if s.cursor.Keep(index, len(rows)); s.outdated {
+			s.all, s.descriptions = rows, nil
+			s.err, s.loading = err, false
+			index := s.narrow()
+			s.cursor.Keep(index, len(s.shown))
+			if s.outdated {
 				s.FleetChanged()
 			}
 		}
 	})
+}
+
+func (s *Screen) refilter() {
+	index := s.narrow()
+	s.cursor.Refilter(index, len(s.shown))
+}
+
+// narrow applies the filter, and returns where the cursor's entry is now, or -1.
+func (s *Screen) narrow() int {
+	was := ""
+	if len(s.shown) > 0 {
+		was = s.shown[s.cursor.Index].ID
+	}
+	s.shown = s.matching()
+	return slices.IndexFunc(s.shown, func(write model.Write) bool { return write.ID == was })
+}
+
+func (s *Screen) matching() []model.Write {
+	if !s.filter.Active() {
+		return s.all
+	}
+	if s.descriptions == nil {
+		for _, write := range s.all {
+			words := []string{write.ID, write.Target, write.Standing(), write.Summary(), write.User, write.Message}
+			s.descriptions = append(s.descriptions, strings.Join(words, " "))
+		}
+	}
+	var matching []model.Write
+	for i, description := range s.descriptions {
+		if s.filter.Matches(description, nil) {
+			matching = append(matching, s.all[i])
+		}
+	}
+	return matching
 }
 
 // Scopes are the history's own.
@@ -60,14 +104,21 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (*Screen) Hints() []keymap.Action { return []keymap.Action{keymap.Undo, keymap.Back, keymap.Help} }
+func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Undo) }
 
-// Act moves and undoes.
+// Type takes keys while the filter is being typed.
+func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+
+// Act moves, filters and undoes.
 func (s *Screen) Act(action keymap.Action) bool {
-	if action != keymap.Undo || len(s.writes) == 0 {
-		return s.cursor.Move(action, len(s.writes))
+	if action != keymap.Undo {
+		return s.filter.Act(action) || s.cursor.Move(action, len(s.shown))
 	}
-	id, backend := s.writes[s.cursor.Index].ID, s.session.Backend
+	if len(s.shown) == 0 {
+		s.session.Refuse("There is no entry under the cursor.")
+		return true
+	}
+	id, backend := s.shown[s.cursor.Index].ID, s.session.Backend
 	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Sent: s.FleetChanged,
 		Make: func(ctx context.Context, _ model.Change) (confirm.Proposal, error) {
 			write, err := backend.Undoable(id)
@@ -85,17 +136,18 @@ func (s *Screen) Act(action keymap.Action) bool {
 // Draw lists the entries, with the whole of the one under the cursor below.
 func (s *Screen) Draw(width, height int) (block text.Block) {
 	block.Add(text.Of(text.Heading, " History").Add(text.Dim, "  newest first"))
+	block.Append(s.filter.Draw(len(s.shown), len(s.all), width))
 	switch {
 	case s.err != nil:
 		block.Add(text.Wrap(text.Of(text.Bad, " ✖ "), text.Bad, s.err.Error(), width)...)
 		return block
-	case len(s.writes) == 0:
-		if !s.loading {
+	case len(s.shown) == 0:
+		if !s.loading && len(s.all) == 0 {
 			block.Add(nil, text.Of(text.Dim, "  Nothing has been written yet."))
 		}
 		return block
 	}
-	chosen := s.writes[s.cursor.Index]
+	chosen := s.shown[s.cursor.Index]
 	bottom := text.Block{Lines: []text.Line{text.Of(text.Dim, strings.Repeat("─", width)),
 		text.Of(text.Dim, " entry "+chosen.ID+" by "+chosen.User+", "+chosen.Time.Local().Format(time.DateTime))}}
 	for _, line := range append(chosen.Report(), chosen.Summary()) {
@@ -108,9 +160,9 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	}
 	bottom.Fill(min(height/2, 10))
 	room := height - len(bottom.Lines)
-	from, to := s.cursor.Window(len(s.writes), room-1)
+	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
 	for i := from; i < to; i++ {
-		write, role := s.writes[i], text.Good
+		write, role := s.shown[i], text.Good
 		if write.Result == model.Sending {
 			role = text.Busy
 		} else if !write.Result.OK() {

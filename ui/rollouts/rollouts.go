@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
@@ -18,7 +21,9 @@ const linesEach = 3
 
 // Screen is the rollouts screen.
 type Screen struct {
-	session    *screen.Session
+	session *screen.Session
+	filter  *widget.Filter
+	// operations are those that pass the filter. The cursor is among these.
 	operations []model.Operation
 	cursor     widget.Cursor
 }
@@ -26,20 +31,45 @@ type Screen struct {
 // Open shows the screen.
 func Open(session *screen.Session) {
 	s := &Screen{session: session}
+	s.filter = widget.NewFilter(session.Catalog, s.refilter)
 	s.FleetChanged()
 	session.Push(s)
 }
 
-// FleetChanged puts those in flight first, then failures, and keeps the cursor on its operation.
+// FleetChanged keeps the cursor on its operation.
 func (s *Screen) FleetChanged() {
+	index := s.narrow()
+	s.cursor.Keep(index, len(s.operations))
+}
+
+func (s *Screen) refilter() {
+	index := s.narrow()
+	s.cursor.Refilter(index, len(s.operations))
+}
+
+// narrow applies the filter and puts those in flight first, then failures.
+// It returns where the cursor's operation is now, or -1.
+func (s *Screen) narrow() int {
 	var id string
 	if s.cursor.Index < len(s.operations) {
 		id = s.operations[s.cursor.Index].ID
 	}
 	rank := map[model.Status]int{model.Failed: 1, model.Cancelled: 2, model.Succeeded: 2}
-	s.operations = slices.Clone(s.session.Fleet.Operations)
+	s.operations = slices.DeleteFunc(slices.Clone(s.session.Fleet.Operations), s.hidden)
 	slices.SortStableFunc(s.operations, func(a, b model.Operation) int { return rank[a.Status] - rank[b.Status] })
-	s.cursor.Keep(slices.IndexFunc(s.operations, func(o model.Operation) bool { return o.ID == id }), len(s.operations))
+	return slices.IndexFunc(s.operations, func(o model.Operation) bool { return o.ID == id })
+}
+
+func (s *Screen) hidden(operation model.Operation) bool {
+	if !s.filter.Active() {
+		return false
+	}
+	address := operation.Source.String() + "/" + operation.Place.Location + "/" + operation.Target()
+	words := []string{address, operation.Kind, string(operation.Status), operation.Stage, operation.ID, operation.Message}
+	if stall := operation.Stall(s.session.Now); stall != "" {
+		words = append(words, "stalled", stall)
+	}
+	return !s.filter.Matches(strings.Join(words, " "), s.poolOf(operation))
 }
 
 // Selected is the pool of the operation under the cursor, if it has one.
@@ -63,31 +93,38 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (*Screen) Hints() []keymap.Action {
-	return []keymap.Action{keymap.Steer, keymap.Open, keymap.Mark, keymap.Back, keymap.Help}
+func (s *Screen) Hints() []keymap.Action {
+	return s.filter.Hints(keymap.Steer, keymap.Open, keymap.Mark)
 }
 
-// Act moves and opens.
+// Type takes keys while the filter is being typed.
+func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+
+// Act moves, filters and opens.
 func (s *Screen) Act(action keymap.Action) bool {
 	if pool := s.Selected(); action == keymap.Open && pool != nil {
 		detail.Open(s.session, pool)
 		return true
 	}
-	return s.cursor.Move(action, len(s.operations))
+	return s.filter.Act(action) || s.cursor.Move(action, len(s.operations))
 }
 
 // Draw gives each operation three lines, and the one under the cursor its ID and whole message.
 func (s *Screen) Draw(width, height int) (block text.Block) {
-	inFlight := len(slices.DeleteFunc(slices.Clone(s.operations), func(o model.Operation) bool { return !o.InFlight() }))
+	all := s.session.Fleet.Operations
+	inFlight := len(slices.DeleteFunc(slices.Clone(all), func(o model.Operation) bool { return !o.InFlight() }))
 	block.Add(text.Of(text.Heading, " Rollouts").Add(text.Plain, fmt.Sprintf("  %d in flight", inFlight)).
-		Add(text.Dim, fmt.Sprintf(", %d ended in the last hour", len(s.operations)-inFlight)))
+		Add(text.Dim, fmt.Sprintf(", %d ended in the last hour", len(all)-inFlight)))
 	for _, source := range s.session.Fleet.Sources {
 		if source.Caveat != "" && len(block.Lines) < 3 {
 			block.Add(text.Of(text.Warn, " ▲ "+source.ID.String()+": "+source.Caveat))
 		}
 	}
-	if len(s.operations) == 0 {
+	block.Append(s.filter.Draw(len(s.operations), len(all), width))
+	if len(all) == 0 {
 		block.Add(nil, text.Of(text.Dim, "  Nothing is in flight."))
+	}
+	if len(s.operations) == 0 {
 		return block
 	}
 	chosen := s.operations[s.cursor.Index]

@@ -62,6 +62,8 @@ type Notice struct {
 	Role  text.Role
 	Text  string
 	Since time.Time
+	// Refusal is set when the notice stands in for an input that did not open.
+	Refusal bool
 }
 
 // Session is the state that every screen can see. Only the event loop touches it.
@@ -131,12 +133,19 @@ func (s *Session) Drain() tea.Cmd {
 }
 
 // Say flashes a message in the footer.
-func (s *Session) Say(role text.Role, message string) { s.Flash = Notice{role, message, s.Now} }
+func (s *Session) Say(role text.Role, message string) {
+	s.Flash = Notice{Role: role, Text: message, Since: s.Now}
+}
+
+// Refuse says why a key did not open its form or dialog. Text typed ahead for that is then dropped.
+func (s *Session) Refuse(reason string) {
+	s.Flash = Notice{Role: text.Warn, Text: reason, Since: s.Now, Refusal: true}
+}
 
 // Alert keeps bad news in view until it is dismissed.
 func (s *Session) Alert(message string) {
 	const most = 20
-	s.Alerts = append(s.Alerts[max(len(s.Alerts)+1-most, 0):], Notice{text.Bad, message, s.Now})
+	s.Alerts = append(s.Alerts[max(len(s.Alerts)+1-most, 0):], Notice{Role: text.Bad, Text: message, Since: s.Now})
 }
 
 // Announce rings the bell and raises a desktop notification.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/screen"
@@ -15,6 +17,8 @@ import (
 // Screen is the sources screen.
 type Screen struct {
 	session *screen.Session
+	filter  *widget.Filter
+	// sources are those that pass the filter. The cursor is among these.
 	sources []model.SourceStatus
 	cursor  widget.Cursor
 }
@@ -22,17 +26,36 @@ type Screen struct {
 // Open shows the screen, with the cursor on the first source that fails.
 func Open(session *screen.Session) {
 	s := &Screen{session: session, sources: session.Fleet.Sources}
+	s.filter = widget.NewFilter(nil, s.refilter)
 	s.cursor.Keep(slices.IndexFunc(s.sources, func(source model.SourceStatus) bool { return source.Problem != "" }), len(s.sources))
 	session.Push(s)
 }
 
 // FleetChanged keeps the cursor on its source.
 func (s *Screen) FleetChanged() {
-	index := slices.IndexFunc(s.session.Fleet.Sources, func(source model.SourceStatus) bool {
-		return len(s.sources) > 0 && source.ID == s.sources[s.cursor.Index].ID
-	})
-	s.sources = s.session.Fleet.Sources
+	index := s.narrow()
 	s.cursor.Keep(index, len(s.sources))
+}
+
+func (s *Screen) refilter() {
+	index := s.narrow()
+	s.cursor.Refilter(index, len(s.sources))
+}
+
+// narrow applies the filter, and returns where the cursor's source is now, or -1.
+func (s *Screen) narrow() int {
+	var was model.SourceID
+	if len(s.sources) > 0 {
+		was = s.sources[s.cursor.Index].ID
+	}
+	s.sources = nil
+	for _, source := range s.session.Fleet.Sources {
+		row := strings.Join([]string{source.ID.String(), source.Health(), source.Problem, source.Caveat}, " ")
+		if s.filter.Matches(row, nil) {
+			s.sources = append(s.sources, source)
+		}
+	}
+	return slices.IndexFunc(s.sources, func(source model.SourceStatus) bool { return source.ID == was })
 }
 
 // Scopes are the screen's own.
@@ -41,14 +64,15 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (*Screen) Hints() []keymap.Action {
-	return []keymap.Action{keymap.Retry, keymap.Refresh, keymap.Back, keymap.Help}
-}
+func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Retry, keymap.Refresh) }
 
-// Act moves and retries.
+// Type takes keys while the filter is being typed.
+func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+
+// Act moves, filters and retries.
 func (s *Screen) Act(action keymap.Action) bool {
 	if action != keymap.Retry || len(s.sources) == 0 {
-		return s.cursor.Move(action, len(s.sources))
+		return s.filter.Act(action) || s.cursor.Move(action, len(s.sources))
 	}
 	id := s.sources[s.cursor.Index].ID
 	s.session.Backend.Refresh(id)
@@ -59,8 +83,11 @@ func (s *Screen) Act(action keymap.Action) bool {
 // Draw lists the sources, with all that is known of the one under the cursor below.
 func (s *Screen) Draw(width, height int) (block text.Block) {
 	block.Add(text.Of(text.Heading, " Sources"))
-	if len(s.sources) == 0 {
+	block.Append(s.filter.Draw(len(s.sources), len(s.session.Fleet.Sources), width))
+	if len(s.session.Fleet.Sources) == 0 {
 		block.Add(nil, text.Of(text.Dim, "  Nobody is signed in."))
+	}
+	if len(s.sources) == 0 {
 		return block
 	}
 	chosen := s.sources[s.cursor.Index]
@@ -71,7 +98,7 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	}
 	bottom.Fill(min(max(len(bottom.Lines), 6), height*2/3))
 	room := height - len(bottom.Lines)
-	from, to := s.cursor.Window(len(s.sources), room-1)
+	from, to := s.cursor.Window(len(s.sources), room-len(block.Lines))
 	for i := from; i < to; i++ {
 		block.Add(s.cursor.Row(i, s.line(s.sources[i], width), width))
 	}

@@ -48,6 +48,9 @@ func (c *Cursor) Keep(index, count int) {
 	c.Index = max(min(c.Index, count-1), 0)
 }
 
+// Refilter stays on a row that is now at index. For -1 it goes to the top.
+func (c *Cursor) Refilter(index, count int) { c.Keep(max(index, 0), count) }
+
 // Window returns the rows to draw. It jumps half a page at a time: beside a second pane the
 // terminal cannot scroll, so a line at a time would resend the whole list for every key.
 func (c *Cursor) Window(count, height int) (from, to int) {

@@ -77,7 +77,12 @@ func (i *Input) Draw(width int) (text.Line, int) {
 	if i.replacing {
 		role = text.Inverse
 	}
-	line, x := text.Of(role, i.Value()), text.Of(role, string(letters[:min(i.editor.Position(), len(letters))])).Width()
+	// Only what is near the cursor is measured, or a long paste would cost its length for every key.
+	position := min(i.editor.Position(), len(letters))
+	reach := 2 * max(width, 1)
+	from, to := max(position-reach, 0), min(position+reach, len(letters))
+	line := text.Of(role, string(letters[from:to]))
+	x := text.Of(role, string(letters[from:position])).Width()
 	start := max(x-width+1, 0)
 	return line.Cut(start, start+width), x - start
 }
