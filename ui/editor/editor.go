@@ -5,18 +5,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"pooldeck/internal/output"
 	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/snapshot"
 	"pooldeck/ui/confirm"
+	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
@@ -34,10 +34,21 @@ type draft struct {
 type Editor struct {
 	session *screen.Session
 	drafts  map[model.Key]draft
+	files   *tempFiles
 }
 
 // New has no drafts.
-func New(session *screen.Session) *Editor { return &Editor{session, map[model.Key]draft{}} }
+func New(session *screen.Session) *Editor {
+	return &Editor{session: session, drafts: map[model.Key]draft{}, files: &tempFiles{paths: map[string]bool{}}}
+}
+
+// Close removes any file that is still being edited, as after a hang-up. It may be called from any goroutine.
+func (e *Editor) Close() { e.files.close() }
+
+// settingsText is a pool's settings as the editor gets them, with nothing that could act on a terminal.
+func settingsText(pool *model.Pool) string {
+	return output.EscapeControls(snapshot.Editable(pool.Schema, editable(pool)))
+}
 
 func editable(pool *model.Pool) model.Values {
 	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry model.Entry) bool { return pool.Schema.Row(entry.Key).Access != model.Editable })
@@ -48,7 +59,7 @@ func (e *Editor) Open(pool *model.Pool) {
 	current, resumed := e.drafts[pool.Key]
 	if !resumed {
 		current = draft{pool, "# " + model.Clean(pool.String()) + "\n# Change, add or delete lines; a deleted line unsets its key. You confirm before anything is sent.\n" +
-			"# An empty file cancels.\n" + snapshot.Editable(pool.Schema, editable(pool))}
+			"# An empty file cancels.\n" + settingsText(pool)}
 	}
 	e.launch(current, nil)
 }
@@ -60,33 +71,35 @@ func (e *Editor) launch(current draft, problem error) {
 	} else if kept {
 		content = mistake + "This is your unsent draft; only what you changed in it will be sent. Empty the file to start from the pool as it is now.\n" + content
 	}
+	// A dialog stays up meanwhile, so that keys typed for the editor are not taken for commands.
+	waiting := picker.Open(e.session, "Editing "+current.pool.Short(), nil)
+	waiting.Waiting = "Waiting for the editor…"
 	e.session.Go(func() screen.Then {
-		file, err := os.CreateTemp("", "pooldeck-*.yaml")
-		if err == nil {
-			_, err = file.WriteString(content)
-			err = errors.Join(err, file.Close())
-		}
+		path, err := e.files.create(content)
 		if err != nil {
-			return func() { e.session.Alert("cannot write a file to edit: " + err.Error() + "; set TMPDIR") }
+			return func() {
+				e.session.Pop(waiting)
+				e.session.Alert("cannot write a file to edit: " + err.Error() + "; set TMPDIR")
+			}
 		}
-		program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-		command := exec.CommandContext(e.session.Context, "/bin/sh", "-c", program+` "$1"`, "sh", file.Name())
+		command := editorCommand(e.session.Context, path)
 		return func() {
 			e.session.Do(tea.ExecProcess(command, func(runErr error) tea.Msg {
-				return screen.Then(func() { e.collect(current, file.Name(), problem, runErr) })
+				return screen.Then(func() { e.collect(current, waiting, path, problem, runErr) })
 			}))
 		}
 	})
 }
 
-func (e *Editor) collect(before draft, path string, problem, runErr error) {
+func (e *Editor) collect(before draft, waiting screen.Screen, path string, problem, runErr error) {
 	e.session.Go(func() screen.Then {
 		saved, err := textfile.Read(path, nil, textfile.Small)
-		_ = os.Remove(path)
+		e.files.remove(path)
 		for strings.HasPrefix(saved, mistake) {
 			_, saved, _ = strings.Cut(saved, "\n")
 		}
 		return func() {
+			e.session.Pop(waiting)
 			if err == nil && saved != before.text {
 				e.drafts[before.pool.Key] = draft{before.pool, saved}
 			}
@@ -127,9 +140,20 @@ func (e *Editor) review(current draft) {
 func differences(pool *model.Pool, wanted []model.Edit) []model.Edit {
 	var set, unset []model.Edit
 	kept := map[string]bool{}
+	// A line that reads as it was written is no change, however odd its key or value.
+	written, _ := snapshot.ParseEditable(settingsText(pool)) // it fails only for a pool without settings
+	untouched := map[model.Edit]bool{}
+	for _, edit := range written {
+		untouched[edit] = true
+	}
 	for _, edit := range wanted {
+		if untouched[edit] {
+			kept[edit.Key] = true
+			continue
+		}
 		ref, known := pool.Schema.Lookup(edit.Key)
-		if kept[ref.Key] = true; !known || !pool.Schema.Same(ref.Key, pool.Settings.Get(ref.Key), edit.Value) {
+		kept[ref.Key] = true
+		if !known || !pool.Schema.Same(ref.Key, pool.Settings.Get(ref.Key), edit.Value) {
 			set = append(set, model.Assign(edit.Key, edit.Value)...)
 		}
 	}
