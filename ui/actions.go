@@ -64,6 +64,8 @@ func (r *Root) dispatch(action keymap.Action) {
 	default:
 		if r.Keys.Of(action).Scope == keymap.Pool {
 			r.onPool(action)
+		} else {
+			r.unusedAction(action)
 		}
 	}
 }
@@ -137,7 +139,12 @@ func (r *Root) unavailable(action keymap.Action) string {
 
 func (r *Root) onPool(action keymap.Action) {
 	session, pool := r.Session, r.selected()
-	if reason := r.unavailable(action); reason != "" {
+	reason := r.unavailable(action)
+	switch {
+	case reason != "" && keymap.StartsText(action):
+		session.Refuse(reason)
+		return
+	case reason != "":
 		session.Say(text.Warn, reason)
 		return
 	}

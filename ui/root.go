@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"pooldeck/internal/glyph"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
@@ -32,6 +33,8 @@ type Options struct {
 	Views    map[string]query.View
 	// Theme is auto, dark, light or ascii.
 	Theme string
+	// ASCII draws without symbols in any theme, for a locale that is not UTF-8.
+	ASCII bool
 	// Mode labels a fleet that is not live, or cannot be changed.
 	Mode string
 	// Start begins the polling. It is called once the first frame is on its way, and may block.
@@ -53,6 +56,10 @@ type Root struct {
 	nextTick time.Time
 	started  bool
 	quitting time.Time
+	// ascii is nil while symbols are drawn as they are.
+	ascii *glyph.Converter
+	// typeAhead is set while keys are dropped.
+	typeAhead *typeAhead
 }
 
 // New makes the dashboard. Set Session.Send before running it.
@@ -61,8 +68,20 @@ func New(ctx context.Context, options Options) *Root {
 		Context: ctx, Fleet: &model.Fleet{Connecting: true}, Now: time.Now(), Marks: map[model.Key]bool{}}
 	root := &Root{Options: options, Session: session, list: fleet.New(session, options.View), editor: editor.New(session),
 		dark: options.Theme == "dark", light: options.Theme == "light"}
+	root.ascii = root.converterFor(session.Fleet)
 	session.Push(root.list)
 	return root
+}
+
+// Close removes the files that were open in an editor. It may be called from any goroutine.
+func (r *Root) Close() { r.editor.Close() }
+
+// converterFor spells pooldeck's symbols in ASCII, if they must be, and spares those in the fleet's data.
+func (r *Root) converterFor(fleet *model.Fleet) *glyph.Converter {
+	if !r.ASCII && r.Theme != "ascii" {
+		return nil
+	}
+	return glyph.NewConverter(glyph.PoolData(fleet.Pools...))
 }
 
 // Init asks for the background colour and does not wait for it: some terminals never answer.
@@ -124,8 +143,9 @@ func (r *Root) awaitFleet() {
 			return func() {}
 		}
 		summary := summarise(next)
+		ascii := r.converterFor(next)
 		return func() {
-			r.summary = summary
+			r.summary, r.ascii = summary, ascii
 			r.receive(next)
 			r.awaitFleet()
 		}
@@ -170,7 +190,7 @@ func (r *Root) announceEnd(operation model.Operation) {
 }
 
 func (r *Root) key(msg tea.Msg) {
-	name, top := widget.KeyName(msg), r.Session.Top()
+	name := widget.KeyName(msg)
 	// A slow link delivers esc and the next key together, which reads as alt and that key.
 	if key, ok := msg.(tea.KeyPressMsg); ok && key.Mod&tea.ModAlt != 0 && !widget.EditsWords(name) && r.Keys.Lookup(name, r.Keys.Scopes()...) == "" {
 		if key.Mod &^= tea.ModAlt; key.Mod&tea.ModCtrl == 0 && unicode.IsPrint(key.Code) {
@@ -188,13 +208,29 @@ func (r *Root) key(msg tea.Msg) {
 		r.Session.Do(tea.Suspend)
 		return
 	}
+	dropped := r.dropTypeAhead(msg)
+	if dropped {
+		return
+	}
 	r.Session.Flash = screen.Notice{}
+	r.route(msg)
+	if r.Session.Flash.Refusal {
+		r.ignoreTyping(r.Session.Flash.Text, pauseAfterRefusal)
+	}
+}
+
+// route gives a key or a paste to the top screen, as text or else as an action.
+func (r *Root) route(msg tea.Msg) {
+	top := r.Session.Top()
 	if typist, ok := top.(screen.Typist); ok && typist.Type(msg) {
 		return
 	}
-	if action := r.Keys.Lookup(name, top.Scopes()...); action != "" {
-		r.dispatch(action)
+	action := r.Keys.Lookup(widget.KeyName(msg), top.Scopes()...)
+	if action == "" {
+		r.unboundKey(msg)
+		return
 	}
+	r.dispatch(action)
 }
 
 // windClock wakes the screen each second while it shows a running time, and seldom otherwise.
@@ -210,7 +246,7 @@ func (r *Root) windClock() {
 	}
 	r.nextTick = due
 	session.After(period, func() {
-		if session.Now.Sub(session.Flash.Since) > flashTime {
+		if session.Now.Sub(session.Flash.Since) > flashTime && !r.awaitsEnter() {
 			session.Flash = screen.Notice{}
 		}
 	})
@@ -223,10 +259,10 @@ func keyOf(pool *model.Pool) model.Key {
 	return pool.Key
 }
 
-func (r *Root) theme() *theme.Theme {
+func (r *Root) theme() *theme.Theme { return r.colours().With(r.ascii) }
+
+func (r *Root) colours() *theme.Theme {
 	switch {
-	case r.Theme == "ascii":
-		return theme.ASCII
 	case r.colourless:
 		return theme.Neutral
 	case r.dark:

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/apply"
+	"pooldeck/internal/glyph"
 	"pooldeck/model"
 	"pooldeck/providers/crash"
 	"pooldeck/providers/poll"
@@ -38,6 +39,10 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 		}
 		return errors.New("the dashboard needs a terminal; " + hint)
 	}
+	if glyph.DumbTerminal() {
+		return errors.New("the dashboard needs a terminal that can move its cursor, and TERM is dumb; " +
+			"use `pooldeck list`, or set TERM to your terminal's type, such as xterm-256color")
+	}
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	root, err := a.newDashboard(ctx, terms, choice)
@@ -46,9 +51,13 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 	}
 	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(a.streams.Out), tea.WithoutSignalHandler())
 	root.Session.Send = program.Send
-	crash.Before(func() { _ = program.ReleaseTerminal() })
+	crash.Before(func() {
+		root.Close()
+		_ = program.ReleaseTerminal()
+	})
 	_, err = program.Run()
 	cancel()
+	root.Close()
 	finished := a.reportUnfinished(root)
 	if err != nil && cmd.Context().Err() == nil {
 		return &exit{exitFailed, fmt.Sprintf("the dashboard stopped: %v", err)}
@@ -74,6 +83,7 @@ func (a *app) newDashboard(ctx context.Context, terms []string, choice *viewChoi
 	return ui.New(ctx, ui.Options{
 		Backend: backend{w.poller, w.Service, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
 		View: view, Views: w.config.Views, Theme: w.config.Theme, Mode: w.mode, Start: func() { w.poller.Poll(ctx) },
+		ASCII: glyph.NeedASCII(),
 	}), nil
 }
 
@@ -86,7 +96,10 @@ func (a *app) reportUnfinished(root *ui.Root) (finished bool) {
 	for _, run := range root.Session.Runs {
 		select {
 		case result := <-run.Done:
-			a.err.Lines(strings.Join(result.Report(), "\n"))
+			// Line by line, so that a newline in the cloud's text cannot forge a line of the report.
+			for _, line := range result.Report() {
+				a.err.Linef("%s", line)
+			}
 			finished = finished && result.Result.OK()
 		case <-patience.Done():
 			a.err.Linef("%s: a write was under way; the next start says what became of it", run.Plans[0].Pool)

@@ -7,6 +7,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"pooldeck/internal/glyph"
 	"pooldeck/ui/text"
 )
 
@@ -14,7 +15,7 @@ import (
 type Theme struct {
 	// sequences hold each role's escape sequence, plain and selected.
 	sequences [2][text.Roles]string
-	glyphs    *strings.Replacer
+	ascii     *glyph.Converter
 }
 
 // palette is colours by number. An empty selection is drawn in reverse video.
@@ -29,8 +30,6 @@ var (
 	Dark = build(palette{"245", "75", "78", "81", "214", "203", "213", "237"})
 	// Light is for a light one.
 	Light = build(palette{"243", "25", "28", "31", "130", "160", "127", "253"})
-	// ASCII is Neutral for terminals and fonts without the symbols.
-	ASCII = Neutral.inASCII()
 )
 
 func build(p palette) *Theme {
@@ -58,10 +57,9 @@ func build(p palette) *Theme {
 	return theme
 }
 
-func (t Theme) inASCII() *Theme {
-	t.glyphs = strings.NewReplacer(strings.Fields(`
-		● * ○ o ◐ % ◌ o ✖ x ▲ ! ✔ v ◆ + ▸ > • * · . → > … ~ ↑ ^ ↓ v
-		─ - │ | ╭ + ╮ + ╰ + ╯ + █ # ▓ % ▒ = ░ . ▁ _ ▂ . ▃ - ▄ = ▅ + ▆ * ▇ %`)...)
+// With returns the theme with its symbols converted to ASCII or, for nil, as they are.
+func (t Theme) With(ascii *glyph.Converter) *Theme {
+	t.ascii = ascii
 	return &t
 }
 
@@ -86,19 +84,14 @@ func (t *Theme) Render(lines []text.Line, width int) string {
 				frame.WriteString(sequence)
 				current = sequence
 			}
-			frame.WriteString(span.Text)
+			frame.WriteString(t.Glyphs(span.Text))
 		}
 		if current != "" {
 			frame.WriteString(ansi.ResetStyle)
 		}
 	}
-	return t.Glyphs(frame.String())
+	return frame.String()
 }
 
 // Glyphs replaces the symbols that the theme does without.
-func (t *Theme) Glyphs(text string) string {
-	if t.glyphs == nil {
-		return text
-	}
-	return t.glyphs.Replace(text)
-}
+func (t *Theme) Glyphs(text string) string { return t.ascii.Cells(text) }
