@@ -107,10 +107,10 @@ func (r *Root) unboundKey(msg tea.Msg) {
 // unusedAction answers an action that the top screen has a key for, but no use for now.
 func (r *Root) unusedAction(action keymap.Action) {
 	reason := r.Keys.Key(action) + " (" + string(action) + ") does nothing here."
-	switch {
-	case action == keymap.Filter:
+	switch action {
+	case keymap.Filter:
 		r.ignoreTyping("This screen has no filter. What you type is ignored until enter or esc.", 0)
-	case action == keymap.Open:
+	case keymap.Open:
 		r.Session.Say(text.Warn, "There is nothing to open here.")
 	default:
 		r.ignoreTyping(reason, pauseAfterStrayKey)
