@@ -35,10 +35,21 @@ type checker struct {
 	config
 	keys     []string
 	findings []Finding
+	// spotUnknown: the configuration comes from a file, which does not say whether its pool is Spot.
+	spotUnknown bool
+}
+
+func (n Node) checker() *checker {
+	return &checker{config: n.config(), keys: slices.Collect(maps.Keys(n.Settings))}
 }
 
 func (n Node) check() *checker {
-	c := &checker{config: n.config(), keys: slices.Collect(maps.Keys(n.Settings))}
+	c := n.checker()
+	c.checkAll()
+	return c
+}
+
+func (c *checker) checkAll() {
 	c.checkFields()
 	if c.platform.limits != nil {
 		c.platform.limits(c)
@@ -57,7 +68,14 @@ func (n Node) check() *checker {
 	c.checkCPUManager()
 	c.checkMemoryManager()
 	c.checkTopologyManager()
-	return c
+	c.checkCgroups()
+	c.checkSwap()
+	c.checkMemoryQoS()
+	c.checkLogging()
+	c.checkImageVerification()
+	c.checkServer()
+	c.checkRegistration()
+	c.checkPodDefaults()
 }
 
 func (c *checker) checkFields() {

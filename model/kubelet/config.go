@@ -1,6 +1,7 @@
 package kubelet
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,6 +118,25 @@ func (c *config) setDuration(key string) (time.Duration, bool) {
 	}
 	value, err := time.ParseDuration(text)
 	return value, err == nil
+}
+
+// setText gives a value as it was set, or "".
+func (c *config) setText(key string) string {
+	text, _ := c.lookup(key)
+	return text
+}
+
+// recordsOf decodes a list that is set. One that cannot be read is empty here, and checkFields refuses it.
+func recordsOf[T any](c *checker, key string) []T {
+	text := c.setText(key)
+	if text == "" {
+		return nil
+	}
+	var records []T
+	if json.Unmarshal([]byte(text), &records) != nil {
+		return nil
+	}
+	return records
 }
 
 // entries lists the keys that are set inside a map, in order.

@@ -38,8 +38,10 @@ type value struct {
 	shape shape
 	line  int
 	// key is its name in the enclosing map.
-	key      string
-	text     string
+	key  string
+	text string
+	// literal marks a "|" block, whose lines are the file's own.
+	literal  bool
 	children []value
 }
 
@@ -49,6 +51,12 @@ func (v value) member(key string) (value, bool) {
 		return value{shape: nullShape}, false
 	}
 	return v.children[at], true
+}
+
+// textOf gives the text of a member, or "".
+func (v value) textOf(key string) string {
+	member, _ := v.member(key)
+	return member.text
 }
 
 // reader counts what it builds, because aliases can multiply a small file without end.
@@ -89,7 +97,7 @@ func readDocuments(text []byte) ([]value, error) {
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("not YAML or JSON: %w; correct the syntax", err)
+			return nil, fmt.Errorf("not YAML or JSON: %w; %s", err, syntaxAdvice(text))
 		}
 		for _, root := range node.Content {
 			document, err := r.fromYAML(root, 0)
@@ -101,6 +109,19 @@ func readDocuments(text []byte) ([]value, error) {
 			}
 		}
 	}
+}
+
+// syntaxAdvice names what pasting usually leaves behind, which YAML's own errors do not.
+func syntaxAdvice(text []byte) string {
+	switch {
+	case bytes.Contains(text, []byte("```")):
+		return "remove the ``` lines"
+	case bytes.ContainsRune(text, '\u00a0'):
+		return "replace its no-break spaces (U+00A0) with plain ones"
+	case bytes.Contains(text, []byte("\n\t")):
+		return "correct the syntax, and indent YAML with spaces, not tabs"
+	}
+	return "correct the syntax"
 }
 
 func (r *reader) fromYAML(node *yaml.Node, depth int) (value, error) {
@@ -176,7 +197,7 @@ var (
 )
 
 func fromYAMLScalar(node *yaml.Node) value {
-	result := value{shape: stringShape, line: node.Line, text: node.Value}
+	result := value{shape: stringShape, line: node.Line, text: node.Value, literal: node.Style&yaml.LiteralStyle != 0}
 	tag := node.ShortTag()
 	isTrue := slices.Contains(yamlTrue, node.Value)
 	switch {

@@ -1,26 +1,8 @@
 package kubelet
 
 import (
-	"strconv"
+	"slices"
 	"strings"
-	"time"
-)
-
-// kind is the JSON type that the kubelet demands of a field.
-type kind int
-
-const (
-	int32Kind kind = iota
-	int64Kind
-	boolKind
-	stringKind
-	durationKind
-	listKind
-	numaListKind
-	stringMapKind
-	boolMapKind
-	// recordKind has its members in the table under dotted names.
-	recordKind
 )
 
 type field struct {
@@ -31,22 +13,28 @@ type field struct {
 	zeroIsUnset bool
 	// since is the first release with the field, if later than 1.20.
 	since release
+	// nullable marks the few durations that may be null; in the others, null is fatal.
+	nullable bool
+	// typeOnly marks a field whose value no rule judges.
+	typeOnly bool
 }
 
 const emptyMap = "{}"
 
+// fields holds every field of a v1beta1 KubeletConfiguration. The members of a
+// record follow a dot, and those of a list's entries follow "[].".
 var fields = map[string]field{
 	"allowedUnsafeSysctls":        {kind: listKind},
 	"clusterDNS":                  {kind: listKind},
 	"containerLogMaxFiles":        {kind: int32Kind, fallback: "5"},
 	"containerLogMaxSize":         {kind: stringKind, fallback: "10Mi"},
 	"containerLogMaxWorkers":      {kind: int32Kind, fallback: "1", since: 30},
-	"containerLogMonitorInterval": {kind: durationKind, fallback: "10s", since: 30},
+	"containerLogMonitorInterval": {kind: durationKind, fallback: "10s", since: 30, nullable: true},
 	"cpuCFSQuota":                 {kind: boolKind, fallback: "true"},
-	"cpuCFSQuotaPeriod":           {kind: durationKind, fallback: "100ms"},
+	"cpuCFSQuotaPeriod":           {kind: durationKind, fallback: "100ms", nullable: true},
 	"cpuManagerPolicy":            {kind: stringKind, fallback: "none"},
 	"crashLoopBackOff":            {kind: recordKind},
-	restartPeriodKey:              {kind: durationKind, since: 32},
+	restartPeriodKey:              {kind: durationKind, since: 32, nullable: true},
 	"eventBurst":                  {kind: int32Kind, fallback: "100", zeroIsUnset: true},
 	"eventRecordQPS":              {kind: int32Kind, fallback: "50"},
 	"evictionHard":                {kind: stringMapKind},
@@ -87,6 +75,120 @@ var fields = map[string]field{
 	"tracing":                     {kind: recordKind, since: 25},
 	"tracing.endpoint":            {kind: stringKind, since: 25},
 	samplingRateKey:               {kind: int32Kind, since: 25},
+
+	// These are judged only where they are set, so they need no default here.
+	"authentication":                              {kind: recordKind},
+	"authentication.anonymous":                    {kind: recordKind},
+	"authentication.webhook":                      {kind: recordKind},
+	"authentication.x509":                         {kind: recordKind},
+	"authorization":                               {kind: recordKind},
+	"authorization.mode":                          {kind: stringKind},
+	"authorization.webhook":                       {kind: recordKind},
+	"cgroupRoot":                                  {kind: stringKind},
+	"cgroupsPerQOS":                               {kind: boolKind},
+	"configMapAndSecretChangeDetectionStrategy":   {kind: stringKind},
+	"defaultPodSysctls":                           {kind: stringMapKind, since: 37},
+	"enableSystemLogHandler":                      {kind: boolKind},
+	"enableSystemLogQuery":                        {kind: boolKind, since: 27},
+	"enforceNodeAllocatable":                      {kind: listKind},
+	"hairpinMode":                                 {kind: stringKind},
+	"imagePullCredentialsVerificationPolicy":      {kind: stringKind, since: 33},
+	"iptablesDropBit":                             {kind: int32Kind},
+	"iptablesMasqueradeBit":                       {kind: int32Kind},
+	"kubeReservedCgroup":                          {kind: stringKind},
+	"logging":                                     {kind: recordKind},
+	"logging.flushFrequency":                      {kind: durationOrNanosKind},
+	"logging.format":                              {kind: stringKind},
+	"logging.options":                             {kind: recordKind},
+	"logging.options.json":                        {kind: recordKind},
+	"logging.options.json.infoBufferSize":         {kind: quantityKind},
+	"logging.options.json.splitStream":            {kind: boolKind},
+	"logging.options.text":                        {kind: recordKind, since: 30},
+	"logging.options.text.infoBufferSize":         {kind: quantityKind, since: 30},
+	"logging.options.text.splitStream":            {kind: boolKind, since: 30},
+	"logging.verbosity":                           {kind: levelKind},
+	"logging.vmodule":                             {kind: recordListKind},
+	"logging.vmodule[].filePattern":               {kind: stringKind},
+	"logging.vmodule[].verbosity":                 {kind: levelKind},
+	"maxOpenFiles":                                {kind: int64Kind},
+	"memoryReservationPolicy":                     {kind: stringKind, since: 36},
+	"memorySwap":                                  {kind: recordKind},
+	"memorySwap.swapBehavior":                     {kind: stringKind, since: 22},
+	"memoryThrottlingFactor":                      {kind: floatKind, since: 22},
+	"nodeLeaseDurationSeconds":                    {kind: int32Kind},
+	"nodeStatusMaxImages":                         {kind: int32Kind},
+	"oomScoreAdj":                                 {kind: int32Kind},
+	"podLogsDir":                                  {kind: stringKind, since: 30},
+	"preloadedImagesVerificationAllowlist":        {kind: listKind, since: 33},
+	"registerWithTaints":                          {kind: recordListKind, since: 23},
+	"registerWithTaints[].effect":                 {kind: stringKind},
+	"registerWithTaints[].key":                    {kind: stringKind},
+	"registerWithTaints[].timeAdded":              {kind: stringKind},
+	"registerWithTaints[].value":                  {kind: stringKind},
+	"runOnce":                                     {kind: boolKind},
+	"showHiddenMetricsForVersion":                 {kind: stringKind},
+	"shutdownGracePeriodByPodPriority":            {kind: recordListKind, since: 23},
+	"shutdownGracePeriodByPodPriority[].priority": {kind: int32Kind},
+	"shutdownGracePeriodByPodPriority[].shutdownGracePeriodSeconds": {kind: int64Kind},
+	"systemCgroups":            {kind: stringKind},
+	"systemReservedCgroup":     {kind: stringKind},
+	"tlsCipherSuites":          {kind: listKind},
+	"tlsMinVersion":            {kind: stringKind},
+	"userNamespaces":           {kind: recordKind, since: 33},
+	"userNamespaces.idsPerPod": {kind: int64Kind, since: 33},
+
+	"address":                                    {kind: stringKind, typeOnly: true},
+	"authentication.anonymous.enabled":           {kind: boolKind, typeOnly: true},
+	"authentication.webhook.cacheTTL":            {kind: durationKind, typeOnly: true},
+	"authentication.webhook.enabled":             {kind: boolKind, typeOnly: true},
+	"authentication.x509.clientCAFile":           {kind: stringKind, typeOnly: true},
+	"authorization.webhook.cacheAuthorizedTTL":   {kind: durationKind, typeOnly: true},
+	"authorization.webhook.cacheUnauthorizedTTL": {kind: durationKind, typeOnly: true},
+	"cgroupDriver":                               {kind: stringKind, typeOnly: true},
+	"clusterDomain":                              {kind: stringKind, typeOnly: true},
+	"containerRuntimeEndpoint":                   {kind: stringKind, typeOnly: true},
+	"contentType":                                {kind: stringKind, typeOnly: true},
+	"cpuManagerPolicyOptions":                    {kind: stringMapKind, typeOnly: true},
+	"cpuManagerReconcilePeriod":                  {kind: durationKind, typeOnly: true},
+	"enableContentionProfiling":                  {kind: boolKind, typeOnly: true},
+	"enableControllerAttachDetach":               {kind: boolKind, typeOnly: true},
+	"enableDebugFlagsHandler":                    {kind: boolKind, typeOnly: true},
+	"enableDebuggingHandlers":                    {kind: boolKind, typeOnly: true},
+	"enableProfilingHandler":                     {kind: boolKind, typeOnly: true},
+	"enableServer":                               {kind: boolKind, typeOnly: true},
+	"evictionPressureTransitionPeriod":           {kind: durationKind, typeOnly: true},
+	"failCgroupV1":                               {kind: boolKind, typeOnly: true},
+	"failSwapOn":                                 {kind: boolKind, typeOnly: true},
+	"fileCheckFrequency":                         {kind: durationKind, typeOnly: true},
+	"healthzBindAddress":                         {kind: stringKind, typeOnly: true},
+	"httpCheckFrequency":                         {kind: durationKind, typeOnly: true},
+	"imageServiceEndpoint":                       {kind: stringKind, typeOnly: true},
+	"kernelMemcgNotification":                    {kind: boolKind, typeOnly: true},
+	"kubeletCgroups":                             {kind: stringKind, typeOnly: true},
+	"localStorageCapacityIsolation":              {kind: boolKind, typeOnly: true},
+	"makeIPTablesUtilChains":                     {kind: boolKind, typeOnly: true},
+	"nodeStatusReportFrequency":                  {kind: durationKind, typeOnly: true},
+	"nodeStatusUpdateFrequency":                  {kind: durationKind, typeOnly: true},
+	"podCIDR":                                    {kind: stringKind, typeOnly: true},
+	"protectKernelDefaults":                      {kind: boolKind, typeOnly: true},
+	"providerID":                                 {kind: stringKind, typeOnly: true},
+	"qosReserved":                                {kind: stringMapKind, typeOnly: true},
+	"registerNode":                               {kind: boolKind, typeOnly: true},
+	"resolvConf":                                 {kind: stringKind, typeOnly: true},
+	"rotateCertificates":                         {kind: boolKind, typeOnly: true},
+	"runtimeRequestTimeout":                      {kind: durationKind, typeOnly: true},
+	"seccompDefault":                             {kind: boolKind, typeOnly: true},
+	"staticPodPath":                              {kind: stringKind, typeOnly: true},
+	"staticPodURL":                               {kind: stringKind, typeOnly: true},
+	"staticPodURLHeader":                         {kind: listMapKind, typeOnly: true},
+	"streamingConnectionIdleTimeout":             {kind: durationKind, typeOnly: true},
+	"syncFrequency":                              {kind: durationKind, typeOnly: true},
+	"tlsCertFile":                                {kind: stringKind, typeOnly: true},
+	"tlsCurvePreferences":                        {kind: int32ListKind, typeOnly: true},
+	"tlsPrivateKeyFile":                          {kind: stringKind, typeOnly: true},
+	"topologyManagerPolicyOptions":               {kind: stringMapKind, typeOnly: true},
+	"volumePluginDir":                            {kind: stringKind, typeOnly: true},
+	"volumeStatsAggPeriod":                       {kind: durationKind, typeOnly: true},
 }
 
 const (
@@ -104,67 +206,20 @@ func fieldOf(key string) (field, bool) {
 		return found, true
 	}
 	name, _, _ := strings.Cut(key, ".")
-	parent := fields[name].kind
-	if parent == boolMapKind {
-		return field{kind: boolKind}, true
+	parent := fields[name]
+	entry, isMap := mapEntryKinds[parent.kind]
+	return field{kind: entry, since: parent.since, typeOnly: parent.typeOnly}, isMap
+}
+
+// fieldsUnder lists the names of a record's members, or with "" the top-level fields.
+func fieldsUnder(prefix string) []string {
+	var names []string
+	for key := range fields {
+		name, found := strings.CutPrefix(key, prefix)
+		if found && !strings.Contains(name, ".") && key != insecurePortKey {
+			names = append(names, name)
+		}
 	}
-	return field{kind: stringKind}, parent == stringMapKind
+	slices.Sort(names)
+	return names
 }
-
-// accepts reports whether text is the flat form of a value of this kind.
-func (k kind) accepts(text string) bool {
-	var err error
-	ok := true
-	switch k {
-	case int32Kind:
-		_, err = strconv.ParseInt(text, 10, 32)
-	case int64Kind:
-		_, err = strconv.ParseInt(text, 10, 64)
-	case durationKind:
-		_, err = time.ParseDuration(text)
-	case boolKind:
-		ok = text == "true" || text == "false"
-	case listKind:
-		_, ok = parseList(text)
-	case numaListKind:
-		_, ok = parseNUMALimits(text)
-	case stringMapKind, boolMapKind, recordKind:
-		ok = text == emptyMap
-	case stringKind:
-	}
-	return ok && err == nil
-}
-
-func (k kind) String() string {
-	return [...]string{
-		int32Kind:     "a whole number within ±2147483647",
-		int64Kind:     "a whole number",
-		boolKind:      "true or false",
-		stringKind:    "a string",
-		durationKind:  "a duration with a unit of ms, s, m or h, such as 30s",
-		listKind:      "a list of strings",
-		numaListKind:  `a list such as [{"numaNode":0,"limits":{"memory":"1Gi"}}]`,
-		stringMapKind: "a map of strings",
-		boolMapKind:   "a map of true or false",
-		recordKind:    "a map",
-	}[k]
-}
-
-// fieldsWithoutRules are the kubelet's other fields, known only to tell them from misspellings.
-const fieldsWithoutRules = `
-address authentication authorization cgroupDriver cgroupRoot cgroupsPerQOS clusterDomain
-configMapAndSecretChangeDetectionStrategy containerRuntimeEndpoint contentType cpuManagerPolicyOptions
-cpuManagerReconcilePeriod defaultPodSysctls enableContentionProfiling enableControllerAttachDetach
-enableDebugFlagsHandler enableDebuggingHandlers enableProfilingHandler enableServer enableSystemLogHandler
-enableSystemLogQuery enforceNodeAllocatable evictionPressureTransitionPeriod failCgroupV1 failSwapOn
-fileCheckFrequency hairpinMode healthzBindAddress httpCheckFrequency imagePullCredentialsVerificationPolicy
-imageServiceEndpoint iptablesDropBit iptablesMasqueradeBit kernelMemcgNotification kubeReservedCgroup
-kubeletCgroups localStorageCapacityIsolation logging makeIPTablesUtilChains maxOpenFiles
-memoryReservationPolicy memorySwap memoryThrottlingFactor nodeLeaseDurationSeconds nodeStatusMaxImages
-nodeStatusReportFrequency nodeStatusUpdateFrequency oomScoreAdj podCIDR podLogsDir
-preloadedImagesVerificationAllowlist protectKernelDefaults providerID qosReserved registerNode
-registerWithTaints resolvConf rotateCertificates runOnce runtimeRequestTimeout seccompDefault
-showHiddenMetricsForVersion shutdownGracePeriodByPodPriority staticPodPath staticPodURL staticPodURLHeader
-streamingConnectionIdleTimeout syncFrequency systemCgroups systemReservedCgroup tlsCertFile tlsCipherSuites
-tlsCurvePreferences tlsMinVersion tlsPrivateKeyFile topologyManagerPolicyOptions userNamespaces
-volumePluginDir volumeStatsAggPeriod`

@@ -68,6 +68,9 @@ func (c *checker) checkUnknownGate(name string) {
 	c.alsoFix(gatePrefix+meant, c.set[key])
 }
 
+// betaWhileOff gives the release from which AllBeta, not AllAlpha, switches on a gate that is off by default.
+var betaWhileOff = map[string]release{"NodeLogQuery": 30, "NodeSwap": 28}
+
 // gateState is not known where AllAlpha or AllBeta may override the default.
 func (c *config) gateState(name string, r release) (enabled, known bool) {
 	if value, ok := c.set[gatePrefix+name]; ok {
@@ -75,11 +78,22 @@ func (c *config) gateState(name string, r release) (enabled, known bool) {
 	}
 	g := gates().byName[name]
 	enabled = g.onByDefault.reachedBy(r)
-	group, overrides := "AllAlpha", "true"
-	if enabled {
-		group, overrides = "AllBeta", "false"
+	betaSince, becomesBeta := betaWhileOff[name]
+	switch {
+	case g.locked.reachedBy(r):
+		return enabled, true
+	case enabled && c.set[gatePrefix+"AllBeta"] == "false":
+		// Up to the reference release, every such gate that a rule reads is in beta.
+		if r <= referenceRelease {
+			return false, true
+		}
+		return true, false
+	case enabled:
+		return true, true
+	case becomesBeta && r >= betaSince:
+		return c.set[gatePrefix+"AllBeta"] == "true", true
 	}
-	return enabled, c.set[gatePrefix+group] != overrides || g.locked.reachedBy(r)
+	return false, c.set[gatePrefix+"AllAlpha"] != "true"
 }
 
 func (c *checker) checkGateNeed(need gateNeed) {

@@ -251,7 +251,9 @@ func gkeShutdown(c *checker) {
 			continue
 		}
 		c.limitVersion(key, gkeShutdownSince)
-		if !c.machine.Spot {
+		if c.spotUnknown {
+			c.skip(ruleProviderLimit, key, "is for Spot pools only on GKE, and whether this is one is unknown")
+		} else if !c.machine.Spot {
 			c.refuse(ruleProviderLimit, key, unset, "is for Spot pools only, so GKE rejects it; unset it")
 		}
 	}

@@ -67,6 +67,8 @@ type Finding struct {
 	Message string
 	// Fix holds edits that would mend the fault, "" meaning unset. It may be nil.
 	Fix Settings
+	// Covers lists the keys that a summary stands for. Setting is then empty.
+	Covers []string
 }
 
 // Verdict sums findings up as "ok", "risky" or "refused". Unchecked findings

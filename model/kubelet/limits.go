@@ -24,6 +24,13 @@ var integerRanges = map[string]struct{ least, most int64 }{
 	"registryBurst":          {0, math.MaxInt32},
 	"registryPullQPS":        {0, math.MaxInt32},
 	samplingRateKey:          {0, 1000000},
+
+	"iptablesDropBit":          {0, 31},
+	"iptablesMasqueradeBit":    {0, 31},
+	"maxOpenFiles":             {0, math.MaxInt64},
+	"nodeLeaseDurationSeconds": {0, math.MaxInt32},
+	"nodeStatusMaxImages":      {-1, math.MaxInt32},
+	"oomScoreAdj":              {-1000, 1000},
 }
 
 const forever time.Duration = math.MaxInt64
@@ -40,7 +47,7 @@ func (c *checker) checkRanges() {
 	for _, key := range c.keys {
 		if bounds, ok := integerRanges[key]; ok {
 			if value, ok := c.setInteger(key); ok && (value < bounds.least || value > bounds.most) {
-				c.outOfRange(key, formatInt(bounds.least), formatInt(bounds.most), bounds.most == math.MaxInt32 && value < bounds.least)
+				c.outOfRange(key, formatInt(bounds.least), formatInt(bounds.most), bounds.most >= math.MaxInt32 && value < bounds.least)
 			}
 		}
 		if bounds, ok := durationRanges[key]; ok {

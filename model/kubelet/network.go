@@ -16,6 +16,7 @@ func (c *checker) checkNetwork() {
 	c.checkPodAddresses()
 	c.checkClusterDNS()
 	c.checkTracing()
+	c.checkChoice("hairpinMode", "promiscuous-bridge", "hairpin-veth", "none")
 	if c.set["serverTLSBootstrap"] == "true" {
 		c.requireGate("serverTLSBootstrap", "RotateKubeletServerCertificate")
 	}
@@ -126,6 +127,8 @@ func (c *checker) checkTracing() {
 	}
 }
 
+const longestSysctl = 253
+
 var sysctlPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$`)
 })
@@ -154,8 +157,7 @@ func (c *checker) checkSysctls() {
 }
 
 func (c *checker) sysctlFault(entry string) string {
-	const longest = 253
-	if len(entry) > longest || !sysctlPattern().MatchString(entry) {
+	if len(entry) > longestSysctl || !sysctlPattern().MatchString(entry) {
 		return "which is malformed and stops the kubelet; use at most 253 lower-case characters with * only last, such as net.core.*"
 	}
 	namespace, _, _ := sysctl.GetNamespace(entry)

@@ -53,9 +53,9 @@ func TestParseFindings(t *testing.T) {
 		{"reservedMemory: [{limits: {memory: 1GB}}]", Refused, "1GB"},
 		{"apiVersion: v1\nkind: KubeletConfiguration", Refused, "v1beta1"},
 		{"cgroupDriver: systemd", Unchecked, "outside these rules"},
-		{"kubeApiQps: 5", Unchecked, "case-sensitive; use kubeAPIQPS"},
-		{"kind: KubeletConfiguration\nmaxPod: 5", Unchecked, "did you mean maxPods?"},
-		{"kind: KubeletConfiguration\ntracing.endpoint: a", Unchecked, "nest"},
+		{"maxPods:\nkubeApiQps: 5", Unchecked, "case-sensitive; use kubeAPIQPS"},
+		{"port:\nmaxPod: 5", Unchecked, "did you mean maxPods?"},
+		{"port:\ntracing.endpoint: a", Unchecked, "nest"},
 	} {
 		got, findings, err := Parse([]byte(c.text))
 		if err != nil || len(got) > 0 || len(findings) != 1 || findings[0].Severity != c.severity || !strings.Contains(findings[0].Message, c.holds) {
@@ -65,6 +65,8 @@ func TestParseFindings(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
+	f.Add("kubeletConfig: {topologyManager: {policy: a}, evictionSoft: {memoryAvailable: 1Gi}, logging: {vmodule: [{}]}}")
+	f.Add("kind: ConfigMap\ndata: {kubelet: 'registerWithTaints: [{key: a}]'}")
 	f.Add("maxPods: 5\nevictionHard: &e {memory.available: 5%}\nevictionSoft: {<<: *e}\nfeatureGates: {A: on}")
 	f.Add(`{"memoryManagerPolicy":"Static","reservedMemory":[{"numaNode":0,"limits":{"memory":"1Gi"}}],"kubeReserved":{"cpu":"1"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -91,7 +93,7 @@ func TestParseErrors(t *testing.T) {
 		"- maxPods: 1":                        "line 1: this is a list",
 		"hello":                               "this is a string",
 		"apiVersion: v1\nkind: Pod":           "line 2: the kind is Pod",
-		`{"name": "left-pad"}`:                "add kind: KubeletConfiguration",
+		`{"name": "left-pad"}`:                "no field here is the kubelet's",
 		"kind: Pod\n---\nkind: Job":           "none of the 2 documents",
 		"maxPods: 1\n---\nmaxPods: 2":         "line 3: a second KubeletConfiguration",
 		"maxPods: 1\nmaxPods: 2":              "line 2: maxPods is already set on line 1",

@@ -44,6 +44,8 @@ const (
 	ruleTopologyRejects   = "topology-rejects"
 	ruleStateFile         = "state-file"
 	ruleLowerAllocatable  = "lower-allocatable"
+	ruleFieldConflict     = "field-conflict"
+	ruleFieldRequired     = "field-required"
 )
 
 // Rules lists every name that Finding.Rule can hold.
@@ -59,6 +61,6 @@ func Rules() []string {
 		ruleSoftGrace, ruleSoftBelowHard, ruleSoftPodShutdown, ruleNoEffect,
 		ruleOverCapacity, ruleLittleAllocatable,
 		ruleStaticCPU, ruleStaticMemory, ruleReservedMemory, ruleNUMANodes, ruleTopologyRejects,
-		ruleStateFile, ruleLowerAllocatable,
+		ruleStateFile, ruleLowerAllocatable, ruleFieldConflict, ruleFieldRequired,
 	}
 }

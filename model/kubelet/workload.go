@@ -147,10 +147,25 @@ func (c *checker) checkShutdown() {
 			c.requireGate(key, "GracefulNodeShutdown")
 		}
 	}
+	c.checkShutdownByPriority()
 	if critical, _ := c.setDuration(criticalShutdownKey); critical > 0 {
 		if total, ok := c.duration(totalKey); ok && critical > total {
 			c.refuse(ruleShutdownOrder, criticalShutdownKey, unset,
 				"of %s exceeds %s, of which it is a part, and stops the kubelet; use %s or less", c.set[criticalShutdownKey], totalKey, c.text(totalKey))
+		}
+	}
+}
+
+func (c *checker) checkShutdownByPriority() {
+	const key = "shutdownGracePeriodByPodPriority"
+	if len(recordsOf[struct{}](c, key)) == 0 {
+		return
+	}
+	c.requireGate(key, "GracefulNodeShutdownBasedOnPodPriority")
+	for _, other := range []string{"shutdownGracePeriod", criticalShutdownKey} {
+		period, _ := c.setDuration(other)
+		if period > 0 {
+			c.refuse(ruleFieldConflict, key, unset, "together with %s stops the kubelet; keep one of them", other)
 		}
 	}
 }
