@@ -6,7 +6,7 @@ func (d *Draft) Create(pool string, request Request, trial *Request) {
 		d.Diff = append(d.Diff, Diff{Key: entry.Key, New: Is(entry.Text), Note: d.notes[entry.Key]})
 	}
 	for _, entry := range d.Pool.Schema.Unlisted(pool) {
-		d.Diff = append(d.Diff, Diff{Key: RawPrefix + entry.Key, New: Is(entry.Text)})
+		d.Diff = append(d.Diff, Diff{Key: entry.Key, New: Is(entry.Text)})
 	}
 	d.SizeAfter = d.Values.Count(KeySize)
 	impact := "Adds " + d.Nodes() + "."
@@ -16,8 +16,8 @@ func (d *Draft) Create(pool string, request Request, trial *Request) {
 	d.Steps = append(d.Steps, Step{Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
 }
 
-// RawPrefix marks a line of a create's diff that is a path in the API's JSON, not a setting.
-const RawPrefix = "raw:"
+// NewPoolID stands for the pool's ID in the path of a step that follows a create, until the provider has given one.
+const NewPoolID = "NEW_POOL_ID"
 
 // Need refuses a create that lacks any of the keys.
 func (d *Draft) Need(keys ...string) {

@@ -113,6 +113,8 @@ type Pool struct {
 	Raw Packed
 	// SavedDetails stands in for Raw on a pool from a snapshot.
 	SavedDetails Values
+	// Saved is nil unless the pool comes from a snapshot or from a file for create.
+	Saved *Saved
 }
 
 // Size is the target number of nodes in the whole pool.

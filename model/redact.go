@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -13,6 +14,18 @@ const Redacted = "<redacted>"
 
 // secretName catches secrets in fields that a provider added after its paths were listed.
 var secretName = regexp.MustCompile(`(?i)(password|passwd|secret|token|user[_-]?data|(private|client|access|secret|api)[_-]?key|credentials?)$`)
+
+// secretNames remembers what secretName said of each field, because a listing asks again for every pool.
+var secretNames sync.Map
+
+func isSecretName(name string) bool {
+	secret, known := secretNames.Load(name)
+	if !known {
+		secret = secretName.MatchString(name)
+		secretNames.Store(strings.Clone(name), secret)
+	}
+	return secret.(bool)
+}
 
 // Redact returns a pool's JSON without its secrets.
 func (s *Schema) Redact(raw string) string {
@@ -78,14 +91,21 @@ func (s *Schema) redact(raw string, echoed []string) (text string, secrets []str
 
 // isSecret matches listed paths at any depth, so that a request that wraps a pool is covered too.
 func (s *Schema) isSecret(path []string, value gjson.Result) bool {
+	// ACK's node components take environment variables, where proxy passwords and tokens go.
+	if n := len(path); n >= 3 && path[n-3] == "envs" && path[n-1] == "value" {
+		return true
+	}
 	for _, listed := range s.Secrets {
+		if len(path) == 0 || !strings.HasSuffix(listed, "*") && !strings.HasSuffix(listed, path[len(path)-1]) {
+			continue // spares splitting the path for nearly every field
+		}
 		parts := strings.Split(listed, ".")
 		if len(parts) <= len(path) && slices.EqualFunc(parts, path[len(path)-len(parts):],
 			func(want, got string) bool { return want == "*" || want == got }) {
 			return true
 		}
 	}
-	if value.Type != gjson.String || len(path) == 0 || !secretName.MatchString(path[len(path)-1]) {
+	if value.Type != gjson.String || len(path) == 0 || !isSecretName(path[len(path)-1]) {
 		return false
 	}
 	// Labels and annotations are settings: operators read and edit them by name.

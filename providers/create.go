@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"slices"
 	"strings"
 
 	"pooldeck/model"
@@ -9,7 +10,9 @@ import (
 // PlanCreate works out a new pool at an address in a cluster, from a template and edits to it.
 func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, like *model.Pool, change model.Change) *model.Plan {
 	schema := planner.Schema()
-	raw := planner.Template(like, cluster)
+	address.Cluster = cluster.Name
+	like = asSource(like, address, cluster)
+	raw, placeholders := model.DropPlaceholders(planner.Template(like, cluster))
 	values := schema.Read(raw)
 	for _, entry := range like.Settings {
 		if row := schema.Row(entry.Key); row.Path == "" {
@@ -25,7 +28,6 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 			raw = schema.Patch(raw, []model.Diff{{Key: entry.Key, New: like.Settings.Get(entry.Key)}})
 		}
 	}
-	address.Cluster = cluster.Name
 	pool := &model.Pool{
 		Address: address, Parent: cluster, Schema: schema, Raw: schema.Pack(raw), Settings: values, Machine: like.Machine,
 		Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: address.Name}, ReadOnly: cluster.ReadOnly,
@@ -37,37 +39,82 @@ func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, 
 	if version := draft.Values.Get(model.KeyVersion).Text; cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0 {
 		draft.Refuse(model.KeyVersion, "%s is newer than the cluster's; add version=%s", version, cluster.Version)
 	}
-	for _, entry := range like.Settings {
-		if entry.Text == model.Redacted && !values.Get(entry.Key).Set {
-			draft.Add(model.Warning, entry.Key, "%s is hidden in the source and is not copied", entry.Key)
-		}
-	}
+	reportSecrets(draft, like, placeholders)
+	reportUnlisted(draft, like)
 	if strings.Contains(draft.Patched(), model.Redacted) {
 		draft.Refuse("", "a value holds the placeholder %s, which is never sent; remove it, or clone the pool with --like", model.Redacted)
 	}
 	return draft.Finish()
 }
 
-// Describe makes a template of settings that were read from a file.
-func Describe(schema *model.Schema, settings []model.Edit) (*model.Pool, *model.Plan) {
-	blank := &model.Pool{Schema: schema, Parent: &model.Cluster{}, Raw: schema.Pack("{}")}
-	var edits []model.Edit
-	var hidden []string
-	for _, edit := range settings {
-		ref, _ := schema.Lookup(edit.Key)
-		switch {
-		case ref.Row != nil && ref.Row.Secret:
-			hidden = append(hidden, ref.Key)
-		case ref.Row != nil && ref.Row.Implied == "0" && edit.Value.Text == "0": // as good as absent, and a pair of them is refused
-		case ref.Row == nil || ref.Row.Access != model.ReadOnly:
-			edits = append(edits, edit)
+// asSource makes a pool from one of our files look like one that was read: with JSON, and in the cluster that it came from.
+func asSource(like *model.Pool, target model.Address, cluster *model.Cluster) *model.Pool {
+	if like.Saved == nil {
+		return like
+	}
+	source := *like
+	if like.Raw.Empty() {
+		everySetting := like.Schema.Diff(nil, like.Settings)
+		source.Raw = like.Schema.Pack(like.Schema.Patch(orEmptyObject(like.Saved.Unlisted), everySetting))
+		return &source
+	}
+	source.Parent, source.Place.Cluster = cluster, cluster.ID
+	if origin := like.Saved.Origin; namesAnotherCluster(origin, target) {
+		source.Parent, source.Place.Cluster = &model.Cluster{Name: origin.Cluster}, ""
+	}
+	return &source
+}
+
+func orEmptyObject(object string) string {
+	if object == "" {
+		return "{}"
+	}
+	return object
+}
+
+func namesAnotherCluster(origin, target model.Address) bool {
+	differs := func(stated, actual string) bool { return stated != "" && stated != model.Unnamed && stated != actual }
+	// A project's number and its ID cannot be told to be two projects.
+	sameForm := model.IsProjectNumber(origin.Scope) == model.IsProjectNumber(target.Scope)
+	return differs(origin.Cluster, target.Cluster) || differs(origin.Location, target.Location) ||
+		sameForm && differs(origin.Scope, target.Scope)
+}
+
+// reportSecrets names the secrets that the source has and the new pool will lack.
+func reportSecrets(draft *model.Draft, like *model.Pool, placeholders []string) {
+	missing := slices.Clone(placeholders)
+	for _, entry := range like.Settings {
+		if entry.Text == model.Redacted && !draft.Values.Get(entry.Key).Set {
+			missing = append(missing, entry.Key)
 		}
 	}
-	draft := model.NewDraft(model.CreatePlan, blank, model.Change{Edits: edits})
-	template := draft.Outcome()
-	template.Raw = schema.Pack(draft.Patched())
-	for _, key := range hidden {
-		template.Settings = template.Settings.With(key, model.Is(model.Redacted))
+	for _, key := range missing {
+		draft.Add(model.Warning, key, "%s is hidden in the source and is not copied", key)
 	}
-	return template, draft.Plan
+	fromFile := like.Saved != nil || len(placeholders) > 0
+	if fromFile && len(missing) > 0 {
+		draft.Danger = append(draft.Danger, "the new pool will lack the source's "+strings.Join(missing, ", "))
+	}
+}
+
+// reportUnlisted names the source's unlisted settings that the new pool will not get.
+func reportUnlisted(draft *model.Draft, like *model.Pool) {
+	if len(draft.Steps) == 0 {
+		return
+	}
+	if like.Saved != nil && like.Saved.Unlisted == "" {
+		draft.Add(model.Warning, "", "the file has no `unlisted:` part, so settings that have no key get the provider's "+
+			"defaults; print it again with `pooldeck get POOL -o yaml`")
+	}
+	sent := map[string]bool{}
+	for _, diff := range draft.Diff {
+		sent[diff.Key] = true
+	}
+	// Secrets have been reported already.
+	withoutSecrets, _ := model.DropPlaceholders(like.UnlistedJSON())
+	for _, entry := range like.Schema.Unlisted(withoutSecrets) {
+		if !sent[entry.Key] && !model.IsZero(entry.Text) {
+			draft.Add(model.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied", entry.Key, entry.Text)
+		}
+	}
 }

@@ -47,7 +47,8 @@ func (s *Service) Create(ctx context.Context, address model.Address, like *model
 		if err != nil {
 			return nil, err
 		}
-		if differences := mismatches(existing, plan.Diff); len(differences) > 0 {
+		different, absent := unlistedMismatches(existing, plan.Diff)
+		if differences := slices.Concat(mismatches(existing, plan.Diff), different, absent); len(differences) > 0 {
 			plan.Refuse("name", "%s already exists, and %s; choose another name, or use `pooldeck set` to change it", existing, firstFew(differences, 3))
 		} else if existing.State == model.Stopping {
 			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
@@ -59,7 +60,7 @@ func (s *Service) Create(ctx context.Context, address model.Address, like *model
 				plan.Add(model.Warning, entry.Key, "the pool that exists also has %s=%s", entry.Key, entry.Text)
 			}
 		}
-		plan.Pool, plan.Steps, plan.Diff = existing, nil, nil
+		plan.Pool, plan.Steps, plan.Diff, plan.Danger = existing, nil, nil, nil
 	}
 	return s.vet(ctx, plan), nil
 }

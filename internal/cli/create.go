@@ -69,7 +69,7 @@ func readTemplate(path string, stdin io.Reader, schema *model.Schema) (*model.Po
 	if description.Provider != "" && !strings.EqualFold(description.Provider, schema.Provider) {
 		return nil, fmt.Errorf("%s describes a pool on %s, not on %s", textfile.Name(path), description.Provider, schema.Provider)
 	}
-	template, plan := providers.Describe(schema, description.Settings)
+	template, plan := providers.Describe(schema, description.Settings, description.Saved)
 	if plan.Refused() {
 		return nil, fmt.Errorf("%s: %s", textfile.Name(path), plan.Refusals())
 	}

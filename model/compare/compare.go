@@ -14,11 +14,15 @@ type Cell struct {
 	Default bool
 	// Applies is false when the pool's provider has no such setting.
 	Applies bool
+	// Unknown is set when the pool comes from a snapshot that did not record the key.
+	Unknown bool
 	shown   string
 }
 
 func (c Cell) String() string {
 	switch {
+	case c.Unknown:
+		return "?"
 	case !c.Applies:
 		return "n/a"
 	case c.Default:
@@ -34,8 +38,61 @@ type Row struct {
 	Differs bool
 }
 
-// Pools compares by setting key. Unless all is set it returns only the rows that differ.
+// Pools compares by key: first the tables' settings, then the unlisted ones.
+// Unless all is set it returns only the rows that differ.
 func Pools(pools []*model.Pool, all bool) []Row {
+	rows := slices.Concat(settingRows(pools), unlistedRows(pools))
+	return slices.DeleteFunc(rows, func(row Row) bool { return !all && !row.Differs })
+}
+
+// Caveat names the pools of which only a part can be compared. It is "" when there are none.
+func Caveat(pools []*model.Pool) string {
+	var names []string
+	for _, pool := range pools {
+		if lacksUnlisted(pool) {
+			names = append(names, pool.Short())
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "unlisted settings are not compared: the snapshot lacks those of " + strings.Join(names, ", ")
+}
+
+func unlistedRows(pools []*model.Pool) []Row {
+	values := make([]model.Values, len(pools))
+	known := make([]bool, len(pools))
+	providersWith := map[string][]string{}
+	for i, pool := range pools {
+		values[i], known[i] = pool.Unlisted()
+		for _, entry := range values[i] {
+			providersWith[entry.Key] = append(providersWith[entry.Key], pool.Provider)
+		}
+	}
+	var rows []Row
+	for _, key := range model.Keys(values...) {
+		row := Row{Key: key}
+		for i, pool := range pools {
+			value := values[i].Get(key)
+			applies := slices.Contains(providersWith[key], pool.Provider)
+			row.Cells = append(row.Cells, Cell{Value: value, Applies: applies, Unknown: !known[i], shown: value.String()})
+		}
+		row.Differs = differ(row.Cells, func(a, b string) bool { return a == b })
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// differ reports whether any two cells are known to differ.
+func differ(cells []Cell, same func(a, b string) bool) bool {
+	known := slices.DeleteFunc(slices.Clone(cells), func(c Cell) bool { return c.Unknown })
+	return slices.ContainsFunc(known, func(c Cell) bool {
+		first := known[0]
+		return c.Default != first.Default || c.Value.Set != first.Value.Set || !same(c.Value.Text, first.Value.Text)
+	})
+}
+
+func settingRows(pools []*model.Pool) []Row {
 	var keys []string
 	for _, pool := range pools {
 		keys = append(keys, model.Keys(pool.Settings)...)
@@ -43,6 +100,9 @@ func Pools(pools []*model.Pool, all bool) []Row {
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
+	for _, pool := range pools {
+		keys = slices.DeleteFunc(keys, pool.Schema.IsIdentity)
+	}
 	// In the order of the first pool's table, which starts with what matters most; then what only the others have.
 	ranks := map[string]int{}
 	for _, key := range keys {
@@ -53,7 +113,7 @@ func Pools(pools []*model.Pool, all bool) []Row {
 	slices.SortStableFunc(keys, func(a, b string) int { return ranks[a] - ranks[b] })
 	var rows []Row
 	for _, key := range keys {
-		if row, worthShowing := compareKey(pools, key); worthShowing && (all || row.Differs) {
+		if row, worthShowing := compareKey(pools, key); worthShowing {
 			rows = append(rows, row)
 		}
 	}
@@ -71,13 +131,13 @@ func compareKey(pools []*model.Pool, key string) (row Row, worthShowing bool) {
 			ref.Row = nil
 		}
 		value, isDefault := pool.Effective(key, ref.Row)
-		row.Cells = append(row.Cells, Cell{value, isDefault, known || value.Set, pool.Schema.Show(key, value)})
+		row.Cells = append(row.Cells, Cell{
+			Value: value, Default: isDefault, Applies: known || value.Set, Unknown: unrecorded(pool, key),
+			shown: pool.Schema.Show(key, value),
+		})
 	}
 	chosen := slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Value.Set && !c.Default })
 	everyHas := !slices.ContainsFunc(row.Cells, func(c Cell) bool { return !c.Value.Set })
-	first := row.Cells[0]
-	row.Differs = slices.ContainsFunc(row.Cells, func(c Cell) bool {
-		return c.Default != first.Default || c.Value.Set != first.Value.Set || !kind.Same(c.Value.Text, first.Value.Text)
-	})
+	row.Differs = differ(row.Cells, kind.Same)
 	return row, chosen || everyHas
 }

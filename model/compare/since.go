@@ -39,7 +39,7 @@ func Since(before []*model.Pool, now *model.Fleet) []Change {
 		}
 		seen[pool] = true
 		unsure := slices.ContainsFunc(unread, func(s model.SourceStatus) bool {
-			return s.ID == old.Source() || s.ID == model.SourceID{Provider: old.Provider, Scope: model.EveryScope}
+			return MayHold(s.ID, old)
 		})
 		if pool == nil && !unsure {
 			changes = append(changes, Change{What: Removed, Pool: old})
@@ -60,7 +60,7 @@ func Since(before []*model.Pool, now *model.Fleet) []Change {
 	return changes
 }
 
-// Readings lists what differs between two readings of one pool: its name, state, ready nodes and settings.
+// Readings lists what differs between two readings of one pool: its name, state, ready nodes and all settings.
 // A count that became unknown, or known, has not changed.
 func Readings(old, pool *model.Pool) []model.Diff {
 	var diffs []model.Diff
@@ -75,9 +75,23 @@ func Readings(old, pool *model.Pool) []model.Diff {
 		add("nodes", old.Nodes.String(), pool.Nodes.String())
 	}
 	for _, diff := range pool.Schema.Diff(old.Settings, pool.Settings) {
-		if !strings.HasPrefix(diff.Key, model.KeySize) || diff.Old.Set == diff.New.Set {
+		countUnknown := strings.HasPrefix(diff.Key, model.KeySize) && diff.Old.Set != diff.New.Set
+		if !countUnknown && !unrecorded(old, diff.Key) && !unrecorded(pool, diff.Key) {
 			diffs = append(diffs, diff)
 		}
 	}
-	return diffs
+	return append(diffs, unlistedChanges(old, pool)...)
+}
+
+func unlistedChanges(old, pool *model.Pool) []model.Diff {
+	sameReply := !old.Raw.Empty() && old.Raw == pool.Raw
+	if sameReply || lacksUnlisted(old) || lacksUnlisted(pool) {
+		return nil
+	}
+	before, _ := old.Unlisted()
+	after, _ := pool.Unlisted()
+	if slices.Equal(before, after) {
+		return nil
+	}
+	return pool.Schema.Diff(before, after)
 }

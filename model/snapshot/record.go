@@ -38,6 +38,8 @@ type Record struct {
 	Messages      []string    `json:"messages"`
 
 	Settings map[string]json.RawMessage `json:"settings"`
+	// Unlisted holds the settings that have no key, as the API nests them. It is absent when they are unknown.
+	Unlisted json.RawMessage `json:"unlisted,omitempty"`
 
 	Key            model.Key         `json:"key,omitempty"`
 	ClusterID      string            `json:"clusterId,omitempty"`
@@ -107,6 +109,7 @@ func Of(pool *model.Pool) Record {
 		Settings: Settings(pool.Schema, pool.Settings), Key: pool.Key, ClusterVersion: pool.Parent.Version, FailedNodes: pool.Failed.N,
 		ReadOnly: pool.ReadOnly, Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()), Details: map[string]string{},
 	}
+	record.Unlisted = json.RawMessage(pool.UnlistedJSON())
 	if pool.Place.Pool != pool.Name {
 		record.ClusterID, record.PoolID = pool.Place.Cluster, pool.Place.Pool
 	}
@@ -120,13 +123,24 @@ func Of(pool *model.Pool) Record {
 func Settings(schema *model.Schema, values model.Values) map[string]json.RawMessage {
 	settings := make(map[string]json.RawMessage, len(values))
 	for _, entry := range values {
-		kind := schema.Row(entry.Key).Kind
+		kind := kindOf(schema, entry.Key)
 		if kind == model.JSON {
 			kind = model.Text // which keeps the object flat
 		}
 		settings[entry.Key] = json.RawMessage(kind.JSON(entry.Text))
 	}
 	return settings
+}
+
+// kindOf takes a key in its own spelling, which is several times quicker to find than with Schema.Row.
+func kindOf(schema *model.Schema, key string) model.Kind {
+	for i := range schema.Settings {
+		row := &schema.Settings[i]
+		if row.Access != model.Detail && strings.HasPrefix(key, row.Key) && row.Owns(key) {
+			return row.Kind
+		}
+	}
+	return model.Text
 }
 
 // Is reports whether saved JSON is a record.
@@ -166,6 +180,12 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 		details = append(details, model.Entry{Key: key, Text: text})
 	}
 	pool.Settings, pool.SavedDetails = model.NewValues(entries), model.NewValues(details)
+	pool.Saved = &model.Saved{}
+	if unlisted := gjson.ParseBytes(record.Unlisted); unlisted.IsObject() {
+		// A field that had no key when the snapshot was made may have one now.
+		pool.Settings = pool.Settings.Merge(pool.Schema.ReadStated(unlisted.Raw))
+		pool.Saved.Unlisted = pool.Schema.SavedUnlisted(unlisted.Raw)
+	}
 	if record.Size.Known {
 		pool.Settings = pool.Settings.Merge([]model.Entry{{Key: model.KeySize, Text: record.Size.String()}})
 	}

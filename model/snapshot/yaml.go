@@ -68,10 +68,14 @@ func Editable(schema *model.Schema, values model.Values) string {
 type Description struct {
 	Provider string
 	Settings []model.Edit
+	Saved    model.Saved
 }
 
-var recordFields = []string{"formatVersion", "id", "provider", "scope", "location", "cluster", "name", "state", "providerState", "reconciling", "size",
-	"nodes", "version", "messages", "settings", "key", "clusterId", "poolId", "clusterVersion", "failedNodes", "readOnly", "machine", "allocatable", "details"}
+var recordFields = []string{
+	"formatVersion", "id", "provider", "scope", "location", "cluster", "name", "state", "providerState", "reconciling",
+	"size", "nodes", "version", "messages", "settings", "unlisted", "key", "clusterId", "poolId", "clusterVersion",
+	"failedNodes", "readOnly", "machine", "allocatable", "details",
+}
 
 // Describe reads what `get -o yaml` or `get -o json` printed.
 func Describe(text string) (Description, error) {
@@ -81,10 +85,22 @@ func Describe(text string) (Description, error) {
 	}
 	var description Description
 	var repeated []model.Edit
+	printed := false
 	for i := 0; i < len(root.Content); i += 2 {
 		switch key, value := root.Content[i], root.Content[i+1]; key.Value {
 		case "provider":
 			description.Provider = value.Value
+		case "scope":
+			description.Saved.Origin.Scope = value.Value
+		case "location":
+			description.Saved.Origin.Location = value.Value
+		case "cluster":
+			description.Saved.Origin.Cluster = value.Value
+		case "unlisted":
+			description.Saved.Unlisted, err = unlistedJSON(value)
+			if err != nil {
+				return Description{}, err
+			}
 		case model.KeySize, model.KeyVersion:
 			if value.Tag != "!!null" {
 				repeated = append(repeated, model.Edit{Key: key.Value, Value: model.Is(value.Value)})
@@ -94,6 +110,7 @@ func Describe(text string) (Description, error) {
 				return Description{}, err
 			}
 		case "formatVersion":
+			printed = true
 			if model.ParseCount(value.Value).N > FormatVersion {
 				return Description{}, fmt.Errorf("line %d: format %s is newer than this pooldeck reads; upgrade pooldeck", key.Line, value.Value)
 			}
@@ -106,6 +123,10 @@ func Describe(text string) (Description, error) {
 	if len(description.Settings) == 0 {
 		return Description{}, errors.New("has no settings; start from `pooldeck get POOL -o yaml`")
 	}
+	// A file written by hand says all that its author wants. Only a printed one can have lost something.
+	if !printed && description.Saved.Unlisted == "" {
+		description.Saved.Unlisted = "{}"
+	}
 	for _, edit := range repeated {
 		i := slices.IndexFunc(description.Settings, func(e model.Edit) bool { return e.Key == edit.Key })
 		if i < 0 {
@@ -115,6 +136,16 @@ func Describe(text string) (Description, error) {
 		}
 	}
 	return description, nil
+}
+
+func unlistedJSON(value *yaml.Node) (string, error) {
+	if value.Tag == "!!null" {
+		return "{}", nil
+	}
+	if value.Kind != yaml.MappingNode {
+		return "", fmt.Errorf("line %d: expected the API's fields under unlisted, as KEY: VALUE lines", value.Line)
+	}
+	return new(converter).convert(value)
 }
 
 // ParseEditable reads back what Editable wrote.
@@ -131,12 +162,12 @@ var ErrEmpty = errors.New("is empty")
 
 func document(text string) (*yaml.Node, error) {
 	var first, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(withYAMLEscapes(text)))
 	switch err := decoder.Decode(&first); {
 	case errors.Is(err, io.EOF) || err == nil && first.Content[0].Tag == "!!null":
 		return nil, ErrEmpty
 	case err != nil:
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, syntaxError(err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, errors.New("holds more than one document; keep one")
@@ -148,6 +179,10 @@ func document(text string) (*yaml.Node, error) {
 	if root.Kind != yaml.MappingNode {
 		return nil, fmt.Errorf("line %d: expected KEY: VALUE lines for one pool", root.Line)
 	}
+	// Converting finds repeated keys, and what is too deep or too large to follow.
+	if _, err := new(converter).convert(root); err != nil {
+		return nil, err
+	}
 	return root, nil
 }
 
@@ -155,6 +190,7 @@ func document(text string) (*yaml.Node, error) {
 // so that 1.30 and 010 are not read as numbers.
 func edits(mapping *yaml.Node) ([]model.Edit, error) {
 	var all []model.Edit
+	given := map[string]bool{}
 	var walk func(prefix string, mapping *yaml.Node) error
 	walk = func(prefix string, mapping *yaml.Node) error {
 		if mapping.Kind != yaml.MappingNode {
@@ -162,9 +198,10 @@ func edits(mapping *yaml.Node) ([]model.Edit, error) {
 		}
 		for i := 0; i < len(mapping.Content); i += 2 {
 			key, value := prefix+mapping.Content[i].Value, mapping.Content[i+1]
-			if slices.ContainsFunc(all, func(e model.Edit) bool { return e.Key == key }) {
+			if given[key] {
 				return fmt.Errorf("line %d: %s is given twice; keep one", mapping.Content[i].Line, key)
 			}
+			given[key] = value.Kind != yaml.MappingNode && value.Tag != "!!null"
 			if value.Kind == yaml.AliasNode && value.Alias.Kind == yaml.ScalarNode {
 				value = value.Alias
 			}
@@ -178,15 +215,11 @@ func edits(mapping *yaml.Node) ([]model.Edit, error) {
 					return err
 				}
 			default:
-				var decoded any
-				if err := value.Decode(&decoded); err != nil {
-					return fmt.Errorf("line %d: %s: %w", value.Line, key, err)
-				}
-				encoded, err := json.Marshal(decoded)
+				encoded, err := new(converter).convert(value)
 				if err != nil {
-					return fmt.Errorf("line %d: %s holds keys that are not text", value.Line, key)
+					return err
 				}
-				all = append(all, model.Edit{Key: key, Value: model.Is(string(encoded))})
+				all = append(all, model.Edit{Key: key, Value: model.Is(encoded)})
 			}
 		}
 		return nil

@@ -12,6 +12,8 @@ import (
 	"pooldeck/providers/google/standard"
 )
 
+const imagePath = "config.nodeImageConfig"
+
 // ownedByGKE are the prefixes of keys that GKE adds itself, and refuses or doubles when they are declared.
 var ownedByGKE = []string{
 	"taints.sandbox.gke.io/runtime", "labels.sandbox.gke.io/runtime", "taints.cloud.google.com/gke-",
@@ -20,15 +22,14 @@ var ownedByGKE = []string{
 
 // Template drops what is output-only or GKE's own, and what belongs to another cluster's network.
 func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
-	raw := model.Drop(pool.Raw.JSON(), "name", "selfLink", "status", "statusMessage", "conditions", "etag", "instanceGroupUrls",
-		"podIpv4CidrSize", "updateInfo", "kubeletCertInfo", "management.upgradeOptions", "autoscaling.autoprovisioned",
-		"config.effectiveCgroupMode", "config.nodeImageConfig", "config.bootDisk.diskType", "config.bootDisk.sizeGb",
-		"networkConfig.createPodRange", "networkConfig.podIpv4CidrBlock", "networkConfig.podIpv4RangeUtilization", "networkConfig.networkTierConfig")
-	if len(gjson.Get(raw, "config.bootDisk").Map()) == 0 {
-		raw = model.Drop(raw, "config.bootDisk")
+	raw := model.Drop(schema.WithoutBookkeeping(pool.Raw.JSON()), "autoscaling.autoprovisioned")
+	// GKE picks its own image for the version, and takes nodeImageConfig only for a custom one.
+	if model.HasStockImage(raw) {
+		raw = model.Drop(raw, imagePath)
 	}
-	if gjson.Get(raw, kubeletPath).Exists() {
-		raw = model.Put(raw, kubeletPath, kubeletJSON(raw))
+	// A copy shares its source's pod range. Only a file can ask for a new one.
+	if asksForRange := pool.Saved != nil && gjson.Get(raw, "networkConfig.createPodRange").Bool(); !asksForRange {
+		raw = model.Drop(raw, "networkConfig.createPodRange", "networkConfig.podIpv4CidrBlock")
 	}
 	if pool.Parent.UID != in.UID || pool.Place.Cluster != in.ID {
 		raw = model.Drop(raw, "networkConfig.podRange", "networkConfig.subnetwork", "networkConfig.network")
@@ -63,14 +64,16 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 	draft.Machine = describeMachine(draft.Machine, draft.Values)
 
 	body := model.Drop(draft.Patched(), "autoscaling")
-	shown := body
+	if draft.Changed(keyImageType) && !model.IsCustomImageType(draft.Values.Get(keyImageType).Text) {
+		body = model.Drop(body, imagePath)
+	}
 	if draft.Values.Is(model.KeyAutoscaling) {
 		body = model.Put(body, "autoscaling", autoscalingJSON(draft))
 	} else {
 		draft.Derive("autoscaling.locationPolicy", model.Value{}, "")
 	}
 	body = model.Put(body, "name", model.Quote(pool.Name))
-	draft.Create(shown, model.Request{Method: http.MethodPost, Body: `{"nodePool":` + body + `}`,
+	draft.Create(body, model.Request{Method: http.MethodPost, Body: `{"nodePool":` + body + `}`,
 		Path: google.Path(pool.Scope, pool.Location, "clusters", pool.Place.Cluster, "nodePools")}, nil)
 }
 

@@ -7,7 +7,7 @@ import (
 
 // Template drops what is output-only.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	return model.Drop(standard.Template(pool), "errors", "autoscaling")
+	return standard.Template(pool)
 }
 
 // PlanCreate plans a new pool.

@@ -7,7 +7,7 @@ import (
 
 // Template drops what is output-only, and the display name, which is the source's own.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	raw := model.Drop(standard.Template(pool), "status", "validationCheck", "nodePoolAutoscaling")
+	raw := standard.Template(pool)
 	if pool.Name != "" {
 		raw = model.Drop(raw, "displayName")
 	}
@@ -25,5 +25,9 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 		return
 	}
 	draft.Machine = describeMachine(draft.Values)
-	api.Create(draft, "vmwareNodePoolId", putLimits(draft.Patched(), draft.Values))
+	body := draft.Patched()
+	if !draft.Values.Is(model.KeyAutoscaling) {
+		body = model.Drop(body, "nodePoolAutoscaling")
+	}
+	api.Create(draft, "vmwareNodePoolId", putLimits(body, draft.Values))
 }

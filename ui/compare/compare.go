@@ -87,7 +87,11 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	for _, pool := range s.pools[s.first:last] {
 		names, clusters = names.Join(text.Of(text.Heading, pool.Name).Fit(cellWidth)), clusters.Join(text.Of(text.Dim, pool.Cluster).Fit(cellWidth))
 	}
-	block.Add(title, clusters, names)
+	block.Add(title)
+	if caveat := compare.Caveat(s.pools); caveat != "" {
+		block.Add(text.Of(text.Warn, " "+caveat).Fit(width))
+	}
+	block.Add(clusters, names)
 	var lines []text.Line
 	for _, row := range s.rows {
 		keyRole := map[bool]text.Role{true: text.Plain, false: text.Dim}[row.Differs]

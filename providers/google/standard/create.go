@@ -8,10 +8,8 @@ import (
 	"pooldeck/providers/google"
 )
 
-// Template drops what both services mark output-only.
-func Template(pool *model.Pool) string {
-	return model.Drop(pool.Raw.JSON(), "name", "uid", "etag", "createTime", "updateTime", "deleteTime", "state", "reconciling")
-}
+// Template drops what is output-only, and the autoscaling limits, which the plan writes itself.
+func Template(pool *model.Pool) string { return pool.Schema.WithoutBookkeeping(pool.Raw.JSON()) }
 
 // CheckName refuses a name that Google does not accept for a new pool.
 func CheckName(draft *model.Draft) {
@@ -26,5 +24,5 @@ func (a *API) Create(draft *model.Draft, idParameter, body string) {
 	CheckName(draft)
 	request := model.Request{Method: http.MethodPost, Body: body, Query: url.Values{idParameter: {pool.Name}},
 		Path: google.Path(pool.Scope, pool.Location, a.Clusters, pool.Place.Cluster, a.Pools)}
-	draft.Create(draft.Patched(), request, google.Trial(request))
+	draft.Create(body, request, google.Trial(request))
 }

@@ -1,0 +1,81 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"pooldeck/model"
+)
+
+// recheckFollowUp prepares a step that follows a create. It needs the ID that the provider gave the pool.
+func (r *run) recheckFollowUp(ctx context.Context, step model.Step) (model.Step, *stop) {
+	fresh, err := r.Read(ctx, r.pool)
+	if err != nil {
+		return step, stopf(model.NotSent, "%v", err)
+	}
+	r.pool = fresh
+	if theirs, _ := unlistedMismatches(fresh, step.Diff); len(theirs) > 0 {
+		return step, stopf(model.Conflict, "someone else changed the new pool: %s", firstFew(theirs, 3))
+	}
+	step.Request.Path = strings.Replace(step.Request.Path, "/"+model.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
+	return step, nil
+}
+
+// readBackUnlisted holds a new pool to the unlisted settings that a step sent.
+func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
+	var different, absent []string
+	look := func() { different, absent = unlistedMismatches(r.pool, r.plan.Steps[i].Diff) }
+	look()
+	// A pool can lag behind its operation.
+	for range lagPolls {
+		if i == 0 || len(different)+len(absent) == 0 {
+			break
+		}
+		fresh, err := r.readLater(ctx)
+		if err != nil {
+			return stopf(model.Uncertain, "the operation succeeded, but the pool cannot be read back: %v", err)
+		}
+		r.pool = fresh
+		look()
+	}
+	// Some fields of a create are input-only, so one that a reply lacks is no proof of a fault.
+	if i == 0 && len(absent) > 0 {
+		r.write.Message = "the provider does not show all that was sent: " + firstFew(absent, 3)
+		absent = nil
+	}
+	if faults := append(different, absent...); len(faults) > 0 {
+		return stopf(model.Different, "the operation succeeded, but %s", firstFew(faults, 3))
+	}
+	return nil
+}
+
+func (r *run) readLater(ctx context.Context) (*model.Pool, error) {
+	select {
+	case <-time.After(r.Interval):
+		return r.Read(ctx, r.pool)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// unlistedMismatches says which unlisted settings of the diffs a pool has another value for, and which it lacks.
+func unlistedMismatches(pool *model.Pool, diffs []model.Diff) (different, absent []string) {
+	unlisted, _ := pool.Unlisted()
+	for _, diff := range diffs {
+		if !strings.HasPrefix(diff.Key, model.RawPrefix) {
+			continue
+		}
+		is := unlisted.Get(diff.Key)
+		mismatch := fmt.Sprintf("%s is %s, not %s", diff.Key, is, diff.New)
+		switch {
+		case is.Set && is != diff.New:
+			different = append(different, mismatch)
+		case !is.Set && !model.IsZero(diff.New.Text):
+			absent = append(absent, mismatch)
+		}
+	}
+	return different, absent
+}
