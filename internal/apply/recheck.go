@@ -18,6 +18,9 @@ func (r *run) recheck(ctx context.Context, i int) (model.Step, *stop) {
 	case model.AbandonPlan, model.AdoptPlan:
 		return shown, nil
 	case model.CreatePlan:
+		if i > 0 {
+			return r.recheckFollowUp(ctx, shown)
+		}
 		return shown, r.recheckCreate(ctx)
 	}
 	fresh, err := r.Read(ctx, r.pool)

@@ -150,7 +150,11 @@ func (r *run) step(ctx context.Context, i int, await bool) *stop {
 	if !await && operation.Status != model.Failed {
 		return stopf(model.Accepted, "operation %s; `pooldeck wait %s` follows it", operation.ID, r.pool)
 	}
-	if ended = r.await(ctx, i, step, operation); ended != nil {
+	ended = r.await(ctx, i, step, operation)
+	if ended == nil && r.plan.Kind == model.CreatePlan {
+		ended = r.readBackUnlisted(ctx, i)
+	}
+	if ended != nil {
 		record.Result = ended.result
 		return ended
 	}
