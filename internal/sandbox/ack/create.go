@@ -12,6 +12,11 @@ import (
 	"pooldeck/internal/sandbox/rest"
 )
 
+const (
+	containerdPath    = "node_config.containerd_config"
+	containerdRollout = "nodepool_node_containerd_config_rollout"
+)
+
 func createPool(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 	body, err := readBody(call)
 	if err := cmp.Or(err, checkIdle(call, cluster.Active)); err != nil {
@@ -45,9 +50,51 @@ func newPool(call *rest.Call, cluster *cloud.Cluster, body gjson.Result) (settin
 	if err := cmp.Or(err, checkFields(body, poolFields)); err != nil {
 		return "", 0, err
 	}
-	defaults := doc.Apply(Dialect{}.Build(cluster, cloud.Template{Kubelet: kubelet}), doc.Set("scaling_group.key_pair", `""`), doc.Set("scaling_group.tags", "[]"),
-		doc.Set("scaling_group.system_disk_category", `"cloud_efficiency"`), doc.Set("management.enable", "false"), doc.Set("management.auto_repair", "false"))
-	settings = doc.Apply(defaults, settingEdits(body)...)
+	settings = doc.Apply(Dialect{}.Build(cluster, cloud.Template{Kubelet: kubelet}),
+		doc.Set("scaling_group.key_pair", `""`),
+		doc.Set("scaling_group.tags", "[]"),
+		doc.Set("scaling_group.system_disk_category", `"cloud_efficiency"`),
+		doc.Set("management.enable", "false"),
+		doc.Set("management.auto_repair", "false"),
+		doc.Set("management.auto_vul_fix", "false"))
+	settings = doc.Apply(settings, settingEdits(body)...)
+	settings = doc.Apply(settings, createOnlyEdits(call, cluster, body)...)
 	nodes, sizeEdit, err := sizing(settings, body, 0)
 	return doc.Apply(settings, sizeEdit), nodes, err
+}
+
+// managementDefaults turns on the switches that a request for a managed pool leaves out, as ACK does.
+func managementDefaults(body gjson.Result) []doc.Edit {
+	if !body.Get("management.enable").Bool() {
+		return nil
+	}
+	var edits []doc.Edit
+	for _, name := range []string{"auto_repair", "auto_upgrade", "auto_vul_fix", "auto_upgrade_policy.auto_upgrade_kubelet"} {
+		if path := "management." + name; !body.Get(path).IsBool() {
+			edits = append(edits, doc.Set(path, "true"))
+		}
+	}
+	return edits
+}
+
+// createOnlyEdits keeps what a create takes and a modify does not. Containerd settings are not among them.
+func createOnlyEdits(call *rest.Call, cluster *cloud.Cluster, body gjson.Result) []doc.Edit {
+	var edits []doc.Edit
+	for _, section := range []string{"nodepool_info", "auto_mode", "node_config.node_os_config"} {
+		edits = append(edits, doc.Leaves(section, body.Get(section))...)
+	}
+	for key, value := range body.ForEach {
+		if call.World.NewKeys[key.Str] && key.Str != "node_config" {
+			edits = append(edits, doc.Leaves(gjson.Escape(key.Str), value)...)
+		}
+	}
+	if !body.Get(`node_components.#(name=="kubelet")`).Exists() {
+		edits = append(edits, doc.Set("node_components", components(cluster.Version)))
+	} else {
+		edits = append(edits, doc.Set("node_components", "[]"))
+	}
+	for _, component := range body.Get("node_components").Array() {
+		edits = append(edits, doc.Set("node_components.-1", component.Raw))
+	}
+	return edits
 }

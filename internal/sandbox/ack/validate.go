@@ -75,8 +75,10 @@ var (
 		"management.enable": boolean, "management.auto_repair": boolean, "management.auto_upgrade": boolean, "management.auto_vul_fix": boolean,
 		"management.upgrade_config": record(map[string]test{"surge": integer, "surge_percentage": integer, "max_unavailable": integer}),
 	}
-	nodeConfigFields = map[string]test{"rolling_policy.max_parallelism": between(1, 10), "node_names": texts}
-	upgradeFields    = map[string]test{
+	nodeConfigFields = map[string]test{
+		"rolling_policy.max_parallelism": between(1, 10), "node_names": texts, "containerd_config": object,
+	}
+	upgradeFields = map[string]test{
 		"kubernetes_version": text, "use_replace": boolean, "node_names": texts, "rolling_policy.max_parallelism": between(1, 10),
 		"rolling_policy.batch_interval": between(5, 120), "rolling_policy.pause_policy": oneOf("FirstBatch", "EveryBatch", "NotPause"),
 	}

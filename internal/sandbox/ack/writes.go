@@ -70,7 +70,7 @@ func accepted(call *rest.Call, op *cloud.Operation, requestIDKey string) string 
 
 // settingEdits merges the sections that a pool's body may set. ACK ignores the rest without a word.
 func settingEdits(body gjson.Result) []doc.Edit {
-	var edits []doc.Edit
+	edits := managementDefaults(body)
 	for _, section := range []string{"nodepool_info.name", "auto_scaling", "scaling_group", "kubernetes_config", "management", "tee_config"} {
 		edits = append(edits, doc.Leaves(section, body.Get(section))...)
 	}
@@ -149,6 +149,10 @@ func planRepair(*rest.Call, *cloud.Pool, gjson.Result) (cloud.Work, error) {
 }
 
 func planNodeConfig(call *rest.Call, _ *cloud.Pool, body gjson.Result) (cloud.Work, error) {
+	if containerd := body.Get("containerd_config"); containerd.Exists() && !body.Get("kubelet_config").Exists() {
+		edits := []doc.Edit{doc.Set(containerdPath, containerd.Raw)}
+		return cloud.Work{Kind: cloud.InPlace, Type: containerdRollout, Edits: edits}, checkFields(body, nodeConfigFields)
+	}
 	kubelet, err := readKubelet(call, body.Get("kubelet_config"))
 	work := cloud.Work{Kind: cloud.InPlace, Type: kubeletRollout, Edits: []doc.Edit{doc.Set(kubeletPath, kubelet)}}
 	return work, cmp.Or(err, checkFields(body, nodeConfigFields))
