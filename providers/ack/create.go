@@ -2,6 +2,7 @@ package ack
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -14,20 +15,22 @@ import (
 	"pooldeck/providers/wire"
 )
 
+const containerdPath = "node_config.containerd_config"
+
 var poolName = regexp.MustCompile(`^[\p{L}\d][-\p{L}\d]*$`)
 
 // Template drops what is output-only, what ACK added itself, and secrets that ACK returns masked.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	raw := model.Drop(pool.Raw.JSON(), "status", "node_components", "nodepool_info.nodepool_id", "nodepool_info.name", "nodepool_info.created",
-		"nodepool_info.updated", "nodepool_info.is_default", "nodepool_info.region_id", "scaling_group.scaling_group_id", "scaling_group.ram_policy",
-		"scaling_group.login_password", "scaling_group.desired_size", "auto_scaling.enable", "auto_scaling.min_instances", "auto_scaling.max_instances")
+	raw := model.Drop(schema.WithoutBookkeeping(pool.Raw.JSON()), "scaling_group.login_password")
+	raw = model.WithoutKubeletVersion(raw)
 	for _, path := range schema.Secrets {
 		if _, err := base64.StdEncoding.DecodeString(gjson.Get(raw, path).Str); err != nil {
 			raw = model.Drop(raw, path)
 		}
 	}
 	// Replies spell out what was never set, and ACK may reject such values in a request.
-	for _, object := range []string{"scaling_group", "auto_scaling", "kubernetes_config"} {
+	objects := []string{"scaling_group", "auto_scaling", "kubernetes_config", "management.upgrade_config", "node_config"}
+	for _, object := range objects {
 		for name, value := range gjson.Get(raw, object).ForEach {
 			if value.Raw == `""` || value.Raw == "[]" || value.Raw == "null" || value.Raw == "0" && !strings.HasPrefix(name.Str, "on_demand_") {
 				raw = model.Drop(raw, object+"."+gjson.Escape(name.Str))
@@ -76,15 +79,54 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 		draft.Add(model.Warning, keyChargeType, "subscription nodes are paid for in advance")
 	}
 	draft.Machine = describeMachine(draft.Values, pool.Parent)
-	if carryDefaults(draft); draft.Refused() {
+	carryDefaults(draft)
+	if draft.Refused() {
 		return
 	}
-	shown := draft.Patched()
-	body := model.Put(shown, "nodepool_info.name", model.Quote(pool.Name))
+	body := model.Put(draft.Patched(), "nodepool_info.name", model.Quote(pool.Name))
 	for object, fields := range gjson.Parse(sizing(draft)).ForEach {
 		for name, value := range fields.ForEach {
 			body = model.Put(body, object.Str+"."+name.Str, value.Raw)
 		}
 	}
-	draft.Create(shown, model.Request{Action: "CreateClusterNodePool", Method: http.MethodPost, Path: wire.Path("clusters", pool.Place.Cluster, "nodepools"), Body: body}, nil)
+	body = withKubeletVersion(body, pool.Parent.Version)
+	containerd := gjson.Get(body, containerdPath)
+	body = model.Drop(body, containerdPath)
+	draft.Create(body, model.Request{Action: "CreateClusterNodePool", Method: http.MethodPost,
+		Path: wire.Path("clusters", pool.Place.Cluster, "nodepools"), Body: body}, nil)
+	if model.HoldsValue(containerd) {
+		planContainerd(draft, containerd.Raw)
+	}
+}
+
+// withKubeletVersion gives the kubelet's entry in node_components, if there is one, the version that the plan shows.
+func withKubeletVersion(body, version string) string {
+	for i, component := range gjson.Get(body, "node_components").Array() {
+		if component.Get("name").Str == "kubelet" && version != "" {
+			body = model.Put(body, fmt.Sprintf("node_components.%d.version", i), model.Quote(version))
+		}
+	}
+	return body
+}
+
+// planContainerd adds a second step, because the create call takes no containerd settings.
+func planContainerd(draft *model.Draft, config string) {
+	atOnce := min(max(draft.SizeAfter.N/10, 1), mostParallel)
+	step := model.Step{
+		Title:  "containerd",
+		Effect: model.InPlace,
+		Impact: fmt.Sprintf("Configures containerd on the new nodes, %d at a time. ", atOnce) +
+			"Until then they run with ACK's defaults.",
+		Request: model.Request{
+			Action: "ModifyNodePoolNodeConfig",
+			Method: http.MethodPut,
+			Path:   wire.Path("clusters", draft.Pool.Place.Cluster, "nodepools", model.NewPoolID, "node_config"),
+			Body:   fmt.Sprintf(`{"containerd_config":%s,"rolling_policy":{"max_parallelism":%d}}`, config, atOnce),
+		},
+	}
+	for _, entry := range schema.Unlisted(model.Put("{}", containerdPath, config)) {
+		step.Diff = append(step.Diff, model.Diff{Key: entry.Key, New: model.Is(entry.Text)})
+	}
+	draft.Diff = slices.Concat(draft.Diff, step.Diff)
+	draft.Steps = append(draft.Steps, step)
 }
