@@ -2,23 +2,98 @@ package ack
 
 import (
 	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
 )
 
+const (
+	upgradePolicyPath  = "management.auto_upgrade_policy"
+	upgradeKubeletPath = upgradePolicyPath + ".auto_upgrade_kubelet"
+	legacyUpgradePath  = "management.upgrade_config.auto_upgrade"
+)
+
+var (
+	managedFeatures    = []string{model.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
+	managementSwitches = append([]string{keyManaged}, managedFeatures...)
+)
+
+// settleManagement makes a request that touches management say what every switch is.
+// ACK turns on the switches that a managed pool's request leaves out.
 func settleManagement(draft *model.Draft) {
-	features := []string{model.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
-	turnsOn := slices.ContainsFunc(features, func(key string) bool { return draft.Changed(key) && draft.Values.Is(key) })
-	if !turnsOn || draft.Values.Is(keyManaged) || draft.Change.Exact {
+	if !sendsManagement(draft) {
 		return
 	}
-	if draft.Asked(keyManaged) {
-		draft.Refuse(keyManaged, "ACK repairs and upgrades only pools that it manages; set %s=true", keyManaged)
+	if !draft.Change.Exact {
+		enableManagement(draft)
 	}
-	draft.Derive(keyManaged, model.Is("true"), "ACK repairs and upgrades only pools that it manages")
-	for _, key := range features {
-		if draft.Values.Is(key) && !draft.Changed(key) {
+	for _, key := range managementSwitches {
+		if !draft.Values.Get(key).Set {
+			draft.Derive(key, model.Is("false"), "not asked for")
+		}
+	}
+	spellOutSwitches(draft)
+}
+
+func sendsManagement(draft *model.Draft) bool {
+	if draft.Kind != model.CreatePlan {
+		return len(draft.Diffs(callManagement)) > 0
+	}
+	stated := slices.ContainsFunc(managementSwitches, func(key string) bool { return draft.Values.Get(key).Set })
+	return stated || gjson.Get(draft.Patched(), "management").Exists()
+}
+
+// enableManagement turns management on for a feature that needs it, and says what else that starts.
+func enableManagement(draft *model.Draft) {
+	// A file that turns a feature on and says nothing of management asks for both.
+	unstated := !draft.Values.Get(keyManaged).Set
+	turnsOn := func(key string) bool { return draft.Values.Is(key) && (draft.Changed(key) || unstated) }
+	if slices.ContainsFunc(managedFeatures, turnsOn) && !draft.Values.Is(keyManaged) {
+		if draft.Asked(keyManaged) {
+			draft.Refuse(keyManaged, "ACK repairs and upgrades only pools that it manages; set %s=true", keyManaged)
+		}
+		draft.Derive(keyManaged, model.Is("true"), "ACK repairs and upgrades only pools that it manages")
+	}
+	if !draft.Values.Is(keyManaged) || !draft.Changed(keyManaged) {
+		return
+	}
+	for _, key := range managedFeatures {
+		if draft.Values.Is(key) && !turnsOn(key) && !draft.Asked(key) {
 			draft.Add(model.Warning, key, "%s is already true, and takes effect once the pool is managed", key)
 		}
 	}
+}
+
+// spellOutSwitches writes the switches into the JSON that the request is built from. A switch that
+// the pool's reply leaves out reads as false, so no diff would write it.
+func spellOutSwitches(draft *model.Draft) {
+	raw := draft.Pool.Raw.JSON()
+	for _, key := range managementSwitches {
+		raw = model.Put(raw, schema.Row(key).Path, strconv.FormatBool(draft.Pool.Settings.Is(key)))
+	}
+	upgrades := draft.Values.Is(keyAutoUpgrade)
+	switch {
+	case !gjson.Get(raw, upgradeKubeletPath).IsBool():
+		raw = model.Put(raw, upgradeKubeletPath, strconv.FormatBool(upgrades))
+	case !upgrades || upgradesSomething(raw):
+	case draft.Changed(keyAutoUpgrade) && !draft.Change.Exact:
+		raw = model.Put(raw, upgradeKubeletPath, "true")
+		draft.Add(model.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
+	case draft.Kind == model.CreatePlan:
+		draft.Add(model.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
+	}
+	// The older name of the switch must not turn on what the newer one turns off.
+	if gjson.Get(raw, legacyUpgradePath).Exists() && (!upgrades || draft.Changed(keyAutoUpgrade)) {
+		raw = model.Put(raw, legacyUpgradePath, strconv.FormatBool(upgrades))
+	}
+	pool := *draft.Pool
+	pool.Raw = schema.Pack(raw)
+	draft.Pool = &pool
+}
+
+func upgradesSomething(raw string) bool {
+	parts := []string{"auto_upgrade_kubelet", "auto_upgrade_os", "auto_upgrade_runtime"}
+	return slices.ContainsFunc(parts, func(part string) bool { return gjson.Get(raw, upgradePolicyPath+"."+part).Bool() })
 }
