@@ -11,8 +11,10 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/internal/output"
+	"pooldeck/internal/textfile"
 	"pooldeck/model"
 	"pooldeck/model/compare"
+	"pooldeck/providers/saved"
 )
 
 var errFound = &exit{status: exitFound}
@@ -34,7 +36,7 @@ func (a *app) diffCommand() *cobra.Command {
 		},
 	}
 	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
-	since := cmd.Flags().String("since", "", "compare the fleet with `SNAPSHOT`, the saved output of list -o json")
+	since := cmd.Flags().String("since", "", "compare the fleet with `SNAPSHOT`, or any other file that --from opens")
 	all := cmd.Flags().Bool("all", false, "show equal settings too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := atLeast("A", "B")(cmd, args); err != nil && *since == "" {
@@ -69,7 +71,19 @@ func (f *finder) toCompare(ctx context.Context, names []string) ([][]*model.Pool
 		}
 		pools = append(pools, pool)
 	}
-	return [][]*model.Pool{pools}, nil
+	return [][]*model.Pool{f.successiveReadings(ctx, pools)}, nil
+}
+
+// successiveReadings lets a pool that is named twice stand for its first and last reading in the saved files.
+func (f *finder) successiveReadings(ctx context.Context, pools []*model.Pool) []*model.Pool {
+	if len(pools) != 2 || pools[0].Key != pools[1].Key {
+		return pools
+	}
+	source, _ := f.world.Hub.Source(ctx, pools[0].Source()) // it is open, since the pool was read through it
+	if readings := saved.Readings(source, pools[0]); len(readings) > 1 {
+		return []*model.Pool{readings[0], readings[len(readings)-1]}
+	}
+	return pools
 }
 
 func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
@@ -103,6 +117,8 @@ type comparedSetting struct {
 	Differs  bool          `json:"differs"`
 	Values   []model.Value `json:"values"`
 	Defaults []bool        `json:"defaults"`
+	// Unknown lists the positions of the pools whose snapshot did not record the setting.
+	Unknown []int `json:"unknown,omitempty"`
 }
 
 // printComparisons reports whether anything differs. A set is short when a cluster lacks that pool.
@@ -113,9 +129,15 @@ func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format
 		for _, pool := range pools {
 			result.Pools, table[0] = append(result.Pools, pool.String()), append(table[0], pool.Short())
 		}
+		if caveat := compare.Caveat(pools); caveat != "" && len(pools) > 1 {
+			a.err.Linef("pooldeck: %s", caveat)
+		}
 		for _, row := range compare.Pools(pools, all && len(pools) > 1) {
 			setting, line := comparedSetting{Key: row.Key, Differs: row.Differs}, []string{row.Key}
-			for _, cell := range row.Cells {
+			for position, cell := range row.Cells {
+				if cell.Unknown {
+					setting.Unknown = append(setting.Unknown, position)
+				}
 				setting.Values, setting.Defaults, line = append(setting.Values, cell.Value), append(setting.Defaults, cell.Default), append(line, cell.String())
 			}
 			result.Settings, table, differs = append(result.Settings, setting), append(table, line), differs || row.Differs
@@ -153,23 +175,30 @@ func (a *app) diffSince(ctx context.Context, w *world, path string, terms []stri
 	if err != nil {
 		return err
 	}
-	before, err := a.readSaved(w, path)
+	file, err := a.readSaved(w, path)
 	if err != nil {
 		return err
-	}
-	if slices.ContainsFunc(before, func(pool *model.Pool) bool { return !pool.Raw.Empty() }) {
-		return fmt.Errorf("%s is a provider's own JSON, which lacks sizes and identities; make a snapshot with `pooldeck list -o json`", path)
 	}
 	fleet, err := a.fleet(ctx, w)
 	if err != nil {
 		return err
 	}
+	before, err := compare.Identify(saved.Latest(file.Pools), fleet)
+	if err != nil {
+		return fmt.Errorf("%s %w", textfile.Name(path), err)
+	}
+	incomplete := completeness(fleet)
+	for _, gap := range file.Gaps {
+		a.err.Linef("pooldeck: %s", gap.Cause)
+		incomplete = &exit{exitIncomplete, "the earlier listing is incomplete, so a pool shown as added may have been there"}
+	}
 	records := []changeRecord{}
-	for _, change := range compare.Since(a.narrow(before), fleet) {
+	for _, change := range compare.Since(before, fleet) {
 		if !match.Matches(change.Pool) && (change.Was == nil || !match.Matches(change.Was)) {
 			continue
 		}
-		if change.What == compare.Removed && !slices.ContainsFunc(fleet.Sources, func(s model.SourceStatus) bool { return s.ID == change.Pool.Source() }) && !w.Hub.Offline {
+		mayHold := func(source model.SourceStatus) bool { return compare.MayHold(source.ID, change.Pool) }
+		if change.What == compare.Removed && !slices.ContainsFunc(fleet.Sources, mayHold) && !w.Hub.Offline {
 			a.err.Linef("pooldeck: %s is not compared: %s is not among the sources read", change.Pool, change.Pool.Source())
 			continue
 		}
@@ -186,5 +215,5 @@ func (a *app) diffSince(ctx context.Context, w *world, path string, terms []stri
 	} else if len(records) == 0 {
 		a.out.Linef("no differences")
 	}
-	return verdict(completeness(fleet), len(records) > 0)
+	return verdict(incomplete, len(records) > 0)
 }

@@ -44,8 +44,8 @@ func TestFromNamesTheFileAndTheCause(t *testing.T) {
 	huge := writeFile(t, "")
 	must(t, os.Truncate(huge, 256<<20+1))
 	for path, says := range map[string]string{
-		writeFile(t, ""): "is empty", writeFile(t, "[]"): "holds no node pools", writeFile(t, `{"clusters":[{"cluster_id":"c1"}]}`): "holds no node pools",
-		writeFile(t, `{"nodePools":[{"name":"a"`): "cut short", writeFile(t, "name: web\n"): "--format=json", writeFile(t, "[]\nWARNING: x"): "from line 2",
+		writeFile(t, ""): "is empty", writeFile(t, `{"clusters":[{"cluster_id":"c1"}]}`): "holds no node pools",
+		writeFile(t, `{"nodePools":[{"name":"a"`): "cut short", writeFile(t, "name: web\n"): "holds no node pools", writeFile(t, "[]\nDone."): "from line 2",
 		writeFile(t, `{"nodePools":7}`): "not a list", writeFile(t, strings.Repeat("[", 1<<20)): "nested more than", huge: "256 MiB",
 		filepath.Join(t.TempDir(), "absent"): "no such file", t.TempDir(): "is a directory",
 	} {

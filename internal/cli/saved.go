@@ -16,30 +16,40 @@ import (
 const maxSaved = 256 << 20
 
 func (a *app) openSaved(w *world, names []string) error {
-	var pools []*model.Pool
+	var files saved.File
 	for _, path := range a.flags.from {
-		found, err := a.readSaved(w, path)
+		file, err := a.readSaved(w, path)
 		if err != nil {
 			return err
 		}
-		pools = append(pools, found...)
+		files.Pools = append(files.Pools, file.Pools...)
+		files.Gaps = append(files.Gaps, file.Gaps...)
 	}
-	w.Hub = providers.NewHub(saved.Providers(w.all, a.narrow(pools)), names)
+	w.Hub = providers.NewHub(saved.Providers(w.all, files), names)
 	w.Hub.Named, w.Hub.Offline = false, true
 	w.mode, w.ReadOnly = ui.FileMode, "pools opened with --from are read-only"
 	return nil
 }
 
-func (a *app) readSaved(w *world, path string) ([]*model.Pool, error) {
+// readSaved returns the part of a file that the flags select, and says which lines it skipped.
+func (a *app) readSaved(w *world, path string) (saved.File, error) {
 	text, err := textfile.Read(path, a.streams.In, maxSaved)
 	if err != nil {
-		return nil, err
+		return saved.File{}, err
 	}
-	pools, err := saved.Open(text, w.all)
+	name := textfile.Name(path)
+	file, err := saved.Read(text, w.all)
 	if err != nil {
-		return nil, fmt.Errorf("%s %w", textfile.Name(path), err)
+		return saved.File{}, fmt.Errorf("%s %w", name, err)
 	}
-	return pools, nil
+	for _, skipped := range file.Skipped {
+		a.err.Linef("pooldeck: %s: %s", name, skipped)
+	}
+	for i := range file.Gaps {
+		file.Gaps[i].Cause = name + " " + file.Gaps[i].Cause
+	}
+	file.Pools = a.narrow(file.Pools)
+	return file, nil
 }
 
 // narrow keeps the saved pools that the flags would have selected from the clouds.

@@ -4,138 +4,122 @@ package saved
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"pooldeck/model"
-	"pooldeck/model/snapshot"
 	"pooldeck/providers"
-	"pooldeck/providers/wire"
 )
 
-// ErrNoPools is the failure to open valid JSON that describes no pool.
-var ErrNoPools = errors.New("holds no node pools; save a GKE cluster, or the output of `gcloud container [aws|vmware] node-pools list --format=json`, " +
-	"`aliyun cs DescribeClusterNodePools` or `pooldeck list -o json`")
-
-// Open reads API replies, vendor CLI output or a snapshot. Several documents may follow
-// each other, as a shell loop leaves them. Its errors read on from the file's name.
-func Open(text string, all []providers.Provider) ([]*model.Pool, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, errors.New("is empty; save the output again")
+// identity is the same for every reading of a pool.
+func identity(pool *model.Pool) string {
+	id := pool.ByID()
+	if hasOwnID := pool.Place.Pool != "" && pool.Place.Pool != pool.Name; hasOwnID {
+		return id
 	}
+	if strings.Contains("/"+id+"/", "/"+model.Unnamed+"/") {
+		id += pool.String() + pool.Raw.JSON() + string(pool.Key) // namesakes from clusters that the files do not name
+	}
+	return id
+}
+
+// Latest keeps the last reading of each pool.
+func Latest(readings []*model.Pool) []*model.Pool {
 	var pools []*model.Pool
-	for rest := text; strings.TrimSpace(rest) != ""; {
-		document, after, err := wire.Split(rest)
-		switch {
-		case errors.Is(err, wire.ErrCutShort):
-			return nil, fmt.Errorf("%w: the JSON does not end; save it again", err)
-		case errors.Is(err, wire.ErrNotJSON):
-			line := 1 + strings.Count(text[:len(text)-len(strings.TrimLeft(rest, " \t\r\n"))], "\n")
-			return nil, fmt.Errorf("%w from line %d on; save it with --format=json or -o json, without messages or comments", err, line)
-		case err != nil:
-			return nil, err
-		}
-		found, err := open(document, all)
-		if err != nil {
-			return nil, err
-		}
-		pools, rest = append(pools, found...), after
-	}
-	if len(pools) == 0 {
-		return nil, ErrNoPools
-	}
-	return pools, nil
-}
-
-func open(document gjson.Result, all []providers.Provider) (pools []*model.Pool, err error) {
-	if document.IsArray() {
-		for _, item := range document.ForEach {
-			found, err := open(item, all)
-			if err != nil {
-				return nil, err
-			}
-			pools = append(pools, found...)
-		}
-		return pools, nil
-	}
-	if snapshot.Is(document) {
-		var schemas []*model.Schema
-		for _, provider := range all {
-			schemas = append(schemas, provider.Schema())
-		}
-		pool, err := snapshot.Open(document, schemas)
-		return []*model.Pool{pool}, err
-	}
-	for _, provider := range all {
-		if pools, err = provider.Open(document); err != nil {
-			return nil, fmt.Errorf("is not what %s sends: %w", provider.Schema().Title, err)
-		} else if len(pools) > 0 {
-			break
-		}
-	}
-	return pools, nil
-}
-
-// Providers replaces each provider's sources with the pools. Of two readings of one pool, the later is kept.
-func Providers(all []providers.Provider, pools []*model.Pool) []providers.Provider {
-	var unique []*model.Pool
-	position, keys := map[string]int{}, map[model.Key]bool{}
-	for _, pool := range pools {
-		identity := pool.ByID()
-		if strings.Contains("/"+identity+"/", "/"+model.Unnamed+"/") {
-			identity += pool.String() + pool.Raw.JSON() + string(pool.Key) // namesakes from clusters that the files do not name
-		}
-		if i, repeated := position[identity]; repeated {
-			pool.Key, unique[i] = unique[i].Key, pool
+	position := map[string]int{}
+	for _, pool := range readings {
+		id := identity(pool)
+		if i, repeated := position[id]; repeated {
+			pools[i] = pool
 			continue
 		}
-		if pool.Key = cmp.Or(pool.Key, model.Key(identity)); keys[pool.Key] {
-			pool.Key += model.Key(fmt.Sprint("#", len(unique)))
+		position[id] = len(pools)
+		pools = append(pools, pool)
+	}
+	return pools
+}
+
+// Providers replaces each provider's sources with what the files hold.
+func Providers(all []providers.Provider, files File) []providers.Provider {
+	pools := Latest(files.Pools)
+	taken := map[model.Key]bool{}
+	for i, pool := range pools {
+		pool.Key = cmp.Or(pool.Key, model.Key(identity(pool)))
+		if taken[pool.Key] {
+			pool.Key += model.Key(fmt.Sprint("#", i))
 		}
-		position[identity], keys[pool.Key], unique = len(unique), true, append(unique, pool)
+		taken[pool.Key] = true
 	}
 	replaced := make([]providers.Provider, len(all))
 	for i, live := range all {
-		replaced[i] = provider{live, slices.DeleteFunc(slices.Clone(unique), func(pool *model.Pool) bool { return pool.Schema != live.Schema() })}
+		sources := map[string]*source{}
+		sourceOf := func(id model.SourceID) *source {
+			if id.Provider != live.Schema().Provider {
+				return &source{} // another provider's
+			}
+			if sources[id.Scope] == nil {
+				sources[id.Scope] = &source{readings: files.Pools}
+			}
+			return sources[id.Scope]
+		}
+		for _, pool := range pools {
+			s := sourceOf(pool.Source())
+			s.pools = append(s.pools, pool)
+		}
+		for _, gap := range files.Gaps {
+			s := sourceOf(gap.Source)
+			s.gaps = append(s.gaps, providers.Gap{Err: providers.Errorf(providers.Unavailable, "%s", gap.Cause)})
+		}
+		replaced[i] = provider{live, sources}
 	}
 	return replaced
 }
 
+// Readings lists every reading that the files hold of a pool, in their order. It is nil for a live source.
+func Readings(from providers.Source, pool *model.Pool) []*model.Pool {
+	files, ok := from.(*source)
+	if !ok {
+		return nil
+	}
+	id := identity(pool)
+	return slices.DeleteFunc(slices.Clone(files.readings), func(reading *model.Pool) bool { return identity(reading) != id })
+}
+
 type provider struct {
 	providers.Provider
-	pools []*model.Pool
+	sources map[string]*source
 }
 
 func (p provider) Scopes(context.Context) ([]string, error) {
-	var scopes []string
-	for _, pool := range p.pools {
-		if !slices.Contains(scopes, pool.Scope) {
-			scopes = append(scopes, pool.Scope)
-		}
-	}
-	return scopes, nil
+	return slices.Sorted(maps.Keys(p.sources)), nil
 }
 
 func (p provider) Source(_ context.Context, scope string) (providers.Source, error) {
-	return source(slices.DeleteFunc(slices.Clone(p.pools), func(pool *model.Pool) bool { return pool.Scope != scope })), nil
+	if found := p.sources[scope]; found != nil {
+		return found, nil
+	}
+	return &source{}, nil
 }
 
-type source []*model.Pool
+type source struct {
+	pools []*model.Pool
+	gaps  []providers.Gap
+	// readings are those of every source, earlier ones included.
+	readings []*model.Pool
+}
 
 var errOffline = providers.Errorf(providers.Invalid, "a saved file does not say")
 
 func (source) SignIn() model.SignIn { return model.SignIn{Identity: "nobody", Origin: "a saved file"} }
 
 func (s source) List(context.Context) (providers.Listing, error) {
-	return providers.Listing{Pools: s}, nil
+	return providers.Listing{Pools: s.pools, Gaps: s.gaps}, nil
 }
 
 func (s source) Lookup(_ context.Context, location, cluster string) (listing providers.Listing, _ error) {
-	for _, pool := range s {
+	for _, pool := range s.pools {
 		if pool.Location == location && (pool.Cluster == cluster || pool.Place.Cluster == cluster) {
 			listing.Pools, listing.Clusters = append(listing.Pools, pool), []*model.Cluster{pool.Parent}
 		}
