@@ -68,8 +68,11 @@ func (p *Pool) Answers(text string) bool {
 }
 
 // ByID is the address with IDs in place of names, which tells same-named pools apart.
-func (p *Pool) ByID() string {
-	return Address{p.Provider, p.Scope, p.Location, p.Place.Cluster, p.Place.Pool}.String()
+func (p *Pool) ByID() string { return p.AddressByID().String() }
+
+// AddressByID is ByID in its parts.
+func (p *Pool) AddressByID() Address {
+	return Address{p.Provider, p.Scope, p.Location, p.Place.Cluster, p.Place.Pool}
 }
 
 // InRegion reports whether a location is a region or one of its zones.

@@ -22,6 +22,8 @@ type Change struct {
 	KeepLimitKind bool
 	// Exact restores values as they were, with no defaults carried along.
 	Exact bool
+	// Resend holds the keys to send although the pool already shows their values, each with the reason.
+	Resend map[string]string
 }
 
 // ParseEdit reads KEY=VALUE, or kubectl's spelling of a taint without a value.

@@ -13,7 +13,7 @@ func (d *Draft) Create(pool string, request Request, trial *Request) {
 	if !d.SizeAfter.Known {
 		impact = "Adds " + Plural(d.Values.Count(KeyMin).N, "node") + ", and more as the autoscaler sees fit."
 	}
-	d.Steps = append(d.Steps, Step{Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
+	d.Steps = append(d.Steps, Step{ID: "create", Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
 }
 
 // NewPoolID stands for the pool's ID in the path of a step that follows a create, until the provider has given one.

@@ -21,7 +21,6 @@ type Draft struct {
 	// Machine is one node's capacity as it will be.
 	Machine kubelet.Machine
 
-	asked []Edit // with canonical keys
 	notes map[string]string
 }
 
@@ -60,6 +59,9 @@ func (d *Draft) resolve(ref Ref, value Value) error {
 	}
 	row, old := ref.Row, d.Values.Get(ref.Key)
 	text, err := ref.Convert(strings.TrimSpace(value.Text))
+	if err == nil && row.isRelative(text) {
+		text, err = absolute(d.Pool.Settings.Count(ref.Key), text)
+	}
 	if err != nil {
 		return err
 	}
@@ -100,11 +102,17 @@ func (d *Draft) unset(ref Ref) error {
 		if err := d.store(ref.Row, name, Value{left, left != ""}); err != nil {
 			return err
 		}
-		d.asked = append(d.asked, Edit{Key: ref.Key})
+		d.Edits = append(d.Edits, Edit{Key: ref.Key})
 		return nil
 	}
 	if (ref.Row.Required || ref.Row.Implied != "") && !d.Change.Exact && d.Kind != CreatePlan {
 		return errors.New("cannot be unset; give it a value")
+	}
+	if ref.Row.IsMap() && !d.Pool.Settings.Get(ref.Key).Set {
+		err := ref.Row.CheckSubKey(ref.Key)
+		if err != nil {
+			return err // a slip would pass for "no change"
+		}
 	}
 	return d.assign(ref, Value{}, Value{})
 }
@@ -113,7 +121,7 @@ func (d *Draft) assign(ref Ref, next, asked Value) error {
 	if err := d.store(ref.Row, ref.Key, next); err != nil {
 		return err
 	}
-	d.asked = append(d.asked, Edit{ref.Key, asked})
+	d.Edits = append(d.Edits, Edit{ref.Key, asked})
 	return nil
 }
 
@@ -170,18 +178,26 @@ func (d *Draft) replace(ref Ref, value Value) error {
 
 // Asked reports whether the operator gave a key a value.
 func (d *Draft) Asked(key string) bool {
-	return slices.ContainsFunc(d.asked, func(edit Edit) bool { return edit.Key == key && edit.Value.Set })
+	return slices.ContainsFunc(d.Edits, func(edit Edit) bool { return edit.Key == key && edit.Value.Set })
 }
 
 // Changed reports whether any of the keys will differ.
 func (d *Draft) Changed(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
-		return !d.Pool.Schema.Same(key, d.Pool.Settings.Get(key), d.Values.Get(key))
+		return d.Resends(key) || !d.Pool.Schema.Same(key, d.Pool.Settings.Get(key), d.Values.Get(key))
 	})
 }
 
+// Resends reports whether a key is sent whether or not the pool already shows its value.
+func (d *Draft) Resends(key string) bool { return d.Change.Resend[key] != "" }
+
 // ChangedUnder reports whether any key with the prefix will differ.
 func (d *Draft) ChangedUnder(prefix string) bool {
+	for key := range d.Change.Resend {
+		if strings.HasPrefix(key, prefix) {
+			return true
+		}
+	}
 	return d.Changed(Keys(d.Pool.Settings.Under(prefix), d.Values.Under(prefix))...)
 }
 
@@ -193,14 +209,18 @@ func (d *Draft) Derive(key string, value Value, note string) {
 
 // Diffs lists what will differ in the settings that one API call changes, or in all for "".
 func (d *Draft) Diffs(call string) []Diff {
-	var diffs []Diff
-	for _, diff := range d.Pool.Schema.Diff(d.Pool.Settings, d.Values) {
-		if call == "" || d.Pool.Schema.Row(diff.Key).Call == call {
-			diff.Note = d.notes[diff.Key]
-			diffs = append(diffs, diff)
+	diffs := d.Pool.Schema.Diff(d.Pool.Settings, d.Values)
+	for i := range diffs {
+		diffs[i].Note = d.notes[diffs[i].Key]
+	}
+	for key, reason := range d.Change.Resend {
+		shown := d.Pool.Settings.Get(key)
+		if d.Pool.Schema.Same(key, shown, d.Values.Get(key)) {
+			diffs = append(diffs, Diff{Key: key, Old: shown, New: shown, Note: reason})
 		}
 	}
-	return diffs
+	slices.SortFunc(diffs, func(a, b Diff) int { return strings.Compare(a.Key, b.Key) })
+	return slices.DeleteFunc(diffs, func(diff Diff) bool { return call != "" && d.Pool.Schema.Row(diff.Key).Call != call })
 }
 
 // Patched is the pool's JSON with every change written in.
@@ -215,8 +235,8 @@ func (d *Draft) Outcome() *Pool {
 
 // Step starts the step for one API call. It reports false when the call has nothing to change.
 func (d *Draft) Step(call string) (Step, bool) {
-	step := Step{Title: call, Diff: d.Diffs(call)}
-	for _, edit := range d.asked {
+	step := Step{ID: call, Title: call, Diff: d.Diffs(call)}
+	for _, edit := range d.Edits {
 		if d.Pool.Schema.Row(edit.Key).Call == call {
 			step.Edits = append(step.Edits, edit)
 		}

@@ -95,6 +95,35 @@ func (p *Pool) Effective(key string, row *Setting) (value Value, isDefault bool)
 	return value, value.Set
 }
 
+// UnknownValue is for a key that has no effective value. It tells one that pooldeck does not know
+// from one that the pool does not have, and gives the failed read behind it, if there was one.
+func (p *Pool) UnknownValue(key string, row *Setting) (unknown bool, unread string) {
+	name, isKubelet := strings.CutPrefix(key, KubeletPrefix)
+	switch {
+	case key == KeyVersion:
+		return true, ""
+	case row != nil && strings.HasPrefix(key, KeySize):
+		return !p.Size().Known, p.Unread.Size
+	case key == KeyMin || key == KeyMax:
+		return p.Autoscaled(), ""
+	case !isKubelet:
+		return false, ""
+	case name == "maxPods":
+		return true, p.Unread.Machine
+	case row != nil && row.ServerFills:
+		return true, ""
+	case strings.HasPrefix(key, hardEviction):
+		return !p.Default(hardEviction+"memory.available", nil).Set, ""
+	}
+	switch name {
+	case "kubeReserved.cpu", "systemReserved.cpu":
+		return !p.Allocation().CPU.Known, p.Unread.Machine
+	case "kubeReserved.memory", "systemReserved.memory":
+		return !p.Allocation().Memory.Known, p.Unread.Machine
+	}
+	return false, ""
+}
+
 // Resource is one of the things that a node offers to pods.
 type Resource struct {
 	Name   string // as in column keys

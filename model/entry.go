@@ -67,7 +67,12 @@ type Write struct {
 	Message      string       `json:"message,omitempty"`
 	Undoes       string       `json:"undoes,omitempty"`
 	Batch        string       `json:"batch,omitempty"`
-	// Canary and CanaryReady are a batch's first pool, and the ready nodes that it should have kept.
+	// The rest of what a batch needs to be finished as it would have run.
+	Canaries    []CanaryRecord `json:"canaries,omitempty"`
+	Soak        string         `json:"soak,omitempty"`
+	Timeout     string         `json:"timeout,omitempty"`
+	Parallelism int            `json:"parallelism,omitempty"`
+	// Canary and CanaryReady repeat the first of Canaries. Format 1 has them, and may lack Canaries.
 	Canary      Key `json:"canary,omitempty"`
 	CanaryReady int `json:"canaryReady,omitempty"`
 
@@ -110,7 +115,7 @@ func (w Write) Summary() string {
 
 // Report says how the write ended, and which steps were applied when it had several.
 func (w Write) Report() []string {
-	lines := []string{strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": ")}
+	lines := []string{Clean(strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": "))}
 	if len(w.Steps) > 1 {
 		for i, step := range w.Steps {
 			result := map[Result]string{Done: "applied", NotSent: "not applied"}[step.Result]
@@ -132,59 +137,6 @@ type Progress struct {
 	Finished *Write
 }
 
-// Skip is a pool that a batch leaves out.
-type Skip struct {
-	Pool   Address
-	Reason string
-	// Settled is set when the pool is already as asked, and Postponed when a later run could change it.
-	Settled, Postponed bool
-}
-
-// Batch is one change planned for many pools. The first plan is the canary.
-type Batch struct {
-	// Selection says how the pools were chosen.
-	Selection string
-	Change    Change
-	Plans     []*Plan
-	Skipped   []Skip
-	Soak      time.Duration
-	// Continues is the unfinished batch in the journal that this one completes.
-	Continues *Write
-	Undoes    string
-}
-
-// Procedure says how the batch will run.
-func (b *Batch) Procedure() []string {
-	var lines []string
-	if len(b.Plans) > 1 {
-		lines = []string{fmt.Sprintf("%s goes first. The rest start only after its operation succeeds and it stays RUNNING for %s, "+
-			"then a few at a time, one per cluster, stopping at the first failure.", b.Plans[0].Pool.Short(), Span(b.Soak)),
-			"Quitting or a dropped link stops the batch; running the same change again finishes it."}
-	}
-	if b.Continues != nil && len(b.Plans) > 0 {
-		lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s", b.Continues.ID, b.Continues.Result, b.Continues.Message))
-	}
-	return lines
-}
-
-// Unsettled counts the skipped pools that are not as asked.
-func (b *Batch) Unsettled() (n int) {
-	for _, skip := range b.Skipped {
-		if !skip.Settled {
-			n++
-		}
-	}
-	return n
-}
-
-// DefaultSoak is how long a canary is watched unless the operator says otherwise.
-const DefaultSoak = 2 * time.Minute
-
-// Repeats reports whether the entry is a batch of the same change to the same selection.
-func (w Write) Repeats(selection string, change Change) bool {
-	return w.Kind == BatchEntry && w.Undoes == "" && w.Target == selection && slices.Equal(w.Edits, change.Edits)
-}
-
 // Standing is the write's result, and whether it has been undone.
 func (w Write) Standing() string {
 	switch {
@@ -194,4 +146,78 @@ func (w Write) Standing() string {
 		return "running"
 	}
 	return string(w.Result)
+}
+
+// Flatten lists entries with each batch followed by its pools' entries.
+func Flatten(entries []Write) []Write {
+	var all []Write
+	for _, entry := range entries {
+		all = append(all, entry)
+		all = append(all, entry.Pools...)
+	}
+	return all
+}
+
+// StartedBy finds the entry, and its step, that started an operation.
+func StartedBy(entries []Write, operationID string) (Write, StepRecord, bool) {
+	for _, entry := range entries {
+		for _, step := range entry.Steps {
+			if step.Operation == operationID {
+				return entry, step, true
+			}
+		}
+		member, step, found := StartedBy(entry.Pools, operationID)
+		if found {
+			return member, step, true
+		}
+	}
+	return Write{}, StepRecord{}, false
+}
+
+// CanaryRecord is what a batch needs to know of a canary to be finished later.
+type CanaryRecord struct {
+	Key Key `json:"key"`
+	// Group names the pools that it stands for.
+	Group string `json:"group"`
+	// Ready is how many ready nodes it should keep.
+	Ready  int  `json:"ready"`
+	Soaked bool `json:"soaked"`
+}
+
+// Repeats reports whether the entry is a batch of the same change to the same selection.
+func (w Write) Repeats(selection string, change Change) bool {
+	sorted := func(edits []Edit) []Edit {
+		return slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return strings.Compare(a.Key, b.Key) })
+	}
+	sameSelection := slices.Equal(strings.Fields(w.Target), strings.Fields(selection))
+	sameChange := slices.Equal(sorted(w.Edits), sorted(change.Edits)) && w.NewNodesOnly == change.NewNodesOnly
+	return w.Kind == BatchEntry && w.Undoes == "" && sameSelection && sameChange
+}
+
+// AllCanaries are a batch's canaries so far. An entry that names only its first does not say what that stood for.
+func (w Write) AllCanaries() []CanaryRecord {
+	if len(w.Canaries) == 0 && w.Canary != "" {
+		return []CanaryRecord{{Key: w.Canary, Ready: w.CanaryReady}}
+	}
+	return w.Canaries
+}
+
+// PutCanary adds a canary to a batch's entry, or updates it.
+func (w *Write) PutCanary(record CanaryRecord) {
+	i := slices.IndexFunc(w.Canaries, func(known CanaryRecord) bool { return known.Key == record.Key })
+	if i < 0 {
+		w.Canaries = append(w.Canaries, record)
+	} else {
+		w.Canaries[i] = record
+	}
+	w.Canary, w.CanaryReady = w.Canaries[0].Key, w.Canaries[0].Ready
+}
+
+// Changes lists those of all the steps.
+func (w Write) Changes() []Diff {
+	var changes []Diff
+	for _, step := range w.Steps {
+		changes = append(changes, step.Changes...)
+	}
+	return changes
 }

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,9 +23,11 @@ type SourceStatus struct {
 	// Problem is why some or all of the source could not be read.
 	Problem string
 	// Caveat is something missing that leaves the list of pools whole, such as their sizes.
-	Caveat         string
-	Since, RetryAt time.Time
-	Stale          int
+	Caveat string
+	// OperationsUnread is set when an unfinished rollout would not show.
+	OperationsUnread bool
+	Since, RetryAt   time.Time
+	Stale            int
 }
 
 // Loading reports whether the source has yet to answer or fail.
@@ -41,8 +42,12 @@ type Staleness struct {
 // Fleet is everything known at one moment. It is never changed once handed out.
 type Fleet struct {
 	// Pools are in address order.
-	Pools   []*Pool
-	Sources []SourceStatus
+	Pools []*Pool
+	// Hidden are the pools that were abandoned. They still run.
+	Hidden []*Pool
+	// Duplicates are further listings of pools above, through other profiles of the same account.
+	Duplicates []*Pool
+	Sources    []SourceStatus
 	// Operations are those in flight and those that ended lately, newest first.
 	Operations []Operation
 	// Active holds the operation in flight on each pool that has one.
@@ -94,15 +99,11 @@ type Trouble struct {
 
 // Names names the sources, or the first few.
 func (t Trouble) Names() string {
-	const most = 3
 	var names []string
-	for _, id := range t.Sources[:min(len(t.Sources), most)] {
+	for _, id := range t.Sources {
 		names = append(names, strings.TrimSuffix(id.String(), "/"+EveryScope))
 	}
-	if len(t.Sources) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(t.Sources)-most)
-	}
-	return strings.Join(names, ", ")
+	return FirstFew(names, 3)
 }
 
 // Troubles groups the failing sources by cause.

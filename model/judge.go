@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"pooldeck/model/kubelet"
 )
@@ -19,11 +18,11 @@ func (d *Draft) Finish() *Plan {
 		d.Refuse(KeyAnnotations, "annotations would total %d bytes, over Kubernetes' limit of 256 KiB; shorten or remove some", size)
 	}
 	if d.Refused() {
-		d.Steps, d.Danger = nil, nil
+		d.Steps, d.Dangers = nil, nil
 		return d.Plan
 	}
 	if d.Kind == EditPlan {
-		d.markDanger()
+		d.markDangers()
 	}
 	if tool := d.Pool.Parent.ManagedBy; tool != "" && len(d.Steps) > 0 && d.Kind != SteerPlan {
 		d.Add(Warning, "", "%s made this cluster and may manage this pool; its next run may undo the change", tool)
@@ -61,28 +60,10 @@ func (d *Draft) judgeKubelet() {
 	}
 }
 
-func (d *Draft) markDanger() {
-	for _, step := range d.Steps {
-		if step.Effect == Replaced && (!d.SizeAfter.Known || d.SizeAfter.N > 0) {
-			d.Danger = append(d.Danger, "this replaces its nodes")
-		}
-		for _, diff := range step.Diff {
-			if addsNoExecute(diff) {
-				d.Danger = append(d.Danger, "a NoExecute taint evicts pods that do not tolerate it")
-			}
-			isPolicy := diff.Key == KubeletPrefix+"cpuManagerPolicy" || diff.Key == KubeletPrefix+"memoryManagerPolicy"
-			if isPolicy && step.Effect == KubeletRestart && strings.EqualFold(diff.Old.Text, "static") != strings.EqualFold(diff.New.Text, "static") {
-				d.Danger = append(d.Danger, "this changes a CPU or memory policy in place")
-			}
-		}
-	}
-	slices.Sort(d.Danger)
-	d.Danger = slices.Compact(d.Danger)
-}
-
 // Delete adds the one step of a delete. How says in what way the provider removes the nodes.
 func (d *Draft) Delete(how string, request Request, trial *Request) {
-	d.Danger, d.Empties = []string{"this deletes the pool"}, true
-	d.Steps = append(d.Steps, Step{Title: "delete", Effect: Resized, Impact: "Removes " + d.Nodes() + ". " + how, Request: request, Trial: trial})
+	d.AddDanger(DangerDelete, "this deletes the pool")
+	d.Empties = true
+	d.Steps = append(d.Steps, Step{ID: "delete", Title: "delete", Effect: Resized, Impact: "Removes " + d.Nodes() + ". " + how, Request: request, Trial: trial})
 	d.SizeAfter = Counted(0)
 }

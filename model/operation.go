@@ -59,6 +59,10 @@ type Operation struct {
 	// BlocksCluster is set when no pool of the cluster can be changed meanwhile.
 	BlocksCluster bool
 
+	Type OperationType
+	// Setting is the key, or the prefix of keys, that the operation is known to change. It may be empty.
+	Setting string
+	// Kind and Stage are the provider's words, for people.
 	Kind, Stage string
 	Status      Status
 	// Message is the provider's words for a failure.

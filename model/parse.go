@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
@@ -28,7 +29,11 @@ func (s *Setting) Parse(key, text string) (string, error) {
 	if text == Redacted {
 		return "", errors.New("is a placeholder for a hidden value, and is never sent")
 	}
-	text, err := s.parseKind(text)
+	err := s.checkSign(text)
+	if err != nil {
+		return "", err
+	}
+	text, err = s.parseKind(text)
 	if err != nil {
 		return "", err
 	}
@@ -137,7 +142,8 @@ func parseList(text string) (string, error) {
 			return "", errors.New(`needs a list of strings; write a,b or ["a","b"]`)
 		}
 	} else {
-		items = strings.Split(text, ",")
+		// No item of any list holds a space or a quote, so those are only the way that it was typed.
+		items = strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;，、"'“”‘’`, r) })
 	}
 	return JoinList(items), nil
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/tidwall/pretty"
 
 	"pooldeck/model/kubelet"
@@ -75,6 +74,8 @@ type Request struct {
 
 // Step is one call of a plan. The next is sent only when its operation has succeeded.
 type Step struct {
+	// ID tells the step from the others of its plan. Title is for people.
+	ID     string
 	Title  string
 	Effect Effect
 	// Impact says in a sentence what happens to the nodes.
@@ -95,14 +96,15 @@ type Step struct {
 type Plan struct {
 	Kind PlanKind
 	// Pool is the target as it was read for this plan. For a create it is the pool to be.
-	Pool     *Pool
-	Change   Change
+	Pool   *Pool
+	Change Change
+	// Edits are those of the change, with canonical keys and with +N worked out.
+	Edits    []Edit
 	Verb     Verb
 	Diff     []Diff
 	Steps    []Step
 	Findings []Finding
-	// Danger lists why the pool's name must be typed.
-	Danger []string
+	Dangers  []Danger
 	// Before and After are one node's resources.
 	Before, After kubelet.Allocation
 	// SizeAfter is the pool's size once the plan has run, as far as it is known.
@@ -113,8 +115,11 @@ type Plan struct {
 	Parallelism, MostParallel int
 	// CanSpareNodes is set when Change.NewNodesOnly would make a difference.
 	CanSpareNodes bool
-	// Busy is the operation that must end before the provider takes the write.
-	Busy *Operation
+	// Blocker is an operation in flight that the write has to wait for, or that may yet move a pool which seems as asked.
+	Blocker *Blocker
+	// BlockerUndoes is set when that operation is known to move what the edit wants to keep.
+	BlockerUndoes bool
+	Pods          Pods
 	// Steers is the ID of the operation that the plan steers.
 	Steers string
 	// Undoes is the journal entry that the plan reverses.
@@ -150,11 +155,33 @@ func (p *Plan) Refusals() string {
 // Empty reports whether the pool is already as asked.
 func (p *Plan) Empty() bool { return len(p.Steps) == 0 && !p.Refused() }
 
+// MustWait reports whether the plan has to be made again once its blocker has ended.
+func (p *Plan) MustWait() bool { return p.Blocker != nil && (len(p.Steps) > 0 || p.BlockerUndoes) }
+
+// Effect is the harshest of its steps' effects.
+func (p *Plan) Effect() Effect {
+	effect := NoEffect
+	for _, step := range p.Steps {
+		effect = max(effect, step.Effect)
+	}
+	return effect
+}
+
 // Title names the write and its target.
 func (p *Plan) Title() string {
-	verb := map[PlanKind]string{EditPlan: "Apply to", CreatePlan: "Create", DeletePlan: "Delete",
-		AbandonPlan: "Abandon", AdoptPlan: "Show again", SteerPlan: p.Verb.Title() + " the rollout of"}[p.Kind]
-	if p.Undoes != "" && p.Kind == EditPlan {
+	verb := "Apply to"
+	switch {
+	case p.Verb != "":
+		verb = p.Verb.Title() + " the rollout of"
+	case p.Kind == CreatePlan:
+		verb = "Create"
+	case p.Kind == DeletePlan:
+		verb = "Delete"
+	case p.Kind == AbandonPlan:
+		verb = "Abandon"
+	case p.Kind == AdoptPlan:
+		verb = "Show again"
+	case p.Undoes != "":
 		verb = "Undo an edit of"
 	}
 	return verb + " " + p.Pool.String()
@@ -182,7 +209,7 @@ func (p *Plan) Command() string {
 	switch {
 	case p.Undoes != "":
 		args = append(args, "undo", p.Undoes)
-	case p.Kind == SteerPlan:
+	case p.Verb != "":
 		args = append(args, "rollout", string(p.Verb), p.Pool.String())
 	case p.Kind == DeletePlan || p.Kind == AbandonPlan:
 		args = append(args, "delete", p.Pool.String())
@@ -193,7 +220,7 @@ func (p *Plan) Command() string {
 				args = append(args, edit.Args()...)
 			}
 		}
-		if p.Change.Parallelism > 0 {
+		if p.Change.Parallelism > 0 && p.MostParallel > 0 {
 			args = append(args, "--max-parallelism", strconv.Itoa(p.Change.Parallelism))
 		}
 		if p.Change.NewNodesOnly {
@@ -202,7 +229,7 @@ func (p *Plan) Command() string {
 	default:
 		return ""
 	}
-	return shellescape.QuoteCommand(args)
+	return ShellCommand(args...)
 }
 
 // VendorCommand is the vendor CLI's equivalent of every step, or "" when one has none.
@@ -253,41 +280,6 @@ func signed(resource Resource, amount int64) string {
 		return "+" + resource.Format(amount)
 	}
 	return resource.Format(amount)
-}
-
-// DiffColumns is each change as key, old value, new value and note. A create has no old values.
-func (p *Plan) DiffColumns() [][4]string {
-	var rows [][4]string
-	for _, diff := range p.Diff {
-		row := [4]string{diff.Key, "", p.Pool.Schema.Show(diff.Key, diff.New), diff.Note}
-		if p.Kind == CreatePlan {
-			rows = append(rows, row)
-			continue
-		}
-		row[1] = p.Pool.Schema.Show(diff.Key, diff.Old)
-		setting := p.Pool.Schema.Row(diff.Key)
-		if was, isDefault := p.Pool.Effective(diff.Key, setting); isDefault {
-			row[1] = was.Text + " (default)"
-		} else if !diff.Old.Set && strings.HasPrefix(diff.Key, KeySize) && !p.Pool.Size().Known {
-			row[1] = "?"
-		}
-		if standard := p.Pool.Default(diff.Key, setting); !diff.New.Set && standard.Set {
-			row[2] = "unset (default " + standard.Text + ")"
-		}
-		rows = append(rows, row)
-	}
-	if p.Kind == CreatePlan {
-		slices.SortStableFunc(rows, func(a, b [4]string) int { return p.prominence(a) - p.prominence(b) })
-	}
-	return rows
-}
-
-// prominence orders a new pool's many settings: the operator's own, those that pooldeck chose, then size and machine.
-func (p *Plan) prominence(row [4]string) int {
-	key, setting := row[0], p.Pool.Schema.Row(row[0])
-	return slices.Index([]bool{
-		slices.ContainsFunc(p.Change.Edits, func(edit Edit) bool { return Fold(edit.Key) == Fold(key) }), row[3] != "",
-		setting != nil && setting.Group == GroupSize || key == KeyMachineType, key == KeyVersion || strings.HasPrefix(key, "machine."), true}, true)
 }
 
 // Impacts say what each step does to the nodes, numbered when there are several.

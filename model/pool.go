@@ -83,6 +83,15 @@ type Cluster struct {
 	Zones     int
 	// PodCIDRMask is the size of each node's pod range, where the cluster fixes it.
 	PodCIDRMask int
+	// Network is the provider's name for how pods get their addresses, where that decides how many fit on a node.
+	Network string
+	// OwnScope is the account or project as the provider's own links spell it, where they do.
+	OwnScope string
+}
+
+// Unread says why parts of a reading are missing, for those that a failed request left out.
+type Unread struct {
+	Size, Machine string
 }
 
 // Pool is one reading of a node pool. It is never changed once a provider has handed it out.
@@ -103,6 +112,9 @@ type Pool struct {
 	Failed   Count
 	Settings Values
 	Machine  kubelet.Machine
+	Unread   Unread
+	// Unfinished is the rollout that stopped halfway, if the cluster's operations have been read and show one.
+	Unfinished *Operation
 
 	// Groups names the machine groups behind the pool, where the API gives the pool no ID.
 	// Two readings that share none are of different pools.
@@ -142,7 +154,7 @@ func (p *Pool) Changing() bool {
 // Troubled reports whether the pool needs an operator's attention.
 func (p *Pool) Troubled() bool {
 	short := !p.Changing() && p.Nodes.Known && p.Nodes.N < p.Size().N
-	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short
+	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short || p.Unfinished != nil
 }
 
 // Is reports whether two readings are of the same pool, not of a namesake made since.
@@ -157,7 +169,7 @@ func (p *Pool) Is(other *Pool) bool {
 // Unchanged reports whether a later reading says nothing new.
 func (p *Pool) Unchanged(later *Pool) bool {
 	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
-		*p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
+		p.Unread == later.Unread && *p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
 }
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.
@@ -182,7 +194,11 @@ func ComparePools(a, b *Pool) int {
 
 // AddMessage records a cause that the provider gives, once. It is for providers, as they read a pool.
 func (p *Pool) AddMessage(text string) {
-	if text != "" && !slices.Contains(p.Messages, text) {
-		p.Messages = append(p.Messages, strings.Clone(p.Schema.Scrub(text, p.Raw.JSON())))
+	if text == "" {
+		return
+	}
+	text = strings.Clone(CleanMessage(text, p.Schema.SecretsIn(p.Raw.JSON())))
+	if !slices.Contains(p.Messages, text) {
+		p.Messages = append(p.Messages, text)
 	}
 }

@@ -31,25 +31,14 @@ func isSecretName(name string) bool {
 func (s *Schema) Redact(raw string) string {
 	text, secrets := s.redact(raw, nil)
 	if len(secrets) > 0 {
-		text, _ = s.redact(raw, secrets)
+		text, _ = s.redact(raw, withDecoded(secrets))
 	}
 	return text
 }
 
-// Scrub removes from text, such as a provider's error, the secrets that a pool's JSON holds.
-func (s *Schema) Scrub(text, raw string) string {
-	_, secrets := s.redact(raw, nil)
-	return without(text, secrets)
-}
-
-func without(text string, secrets []string) string {
-	const shortest = 6 // anything shorter would blank out ordinary words
-	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			text = strings.ReplaceAll(text, secret, Redacted)
-		}
-	}
-	return text
+// isMessage reports whether a path ends at the provider's own words, which may quote a secret.
+func isMessage(path []string) bool {
+	return len(path) > 0 && strings.HasSuffix(strings.ToLower(path[len(path)-1]), "message")
 }
 
 // redact also takes echoed out of the provider's messages.
@@ -63,8 +52,8 @@ func (s *Schema) redact(raw string, echoed []string) (text string, secrets []str
 			if secret && !slices.Contains([]string{"", "true", "false"}, strings.ToLower(value.String())) {
 				secrets = append(secrets, value.String())
 				out.WriteString(Quote(Redacted))
-			} else if scrubbed := without(value.Str, echoed); scrubbed != value.Str && len(path) > 0 && strings.HasSuffix(strings.ToLower(path[len(path)-1]), "message") {
-				out.WriteString(Quote(scrubbed))
+			} else if value.Str != "" && isMessage(path) {
+				out.WriteString(Quote(withoutAnySecrets(value.Str, echoed)))
 			} else {
 				out.WriteString(value.Raw)
 			}

@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Kind is the type of a setting's value, or of each value of a map.
 type Kind int
@@ -120,6 +124,21 @@ func (s *Setting) Owns(key string) bool {
 
 // SubKey is the part of a flat key that names an entry of the map.
 func (s *Setting) SubKey(key string) string { return strings.TrimPrefix(key, s.Key+".") }
+
+// CheckSubKey refuses a flat key whose entry of the map is misspelt, or is several keys run together.
+func (s *Setting) CheckSubKey(key string) error {
+	name := s.SubKey(key)
+	if strings.ContainsAny(name, ",=\"'“”‘’") || s.Check != nil && checkName(strings.ToLower(name)) != nil {
+		return fmt.Errorf("%q is not one key; give each key by itself, without a value", name)
+	}
+	if slices.Contains(s.Keys, name) {
+		return nil
+	}
+	if nearest := Nearest(name, s.Keys); nearest != "" {
+		return fmt.Errorf("%s has no key %q; did you mean %s?", s.Key, name, nearest)
+	}
+	return nil
+}
 
 // Entries returns the values that belong to the setting.
 func (s *Setting) Entries(values Values) Values {

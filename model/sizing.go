@@ -3,9 +3,9 @@ package model
 import (
 	"fmt"
 	"strconv"
-
-	"al.essio.dev/pkg/shellescape"
 )
+
+const unknownShrink = "its size is unknown, so this may remove more than half of its nodes"
 
 // Number is a whole number as a value.
 func Number(n int) Value { return Is(strconv.Itoa(n)) }
@@ -41,7 +41,7 @@ func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
 		args = append(args, fmt.Sprintf("%s=%d", KeyMax, size))
 	}
 	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
-		shellescape.QuoteCommand(args), KeyAutoscaling)
+		ShellCommand(args...), KeyAutoscaling)
 }
 
 // Resize works out what size and limits do to the node count. It returns the effect and its
@@ -63,10 +63,11 @@ func (d *Draft) Resize() (Effect, string) {
 	case !now.Known:
 		most := d.Pool.Settings.Count(KeyMax)
 		if !most.Known || next.N*2 < most.N {
-			d.Danger = append(d.Danger, "its size is unknown, so this may remove more than half of its nodes")
+			d.AddDanger(DangerShrink, unknownShrink)
 		}
 		return Resized, fmt.Sprintf("Adds or removes nodes to reach %d; the present size is unknown.", next.N)
 	case next.N >= now.N:
+		d.Grow(now.N, next.N)
 		return Resized, fmt.Sprintf("Adds %s (%d → %d).", Plural(next.N-now.N, "node"), now.N, next.N)
 	}
 	d.Shrink(now.N, next.N)
@@ -84,18 +85,20 @@ func (d *Draft) limit(now Count) (Effect, string) {
 		return Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", Plural(now.N-high, "node"), now.N, high)
 	case now.Known && low > now.N:
 		d.SizeAfter = Counted(low)
+		d.Grow(now.N, low)
 		return Resized, fmt.Sprintf("Adds %s (%d → %d) as the autoscaler meets the new minimum.", Plural(low-now.N, "node"), now.N, low)
 	case now.Known:
 		return NoEffect, fmt.Sprintf("No node is added or removed now: %d is within %d-%d.", now.N, low, high)
 	case !most.Known:
-		d.Danger = append(d.Danger, "its size is unknown, so this may remove more than half of its nodes")
+		d.AddDanger(DangerShrink, unknownShrink)
 		return Resized, fmt.Sprintf("The present size is unknown; nodes beyond %d are removed.", high)
 	case high < most.N:
 		if high*2 < most.N {
-			d.Danger = append(d.Danger, "this may remove more than half of its nodes")
+			d.AddDanger(DangerShrink, "this may remove more than half of its nodes")
 		}
 		return Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", Plural(most.N-high, "node"))
 	case low > d.Pool.Settings.Count(KeyMin).N:
+		d.Grow(most.N, low)
 		return Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)
 	}
 	return NoEffect, "No node is added or removed now."
@@ -104,6 +107,14 @@ func (d *Draft) limit(now Count) (Effect, string) {
 // Shrink marks the plan as dangerous when fewer than half of the nodes stay.
 func (d *Draft) Shrink(from, to int) {
 	if to*2 < from {
-		d.Danger = append(d.Danger, "this removes more than half of its nodes")
+		d.AddDanger(DangerShrink, "this removes more than half of its nodes")
+	}
+}
+
+// Grow marks the plan as dangerous when it adds so many nodes that a digit too many is likely.
+func (d *Draft) Grow(from, to int) {
+	const factor, fewestAdded = 3, 10
+	if to > factor*from && to-from >= fewestAdded {
+		d.AddDanger(DangerGrow, fmt.Sprintf("this more than triples the pool, from %d to %d nodes", from, to))
 	}
 }

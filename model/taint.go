@@ -96,12 +96,11 @@ func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []s
 	return items
 }
 
-// addsNoExecute reports whether a change gives nodes a taint that evicts pods.
-func addsNoExecute(diff Diff) bool {
-	if !strings.HasPrefix(diff.Key, KeyTaints+".") {
-		return false
+// SettingKey is the setting that an edit's key changes: taints.KEY:Effect changes taints.KEY.
+func SettingKey(editKey string) string {
+	if !strings.HasPrefix(editKey, KeyTaints+".") {
+		return editKey
 	}
-	return slices.ContainsFunc(SplitTaints(diff.New.Text), func(taint string) bool {
-		return strings.HasSuffix(taint, ":"+NoExecute) && !slices.Contains(SplitTaints(diff.Old.Text), taint)
-	})
+	key, _, _ := strings.Cut(editKey, ":")
+	return key
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -34,9 +35,18 @@ func Clean(text string) string {
 
 // Suggest ends an error about a misspelt word with the nearest candidate, or with other advice.
 func Suggest(word string, candidates []string, otherwise string) string {
+	nearest := Nearest(word, candidates)
+	if nearest == "" {
+		return "; " + otherwise
+	}
+	return "; did you mean " + nearest + "?"
+}
+
+// Nearest is the candidate that a word is most likely a misspelling of, or "".
+func Nearest(word string, candidates []string) string {
 	const longest = 200
 	word = Fold(word)
-	best, distance := "", len(word)/3+2
+	best, distance := "", utf8.RuneCountInString(word)/3+2
 	for _, candidate := range candidates {
 		if len(word) > longest {
 			break
@@ -50,10 +60,7 @@ func Suggest(word string, candidates []string, otherwise string) string {
 			best, distance = candidate, d
 		}
 	}
-	if best == "" {
-		return "; " + otherwise
-	}
-	return "; did you mean " + best + "?"
+	return best
 }
 
 // Either joins words with commas and a last "or".
@@ -119,3 +126,11 @@ func Age(d time.Duration) string {
 
 // Span writes a duration exactly, without the zero seconds of whole minutes.
 func Span(length time.Duration) string { return strings.Replace(length.String(), "m0s", "m", 1) }
+
+// FirstFew joins items with commas, and counts those beyond the first so many.
+func FirstFew(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}

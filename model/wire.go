@@ -75,7 +75,7 @@ func (s *Schema) details(raw string) Values {
 	}
 	for i, entry := range entries {
 		if strings.Contains(entry.Text, " ") { // only a message can echo a secret
-			entries[i].Text = s.Scrub(entry.Text, raw)
+			entries[i].Text = CleanMessage(entry.Text, s.SecretsIn(raw))
 		}
 	}
 	return NewValues(entries)

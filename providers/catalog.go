@@ -22,6 +22,8 @@ type Catalog struct {
 	// guessed spares each of thousands of pools the parsing of its type's name.
 	guessed map[string]Capacity
 	asked   map[string]*lookup
+	// failures say why a type could not be looked up.
+	failures map[string]string
 }
 
 type lookup struct {
@@ -31,7 +33,7 @@ type lookup struct {
 
 // NewCatalog makes an empty catalog.
 func NewCatalog(byName func(name string) Capacity) *Catalog {
-	return &Catalog{byName: byName, known: map[string]Capacity{}, guessed: map[string]Capacity{}, asked: map[string]*lookup{}}
+	return &Catalog{byName: byName, known: map[string]Capacity{}, guessed: map[string]Capacity{}, asked: map[string]*lookup{}, failures: map[string]string{}}
 }
 
 // Get does no I/O.
@@ -55,7 +57,27 @@ func (c *Catalog) Put(name string, capacity Capacity) {
 	defer c.mu.Unlock()
 	if capacity.CPUs > 0 && capacity.MemoryMiB > 0 {
 		c.known[name] = capacity
+		delete(c.failures, name)
 	}
+}
+
+// Fail records that a type could not be looked up.
+func (c *Catalog) Fail(name string, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.failures[name] = "machine type " + name + ": " + err.Error()
+}
+
+// Failure says why any of the types could not be looked up, or "".
+func (c *Catalog) Failure(names ...string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, name := range names {
+		if cause := c.failures[name]; cause != "" {
+			return cause
+		}
+	}
+	return ""
 }
 
 // Learn calls fetch with the wanted names that nobody has asked about lately, and waits for

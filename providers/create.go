@@ -93,7 +93,7 @@ func reportSecrets(draft *model.Draft, like *model.Pool, placeholders []string) 
 	}
 	fromFile := like.Saved != nil || len(placeholders) > 0
 	if fromFile && len(missing) > 0 {
-		draft.Danger = append(draft.Danger, "the new pool will lack the source's "+strings.Join(missing, ", "))
+		draft.AddDanger(model.DangerSecretLost, "the new pool will lack the source's "+strings.Join(missing, ", "))
 	}
 }
 

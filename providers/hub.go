@@ -19,12 +19,12 @@ type Hub struct {
 
 	all     []Provider
 	mu      sync.Mutex
-	sources map[model.SourceID]Source
+	sources map[model.SourceID]Connection
 }
 
 // NewHub lists the named providers, or all of them.
 func NewHub(all []Provider, names []string) *Hub {
-	hub := &Hub{all: all, Named: len(names) > 0, sources: map[model.SourceID]Source{}}
+	hub := &Hub{all: all, Named: len(names) > 0, sources: map[model.SourceID]Connection{}}
 	for _, provider := range all {
 		if len(names) == 0 || slices.Contains(names, provider.Schema().Provider) {
 			hub.Providers = append(hub.Providers, provider)
@@ -44,12 +44,12 @@ func (h *Hub) Provider(name string) Provider {
 }
 
 // Source opens an account or project.
-func (h *Hub) Source(ctx context.Context, id model.SourceID) (Source, error) {
+func (h *Hub) Source(ctx context.Context, id model.SourceID) (Connection, error) {
 	h.mu.Lock()
-	source := h.sources[id]
+	open := h.sources[id]
 	h.mu.Unlock()
-	if source != nil {
-		return source, nil
+	if open != nil {
+		return open, nil
 	}
 	provider := h.Provider(id.Provider)
 	if provider == nil {
@@ -62,7 +62,7 @@ func (h *Hub) Source(ctx context.Context, id model.SourceID) (Source, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.sources[id] == nil {
-		h.sources[id] = source
+		h.sources[id] = newCleanSource(source, provider.Schema())
 	}
 	return h.sources[id], nil
 }

@@ -67,6 +67,8 @@ func PlanSteer(planner Planner, pool *model.Pool, verb model.Verb, latest *model
 	switch reason := pool.Schema.CannotSteer(verb); {
 	case reason != "":
 		draft.Refuse("", "%s", reason)
+	case verb == model.Resume && latest != nil && latest.InFlight() && pool.Schema.CannotSteer(model.Pause) != "":
+		draft.Add(model.Note, "", "operation %s is running", latest.ID)
 	case latest == nil || !latest.InFlight() && verb != model.Rollback:
 		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s", pool.Short(), strings.ToLower(verb.Title()))
 	case latest.Status == model.Succeeded:

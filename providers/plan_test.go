@@ -155,7 +155,11 @@ func TestDangerousEditsNeedTheNameTyped(t *testing.T) {
 			change.Edits = append(change.Edits, edit)
 		}
 		plan := providers.PlanEdit(hub.Provider(pool.Provider), pool, change)
-		if got := strings.Join(plan.Danger, "; "); len(plan.Steps) == 0 || (got == "") != (want == "") || !strings.Contains(got, want) {
+		got := ""
+		for _, danger := range plan.Dangers {
+			got += danger.Message + "; "
+		}
+		if len(plan.Steps) == 0 || (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s: danger %q, want %q (%s)", text, got, want, plan.Refusals())
 		}
 	}
@@ -202,7 +206,7 @@ func FuzzEdit(f *testing.F) {
 			return
 		}
 		plan := providers.PlanEdit(hub.Provider(pool.Provider), pool, model.Change{Edits: []model.Edit{edit}})
-		plan.DiffColumns()
+		plan.DiffRows()
 		for _, step := range plan.Steps {
 			if plan.Refused() || !gjson.Valid(step.Request.Body) {
 				t.Fatalf("%q would send %s", text, step.Request.Body)

@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 )
 
 // Provider is one node pool API.
@@ -103,8 +102,38 @@ func PriorityOf(ctx context.Context) Priority {
 	return priority
 }
 
-// Surveyor is a source whose nodes can be smaller than their pool's template, while a kubelet edit reaches them all.
-type Surveyor interface {
-	// Smallest is the least that the template or any existing node offers.
-	Smallest(ctx context.Context, pool *model.Pool) (kubelet.Machine, error)
+// NodeInspector is a source whose nodes can differ from their pool's template, while a kubelet edit reaches them all.
+type NodeInspector interface {
+	// InspectNodes returns the pool with the least Machine that its template or any of its nodes offers.
+	// With an error it returns what it could learn.
+	InspectNodes(ctx context.Context, pool *model.Pool) (*model.Pool, error)
+}
+
+// Connection is a source as the Hub hands it out: with every optional method, and with clean messages.
+type Connection interface {
+	Source
+	NodeLister
+	EventLister
+	NodeInspector
+}
+
+// ScopeResolver is a provider on which one cluster can be reached under several scopes.
+type ScopeResolver interface {
+	// OtherScopes lists the other scopes that reach the pool. Finding out takes requests, so it may leave
+	// out any that the search does not want. An error means that one which is wanted may be missing.
+	OtherScopes(ctx context.Context, pool *model.Pool, search ScopeSearch) ([]string, error)
+}
+
+// ScopeNamer is a provider on which a scope has a usual name, and others.
+type ScopeNamer interface {
+	// UsualScope is the pool's scope by its usual name, as far as the pool's cluster tells it.
+	UsualScope(pool *model.Pool) string
+}
+
+// ScopeSearch says which scopes are worth a request.
+type ScopeSearch struct {
+	// Text is the query that the scopes will be tried on.
+	Text string
+	// Matches reports whether the query would match the pool under a scope.
+	Matches func(scope string) bool
 }

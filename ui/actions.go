@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -162,7 +161,7 @@ func (r *Root) onPool(action keymap.Action) {
 	case keymap.Steer:
 		r.chooseVerb(pool)
 	case keymap.Delete:
-		r.confirm("Delete "+pool.String(), func(ctx context.Context) (*model.Plan, error) { return r.Backend.Delete(ctx, pool) })
+		r.confirm("Delete "+pool.String(), model.DeleteIntent{Pool: pool})
 	case keymap.Copy:
 		session.Copy("address", model.Clean(pool.String()))
 	case keymap.Mark:
@@ -179,23 +178,25 @@ func (r *Root) onPool(action keymap.Action) {
 	}
 }
 
-func (r *Root) confirm(title string, plan func(context.Context) (*model.Plan, error)) {
-	confirm.Open(r.Session, confirm.Request{Title: title,
-		Make: func(ctx context.Context, _ model.Change) (confirm.Proposal, error) { return confirm.One(plan(ctx)) }})
+func (r *Root) confirm(title string, intent model.Intent) {
+	confirm.Open(r.Session, confirm.Request{Title: title, Intent: intent})
 }
 
 func (r *Root) chooseVerb(pool *model.Pool) {
 	operation, active := r.Session.Fleet.Active[pool.Key]
 	title := "Steer " + pool.Short()
-	if active {
+	switch {
+	case active:
 		title += ": " + operation.Kind
-	} else {
+	case pool.Unfinished != nil:
+		title += ": " + pool.Unfinished.Kind + " " + string(pool.Unfinished.Status)
+	default:
 		title += ": no rollout seen"
 	}
 	var offered, others []picker.Item
 	for _, verb := range model.Verbs {
 		item := picker.Item{Name: string(verb), Unavailable: pool.Schema.CannotSteer(verb), Choose: func() {
-			r.confirm(verb.Title()+" the rollout of "+pool.Short(), func(ctx context.Context) (*model.Plan, error) { return r.Backend.Steer(ctx, pool, verb) })
+			r.confirm(verb.Title()+" the rollout of "+pool.Short(), model.SteerIntent{Pool: pool, Verb: verb})
 		}}
 		if item.Unavailable == "" {
 			offered = append(offered, item)
@@ -216,9 +217,11 @@ func (r *Root) chooseVersion(pool *model.Pool) {
 		for _, version := range versions {
 			change := model.Change{Edits: []model.Edit{{Key: model.KeyVersion, Value: model.Is(version)}}}
 			item := picker.Item{Name: version, Choose: func() {
-				r.confirm("Upgrade "+pool.String(), func(ctx context.Context) (*model.Plan, error) { return r.Backend.Edit(ctx, pool, change) })
+				r.confirm("Upgrade "+pool.String(), model.EditIntent{Pool: pool, Change: change})
 			}}
 			switch order := model.CompareVersions(version, pool.Version()); {
+			case order == 0 && pool.Unfinished != nil:
+				item.Note = "current; its rollout is unfinished"
 			case order == 0:
 				item.Note, item.Unavailable = "current", "The pool already runs this version."
 			case order < 0:

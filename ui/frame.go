@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/policy"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
@@ -20,11 +21,17 @@ const flashTime = 8 * time.Second
 type summary struct {
 	nodes, uncounted           int
 	changing, errors, degraded int
+	unfinished                 int
 	troubled                   bool
+	// misspelt describes the policies that protect less than they seem to.
+	misspelt []string
 }
 
-func summarise(fleet *model.Fleet) summary {
+func summarise(fleet *model.Fleet, policies []policy.Policy) summary {
 	total := summary{troubled: len(fleet.Stale) > 0 || len(fleet.Troubles()) > 0}
+	if !fleet.Loading() {
+		total.misspelt = policy.Misspelt(policies, fleet)
+	}
 	for _, pool := range fleet.Pools {
 		if total.nodes += pool.Nodes.N; !pool.Nodes.Known {
 			total.uncounted++
@@ -34,6 +41,8 @@ func summarise(fleet *model.Fleet) summary {
 			total.errors++
 		case pool.State == model.Degraded:
 			total.degraded++
+		case pool.Unfinished != nil:
+			total.unfinished++
 		case pool.Changing():
 			total.changing++
 		}
@@ -104,6 +113,9 @@ func (r *Root) header() text.Line {
 	if total.uncounted > 0 {
 		nodes = fmt.Sprintf("  %d+ nodes", total.nodes)
 	}
+	if len(fleet.Hidden) > 0 {
+		line = line.Add(text.Warn, fmt.Sprintf(" +%d hidden", len(fleet.Hidden)))
+	}
 	line = line.Add(text.Plain, nodes)
 	freshness := r.freshness()
 	counts := func(words bool) (counts text.Line) {
@@ -118,6 +130,7 @@ func (r *Root) header() text.Line {
 		add(total.changing, text.Busy, "◐", " changing")
 		add(total.errors, text.Bad, "✖", " error")
 		add(total.degraded, text.Warn, "▲", " degraded")
+		add(total.unfinished, text.Warn, "◌", " unfinished")
 		return counts
 	}
 	if full := line.Join(counts(true)); full.Width()+freshness.Width()+2 <= r.width {
@@ -163,6 +176,9 @@ func (r *Root) banners() (lines []text.Line) {
 			more = fmt.Sprintf(", %d more", len(alerts)-1)
 		}
 		lines = text.Wrap(text.Of(text.Bad, " ✖ "), text.Bad, fmt.Sprintf("%s (%s dismisses%s)", alerts[len(alerts)-1].Text, r.Keys.Key(keymap.Back), more), r.width)
+	}
+	for _, problem := range r.summary.misspelt {
+		lines = append(lines, text.Wrap(text.Of(text.Warn, " ▲ "), text.Warn, problem, r.width)...)
 	}
 	troubles := session.Fleet.Troubles()
 	for _, trouble := range troubles[:min(len(troubles), mostTroubles)] {
@@ -213,8 +229,8 @@ func (r *Root) footer() []text.Line {
 func (r *Root) title() string {
 	session := r.Session
 	for _, run := range session.Runs {
-		if run.Batch {
-			return fmt.Sprintf("pooldeck: batch %d/%d pools", len(run.Results), len(run.Plans))
+		if run.Review.IsBatch {
+			return fmt.Sprintf("pooldeck: batch %d/%d pools", len(run.Results), len(run.Review.Pools))
 		}
 	}
 	var watched []model.Operation

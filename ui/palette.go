@@ -19,7 +19,7 @@ func (r *Root) palette() {
 	session := r.Session
 	var items, elsewhere []picker.Item
 	for _, run := range session.Runs {
-		if run.Batch {
+		if run.Review.IsBatch {
 			items = append(items, picker.Item{Name: "batch", Note: "Show the batch that is running", Choose: func() { confirm.ShowBatch(session, run) }})
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
+	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/ui/editor"
 	"pooldeck/ui/fleet"
@@ -29,6 +30,7 @@ type Options struct {
 	Keys     *keymap.Map
 	Catalog  *query.Catalog
 	Silences []audit.Silence
+	Policies []policy.Policy
 	View     query.View
 	Views    map[string]query.View
 	// Theme is auto, dark, light or ascii.
@@ -142,7 +144,7 @@ func (r *Root) awaitFleet() {
 		if next == nil {
 			return func() {}
 		}
-		summary := summarise(next)
+		summary := summarise(next, r.Policies)
 		ascii := r.converterFor(next)
 		return func() {
 			r.summary, r.ascii = summary, ascii

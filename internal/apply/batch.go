@@ -8,140 +8,168 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"pooldeck/model"
 	"pooldeck/providers/wire"
 )
 
-// Batch plans one change for pools that have just been read. Selection says how they were chosen.
-func (s *Service) Batch(ctx context.Context, selection string, pools []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error) {
-	batch := &model.Batch{Selection: selection, Change: change, Soak: soak}
+func (p *pipeline) reviewBatch(ctx context.Context, intent model.BatchIntent) (*model.Review, error) {
+	history, err := p.history()
+	if err != nil {
+		return nil, err
+	}
+	batch := &model.Batch{Selection: selectionOf(intent), Change: p.withOptions(intent.Change), Skipped: intent.Skipped}
+	isSameBatch := func(entry model.Write) bool { return entry.Repeats(batch.Selection, batch.Change) }
+	// A rerun of a query on the very setting that it changes finds no pools, and has nothing left to do.
+	if len(intent.Pools)+len(intent.Skipped) == 0 && !slices.ContainsFunc(history, isSameBatch) {
+		return nil, fmt.Errorf("no pool matches %q; `pooldeck list` shows what there is", intent.Query)
+	}
+	p.takeUp(batch, unfinishedBatch(history, isSameBatch))
+	earlier, err := p.verifyEarlierRun(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	if len(batch.Awaits) > 0 {
+		return model.ReviewOfBatch(batch), nil
+	}
+	pools := intent.Pools
+	if intent.Query == "" {
+		pools = p.readAgain(ctx, batch, pools)
+	}
+	pools = earlier.merge(pools)
 	plans := make([]*model.Plan, len(pools))
-	wire.Each(pools, func(i int, pool *model.Pool) { plans[i] = s.guard(s.planEdit(ctx, pool, change)) })
-	s.arrange(ctx, batch, plans)
-	var err error
-	batch.Continues, err = s.unfinished(selection, change)
-	return batch, err
+	wire.Each(pools, func(i int, pool *model.Pool) {
+		plans[i] = p.draftEdit(ctx, pool, earlier.changeFor(pool, batch.Change))
+	})
+	return p.reviewPlans(ctx, batch, plans, earlier)
 }
 
-// UndoBatch plans the reverse of each pool's write that has not been undone.
-func (s *Service) UndoBatch(ctx context.Context, write model.Write, soak time.Duration) *model.Batch {
-	batch := &model.Batch{Selection: write.Target, Soak: soak, Undoes: write.ID}
-	var members []model.Write
-	for _, member := range slices.Backward(write.Pools) {
-		// A rerun can write to one pool twice; the later write is undone first, and the earlier by the next undo.
-		if member.Changed() && member.UndoneBy == "" {
-			if slices.ContainsFunc(members, func(later model.Write) bool { return later.Key == member.Key }) {
-				batch.Skipped = append(batch.Skipped, skipEntry(member, "written twice in this batch; undo again for the earlier write"))
-			} else {
-				members = append(members, member)
-			}
-		}
+// selectionOf names marked pools by a checksum, so that marking the same ones again continues their batch.
+func selectionOf(intent model.BatchIntent) string {
+	if intent.Query != "" {
+		return intent.Query
 	}
-	plans, failures := make([]*model.Plan, len(members)), make([]error, len(members))
-	wire.Each(members, func(i int, member model.Write) { plans[i], failures[i] = s.reverse(ctx, member) })
+	var keys strings.Builder
+	for _, pool := range intent.Pools {
+		keys.WriteString(string(pool.Key))
+	}
+	return fmt.Sprintf("%s (%08x)", model.Plural(len(intent.Pools), "marked pool"), crc32.ChecksumIEEE([]byte(keys.String())))
+}
+
+// readAgain reads pools that were marked on a screen, and skips those that cannot be read.
+func (p *pipeline) readAgain(ctx context.Context, batch *model.Batch, shown []*model.Pool) []*model.Pool {
+	pools := make([]*model.Pool, len(shown))
+	failures := make([]error, len(shown))
+	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
 	for i, err := range failures {
 		if err != nil {
-			batch.Skipped = append(batch.Skipped, skipEntry(members[i], err.Error()))
+			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Kind: model.SkipPostponed, Reason: err.Error()})
 		}
 	}
-	s.arrange(ctx, batch, slices.DeleteFunc(plans, func(plan *model.Plan) bool { return plan == nil }))
-	return batch
+	return slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil })
 }
 
-func skipEntry(write model.Write, reason string) model.Skip {
-	address, _ := model.ParseAddress(write.Target)
-	return model.Skip{Pool: address, Reason: reason}
-}
-
-// arrange sorts plans into those to run, canary first, and those to skip.
-func (s *Service) arrange(ctx context.Context, batch *model.Batch, plans []*model.Plan) {
-	s.doubtNoChange(ctx, plans...)
-	byCluster := map[clusterKey][]*model.Plan{}
-	for _, plan := range plans {
-		if len(plan.Steps) > 0 {
-			byCluster[clusterOf(plan.Pool)] = append(byCluster[clusterOf(plan.Pool)], plan)
-		}
-	}
-	var clusters [][]*model.Plan
-	for _, together := range byCluster {
-		clusters = append(clusters, together)
-	}
-	wire.Each(clusters, func(_ int, together []*model.Plan) {
-		operations, _ := s.Operations(ctx, together[0].Pool) // without them the provider still refuses a busy pool
-		for _, plan := range together {
-			s.vetVersion(ctx, plan)
-			if plan.Busy = first(operations, func(o model.Operation) bool { return o.Blocks(plan.Pool) }); plan.Busy == nil {
-				s.try(ctx, plan)
-			}
-		}
-	})
+// reviewPlans checks a batch's plans, and sorts them into canaries, the rest and those to skip.
+func (p *pipeline) reviewPlans(ctx context.Context, batch *model.Batch, plans []*model.Plan, earlier earlierRun) (*model.Review, error) {
+	p.check(ctx, checks, plans...)
 	slices.SortFunc(plans, func(a, b *model.Plan) int { return model.ComparePools(a.Pool, b.Pool) })
 	for _, plan := range plans {
-		skip := model.Skip{Pool: plan.Pool.Address}
-		switch {
-		case plan.Refused():
-			skip.Reason, skip.Postponed = plan.Refusals(), plan.Busy != nil
-		case plan.Empty():
-			skip.Reason, skip.Settled = "no change", true
-		case plan.Busy != nil:
-			skip.Reason, skip.Postponed = plan.Busy.Obstacle(), true
-		case plan.Pool.State != model.Running && batch.Undoes == "":
-			// It could never pass the test that every pool of a batch has to. An undo may be what mends it.
-			skip.Reason, skip.Postponed = "it is "+string(plan.Pool.State)+"; change it by itself", true
-		default:
-			batch.Plans = append(batch.Plans, plan)
+		skip, isSkipped := skipOf(plan, batch)
+		if isSkipped {
+			batch.Skipped = append(batch.Skipped, skip)
+		} else {
+			batch.Rest = append(batch.Rest, plan)
+		}
+	}
+	p.enforceStrict(batch.Rest...)
+	chooseCanaries(batch, earlier)
+	review := model.ReviewOfBatch(batch)
+	if review.Status == model.ReviewUnchanged {
+		return review, p.settleBatch(batch)
+	}
+	return review, nil
+}
+
+func skipOf(plan *model.Plan, batch *model.Batch) (model.Skip, bool) {
+	skip := model.Skip{Pool: plan.Pool.Address, Plan: plan}
+	switch {
+	case plan.Refused():
+		skip.Kind, skip.Reason = model.SkipRefused, plan.Refusals()
+	case plan.MustWait():
+		skip.Kind, skip.Reason = model.SkipPostponed, plan.Blocker.Reason
+	case plan.Empty():
+		skip.Kind, skip.Reason = model.SkipSettled, "no change"
+	case plan.Kind == model.SteerPlan:
+		skip.Kind, skip.Reason = model.SkipPostponed, "this change is paused there; `"+plan.Pool.ResumeCommand()+"` goes on with it"
+	case plan.Pool.State != model.Running && batch.Undoes == "":
+		// It could never pass the test that every pool of a batch has to. An undo may be what mends it.
+		skip.Kind, skip.Reason = model.SkipPostponed, "it is "+string(plan.Pool.State)+"; change it by itself"
+	default:
+		return skip, false
+	}
+	return skip, true
+}
+
+// chooseCanaries moves one plan of each group from the rest to the canaries, unless an earlier run has a canary for it.
+func chooseCanaries(batch *model.Batch, earlier earlierRun) {
+	if len(batch.Rest) == 0 {
+		return
+	}
+	covered := map[string]bool{}
+	for _, canary := range earlier.canaries {
+		isRetried := slices.ContainsFunc(batch.Rest, func(plan *model.Plan) bool { return plan.Pool.Key == canary.Key })
+		if isRetried {
 			continue
 		}
-		batch.Skipped = append(batch.Skipped, skip)
+		covered[canary.Group] = true
+		if !canary.Soaked {
+			batch.Canaries = append(batch.Canaries, canary)
+		}
 	}
-	if len(batch.Plans) > 0 {
-		canary := slices.MinFunc(batch.Plans, func(a, b *model.Plan) int {
-			return cmp.Or(cmp.Compare(canaryRank(a.Pool), canaryRank(b.Pool)), strings.Compare(a.Pool.String(), b.Pool.String()))
-		})
-		batch.Plans = append([]*model.Plan{canary}, slices.DeleteFunc(batch.Plans, func(plan *model.Plan) bool { return plan == canary })...)
+	candidates := slices.SortedStableFunc(slices.Values(batch.Rest), func(a, b *model.Plan) int {
+		bySize := cmp.Compare(canaryRank(a.Pool, earlier), canaryRank(b.Pool, earlier))
+		return cmp.Or(bySize, strings.Compare(a.Pool.String(), b.Pool.String()))
+	})
+	for _, plan := range candidates {
+		group := plan.CanaryGroup()
+		if covered[group] {
+			continue
+		}
+		covered[group] = true
+		record := model.CanaryRecord{Key: plan.Pool.Key, Group: group}
+		batch.Canaries = append(batch.Canaries, model.Canary{CanaryRecord: record, Pool: plan.Pool, Plan: plan})
+		batch.Rest = slices.DeleteFunc(batch.Rest, func(other *model.Plan) bool { return other == plan })
 	}
 }
 
 // canaryRank prefers the smallest pool that is known to have nodes: an empty one proves nothing.
-func canaryRank(pool *model.Pool) int {
-	switch size := pool.Size(); {
+// A canary that has to be tried again stays the canary.
+func canaryRank(pool *model.Pool, earlier earlierRun) int {
+	size := pool.Size()
+	switch {
+	case slices.ContainsFunc(earlier.canaries, func(canary model.Canary) bool { return canary.Key == pool.Key }):
+		return 0
 	case !size.Known:
 		return math.MaxInt - 1
-	case size.N == 0 || pool.Nodes.Known && pool.Nodes.N == 0:
+	case size.N == 0 || pool.Nodes == model.Counted(0):
 		return math.MaxInt
-	default:
-		return size.N
 	}
+	return size.N
 }
 
-type clusterKey struct {
-	source       model.SourceID
-	location, id string
-}
-
-func clusterOf(pool *model.Pool) clusterKey {
-	return clusterKey{pool.Source(), pool.Location, pool.Place.Cluster}
-}
-
-// BatchOf plans one change for pools that were chosen on a screen, after reading each again.
-func (s *Service) BatchOf(ctx context.Context, shown []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error) {
-	keys := crc32.NewIEEE()
-	for _, pool := range shown {
-		_, _ = keys.Write([]byte(pool.Key))
+// settleBatch closes, in the journal, what a batch with nothing to do would have finished.
+func (p *pipeline) settleBatch(batch *model.Batch) error {
+	const message = "nothing was left to do"
+	if p.options.DryRun || p.ReadOnly != "" {
+		return nil
 	}
-	selection := fmt.Sprintf("%s (%08x)", model.Plural(len(shown), "marked pool"), keys.Sum32())
-	if err := s.Resume(ctx, selection, change, func(model.Progress) {}); err != nil {
-		return nil, err
+	if batch.Continues != nil {
+		entry := *batch.Continues
+		entry.Result, entry.Message = model.Done, message
+		return p.Journal.Append(entry)
 	}
-	pools, failures := make([]*model.Pool, len(shown)), make([]error, len(shown))
-	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = s.Read(ctx, pool) })
-	batch, err := s.Batch(ctx, selection, slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil }), change, soak)
-	for i, failure := range failures {
-		if failure != nil {
-			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Reason: failure.Error(), Postponed: true})
-		}
+	if batch.Undoes != "" {
+		return p.settleUndo(model.Write{ID: batch.Undoes, Kind: model.BatchEntry, Target: batch.Selection}, message)
 	}
-	return batch, err
+	return nil
 }

@@ -5,20 +5,19 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"time"
 
 	"pooldeck/model"
 )
 
 // recheckFollowUp prepares a step that follows a create. It needs the ID that the provider gave the pool.
 func (r *run) recheckFollowUp(ctx context.Context, step model.Step) (model.Step, *stop) {
-	fresh, err := r.Read(ctx, r.pool)
+	fresh, err := r.Inventory.Read(ctx, r.pool)
 	if err != nil {
 		return step, stopf(model.NotSent, "%v", err)
 	}
 	r.pool = fresh
 	if theirs, _ := unlistedMismatches(fresh, step.Diff); len(theirs) > 0 {
-		return step, stopf(model.Conflict, "someone else changed the new pool: %s", firstFew(theirs, 3))
+		return step, stopf(model.Conflict, "someone else changed the new pool: %s", model.FirstFew(theirs, 3))
 	}
 	step.Request.Path = strings.Replace(step.Request.Path, "/"+model.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
 	return step, nil
@@ -43,22 +42,21 @@ func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
 	}
 	// Some fields of a create are input-only, so one that a reply lacks is no proof of a fault.
 	if i == 0 && len(absent) > 0 {
-		r.write.Message = "the provider does not show all that was sent: " + firstFew(absent, 3)
+		r.write.Message = "the provider does not show all that was sent: " + model.FirstFew(absent, 3)
 		absent = nil
 	}
 	if faults := append(different, absent...); len(faults) > 0 {
-		return stopf(model.Different, "the operation succeeded, but %s", firstFew(faults, 3))
+		return stopf(model.Different, "the operation succeeded, but %s", model.FirstFew(faults, 3))
 	}
 	return nil
 }
 
 func (r *run) readLater(ctx context.Context) (*model.Pool, error) {
-	select {
-	case <-time.After(r.Interval):
-		return r.Read(ctx, r.pool)
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	err := pause(ctx, r.Interval)
+	if err != nil {
+		return nil, err
 	}
+	return r.Inventory.Read(ctx, r.pool)
 }
 
 // unlistedMismatches says which unlisted settings of the diffs a pool has another value for, and which it lacks.

@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,71 +24,108 @@ func (r *run) recheck(ctx context.Context, i int) (model.Step, *stop) {
 		}
 		return shown, r.recheckCreate(ctx)
 	}
-	fresh, err := r.Read(ctx, r.pool)
-	if kind := providers.KindOf(err); kind == providers.NotFound || kind == providers.Conflict {
+	before := r.pool
+	fresh, err := r.Inventory.Read(ctx, before)
+	switch {
+	case isReplaced(err):
 		return shown, stopf(model.Conflict, "%v", err)
-	} else if err != nil {
+	case err != nil:
 		return shown, stopf(model.NotSent, "%v", err)
 	}
-	before := r.pool
 	r.pool = fresh
 	switch r.plan.Kind {
 	case model.SteerPlan:
 		return shown, r.recheckSteer(ctx, i)
 	case model.DeletePlan:
-		changed := slices.DeleteFunc(fresh.Schema.Diff(before.Settings, fresh.Settings), func(diff model.Diff) bool {
-			return isCount(diff.Key) && (fresh.Autoscaled() || diff.Old.Set != diff.New.Set)
-		})
-		if len(changed) > 0 {
-			return shown, stopf(model.Conflict, "%s changed from %s to %s since the plan was shown; look again", changed[0].Key, changed[0].Old, changed[0].New)
-		}
-		return r.compare(providers.PlanDelete(r.Hub.Provider(fresh.Provider), fresh), shown)
+		return r.recheckDelete(ctx, before)
+	}
+	return r.recheckEdit(ctx, i)
+}
+
+func (r *run) recheckEdit(ctx context.Context, i int) (model.Step, *stop) {
+	shown, remaining := r.plan.Steps[i], r.plan.Steps[i:]
+	if conflicts := rivalChanges(r.pool, remaining); len(conflicts) > 0 {
+		return shown, stopf(model.Conflict, "someone else changed the pool since the plan was shown: %s", strings.Join(conflicts, "; "))
 	}
 	change := r.plan.Change
 	change.Parallelism = r.plan.Parallelism
 	if i > 0 {
-		change.Edits = nil
-		for _, step := range r.plan.Steps[i:] {
-			change.Edits = append(change.Edits, step.Edits...)
-		}
+		change = narrowTo(change, remaining)
 	}
-	var theirs []string
-	for _, step := range r.plan.Steps[i:] {
+	p := r.newPipeline(ctx, model.Options{})
+	return r.compare(ctx, p, p.draftForNodes(ctx, r.pool, change), shown)
+}
+
+// rivalChanges lists the settings of some steps that no longer have the value that the operator was shown.
+func rivalChanges(fresh *model.Pool, steps []model.Step) []string {
+	var conflicts []string
+	for _, step := range steps {
 		for _, diff := range step.Diff {
+			now := fresh.Settings.Get(diff.Key)
 			// A size that cannot be read does not block a resize.
-			if now := fresh.Settings.Get(diff.Key); !fresh.Schema.Same(diff.Key, diff.Old, now) && (!isCount(diff.Key) || now.Set && diff.Old.Set) {
-				theirs = append(theirs, fmt.Sprintf("%s was %s, theirs is %s, ours is %s", diff.Key, diff.Old, now, diff.New))
+			isUnreadSize := isCount(diff.Key) && (!now.Set || !diff.Old.Set)
+			if !isUnreadSize && !fresh.Schema.Same(diff.Key, diff.Old, now) {
+				conflicts = append(conflicts, fmt.Sprintf("%s was %s, theirs is %s, ours is %s", diff.Key, diff.Old, now, diff.New))
 			}
 		}
 	}
-	if len(theirs) > 0 {
-		return shown, stopf(model.Conflict, "someone else changed the pool since the plan was shown: %s", strings.Join(theirs, "; "))
-	}
-	return r.compare(r.planEdit(ctx, fresh, change), shown)
+	return conflicts
 }
 
-// compare returns the first step of a new plan if it does what the shown one said, and no more.
-func (r *run) compare(again *model.Plan, shown model.Step) (model.Step, *stop) {
-	if r.guard(again).Refused() {
+// narrowTo keeps the part of a change that some of its steps carry out.
+func narrowTo(change model.Change, steps []model.Step) model.Change {
+	change.Edits = nil
+	keys := map[string]bool{}
+	for _, step := range steps {
+		change.Edits = append(change.Edits, step.Edits...)
+		for _, diff := range step.Diff {
+			keys[diff.Key] = true
+		}
+	}
+	change.Resend = maps.Clone(change.Resend)
+	maps.DeleteFunc(change.Resend, func(key, _ string) bool { return !keys[key] })
+	return change
+}
+
+func (r *run) recheckDelete(ctx context.Context, before *model.Pool) (model.Step, *stop) {
+	shown, fresh := r.plan.Steps[0], r.pool
+	for _, diff := range fresh.Schema.Diff(before.Settings, fresh.Settings) {
+		movesByItself := isCount(diff.Key) && (fresh.Autoscaled() || diff.Old.Set != diff.New.Set)
+		if !movesByItself {
+			return shown, stopf(model.Conflict, "%s changed from %s to %s since the plan was shown; look again", diff.Key, diff.Old, diff.New)
+		}
+	}
+	again := providers.PlanDelete(r.Hub.Provider(fresh.Provider), fresh)
+	return r.compare(ctx, r.newPipeline(ctx, model.Options{}), again, shown)
+}
+
+// compare checks a new plan, and returns its first step if that does what the shown one said, and no more.
+func (r *run) compare(ctx context.Context, p *pipeline, again *model.Plan, shown model.Step) (model.Step, *stop) {
+	p.check(ctx, checksBeforeSending, again)
+	if again.Refused() {
 		return shown, stopf(model.Conflict, "the pool changed since the plan was shown, and now: %s", again.Refusals())
 	}
 	sameTarget := func(a, b model.Diff) bool { return a.Key == b.Key && a.New == b.New }
-	if len(again.Steps) == 0 || again.Steps[0].Title != shown.Title || !slices.EqualFunc(again.Steps[0].Diff, shown.Diff, sameTarget) {
+	if len(again.Steps) == 0 || again.Steps[0].ID != shown.ID || !slices.EqualFunc(again.Steps[0].Diff, shown.Diff, sameTarget) {
 		return shown, stopf(model.Conflict, "the pool changed since the plan was shown, and the same edit would now do something else; look again")
 	}
 	step := again.Steps[0]
-	// A size that has become unreadable raises a danger of its own, but changes nothing that was shown.
-	newlyDangerous := len(again.Danger) > 0 && len(r.plan.Danger) == 0
-	if (step.Effect > shown.Effect || newlyDangerous) && again.Pool.Size().Known {
+	// A size that has become unreadable makes any resize look worse, but changes nothing that was shown.
+	sizeIsKnown := again.Pool.Size().Known
+	if sizeIsKnown && step.Effect > shown.Effect {
 		return shown, stopf(model.Conflict, "the pool's size changed since the plan was shown. Now: %s", step.Impact)
+	}
+	for _, danger := range again.Dangers {
+		wasShown := slices.ContainsFunc(r.plan.Dangers, func(known model.Danger) bool { return known.Rule == danger.Rule })
+		if !wasShown && (sizeIsKnown || danger.Rule != model.DangerShrink) {
+			return shown, stopf(model.Conflict, "the pool changed since the plan was shown, and now %s. %s", danger.Message, step.Impact)
+		}
 	}
 	return step, nil
 }
 
 func (r *run) recheckCreate(ctx context.Context) *stop {
-	address := r.pool.Address
-	address.Cluster = r.pool.Place.Cluster
-	listing, err := r.lookup(ctx, address)
+	listing, err := r.Inventory.Cluster(ctx, r.pool.AddressByID())
 	switch {
 	case err != nil:
 		return stopf(model.NotSent, "%v", err)
@@ -100,16 +138,16 @@ func (r *run) recheckCreate(ctx context.Context) *stop {
 }
 
 func (r *run) recheckSteer(ctx context.Context, i int) *stop {
-	operations, err := r.Operations(ctx, r.pool)
+	operations, err := r.Inventory.Operations(ctx, r.pool)
 	if err != nil {
 		return stopf(model.NotSent, "%v", err)
 	}
-	now := latest(operations, r.pool)
+	latest := operations.Latest(r.pool)
 	switch {
-	case now == nil || now.ID != r.plan.Steers:
+	case latest == nil || latest.ID != r.plan.Steers:
 		return stopf(model.Conflict, "operation %s is no longer the pool's latest; look again", r.plan.Steers)
-	case r.plan.Steps[i].Awaits != nil && !now.InFlight():
-		return stopf(model.Conflict, "operation %s has ended meanwhile: it %s", now.ID, now.Status)
+	case r.plan.Steps[i].Awaits != nil && !latest.InFlight():
+		return stopf(model.Conflict, "operation %s has ended meanwhile: it %s", latest.ID, latest.Status)
 	}
 	return nil
 }

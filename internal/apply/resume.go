@@ -1,77 +1,155 @@
 package apply
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"pooldeck/model"
 )
 
-// unfinished is the latest batch of the same change, unless it was finished or undone.
-func (s *Service) unfinished(selection string, change model.Change) (*model.Write, error) {
-	writes, err := s.Journal.Read()
-	for _, write := range slices.Backward(writes) {
-		if write.Repeats(selection, change) {
-			if write.Result == model.Done || write.UndoneBy != "" {
-				break
-			}
-			return &write, nil
-		}
-	}
-	return nil, err
-}
+const replacedReason = "it was deleted or recreated since the batch changed it"
 
-// Resume comes before a batch is planned. If an earlier run of it is unfinished, it waits for what
-// that left in flight, and fails unless the pools that it changed are well: otherwise a rerun would
-// take a broken canary for a pool with nothing left to do, and go on past it.
-func (s *Service) Resume(ctx context.Context, selection string, change model.Change, progress func(model.Progress)) error {
-	earlier, err := s.unfinished(selection, change)
-	if earlier == nil {
-		return err
-	}
-	seen := map[model.Key]bool{}
-	for _, member := range slices.Backward(earlier.Pools) {
-		if !member.Changed() || member.UndoneBy != "" || seen[member.Key] {
+// unfinishedBatch is the latest of some batches, unless it was finished or undone.
+func unfinishedBatch(history []model.Write, wanted func(model.Write) bool) *model.Write {
+	for _, entry := range slices.Backward(history) {
+		if !wanted(entry) {
 			continue
 		}
-		seen[member.Key] = true
-		if err := s.vouchFor(ctx, *earlier, member, change, progress); err != nil {
-			return fmt.Errorf("batch %s cannot go on past %s: %w. Mend that pool, or reverse the batch with `pooldeck undo %s`", earlier.ID, member.Target, err, earlier.ID)
+		if entry.Result.OK() || entry.UndoneBy != "" {
+			return nil
 		}
+		return &entry
 	}
 	return nil
 }
 
-func (s *Service) vouchFor(ctx context.Context, batch, member model.Write, change model.Change, progress func(model.Progress)) error {
-	pool, err := s.target(ctx, member)
-	if _, gone := errors.AsType[*Missing](err); gone {
-		return nil
+// takeUp gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.
+func (p *pipeline) takeUp(batch *model.Batch, earlier *model.Write) {
+	batch.Continues, batch.Soak = earlier, model.DefaultSoak
+	if earlier != nil {
+		soak, err := time.ParseDuration(earlier.Soak)
+		if err == nil {
+			batch.Soak = soak
+		}
+		batch.Timeout, _ = time.ParseDuration(earlier.Timeout) // none, if the entry has none
+		batch.Change.Parallelism = cmp.Or(batch.Change.Parallelism, earlier.Parallelism)
 	}
-	if err == nil && member.Result != model.Done {
-		if err = s.AwaitIdle(ctx, pool, progress); err == nil {
-			pool, err = s.Read(ctx, pool)
+	if p.options.Soak != nil {
+		batch.Soak = *p.options.Soak
+	}
+	if p.options.Timeout != nil {
+		batch.Timeout = *p.options.Timeout
+	}
+}
+
+// earlierRun is what became of the pools that an unfinished batch has already written to.
+type earlierRun struct {
+	members  map[model.Key]member
+	canaries []model.Canary
+	// replaced holds the addresses of pools that were deleted or recreated since.
+	replaced map[string]bool
+}
+
+type member struct {
+	entry model.Write
+	pool  *model.Pool
+}
+
+// verifyEarlierRun fails unless the pools that the earlier run changed are well. Otherwise a rerun would take
+// a broken canary for a pool with nothing left to do, and go on past it. What is still in flight goes to batch.Awaits.
+func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *model.Batch) (earlierRun, error) {
+	run := earlierRun{members: map[model.Key]member{}, replaced: map[string]bool{}}
+	if batch.Continues == nil {
+		return run, nil
+	}
+	for _, entry := range slices.Backward(batch.Continues.Pools) {
+		_, seen := run.members[entry.Key]
+		if seen || run.replaced[entry.Target] || !entry.Changed() || entry.UndoneBy != "" {
+			continue
+		}
+		pool, err := p.poolOf(ctx, entry)
+		if isReplaced(err) {
+			run.replaced[entry.Target] = true
+			batch.Skipped = append(batch.Skipped, skipEntry(entry, model.SkipReplaced, replacedReason))
+			continue
+		}
+		if err == nil {
+			run.members[entry.Key] = member{entry, pool}
+			err = p.verifyEarlierWrite(ctx, batch, &run, run.members[entry.Key])
+		}
+		// An undo goes on past a pool that is unwell, with another canary: it is the way out of a bad batch.
+		if err != nil && batch.Undoes == "" {
+			id := batch.Continues.ID
+			return run, fmt.Errorf("batch %s cannot go on past %s: %w. Mend that pool, or reverse the batch with `pooldeck undo %s`", id, entry.Target, err, id)
 		}
 	}
+	slices.Reverse(run.canaries)
+	return run, nil
+}
+
+func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *model.Batch, run *earlierRun, written member) error {
+	pool := written.pool
+	if written.entry.Result != model.Done {
+		operations, err := p.operationsOf(ctx, pool)
+		if err != nil {
+			return err
+		}
+		if running := operations.Blocker(pool); running != nil {
+			batch.Awaits = append(batch.Awaits, model.Blocker{Pool: pool, Operation: *running, Reason: running.Obstacle()})
+			return nil
+		}
+	}
+	err := unhealthy(pool)
 	if err != nil {
 		return err
 	}
-	if err := unhealthy(pool); err != nil {
-		return err
-	}
-	if member.Key == batch.Canary {
-		if err := s.keptNodes(ctx, pool, batch.CanaryReady); err != nil {
+	for _, record := range batch.Continues.AllCanaries() {
+		if record.Key != pool.Key {
+			continue
+		}
+		err := p.keptNodes(ctx, pool, record.Ready)
+		if err != nil {
 			return err
 		}
+		run.canaries = append(run.canaries, model.Canary{CanaryRecord: record, Pool: pool})
 	}
-	// A pool that still lacks the change is simply tried again. One that shows it must have taken it well.
-	if member.Result == model.Done || !s.Preview(pool, change).Empty() {
-		return nil
+	return nil
+}
+
+// merge leaves out the pools that were replaced, and takes the newer reading of those that were written to.
+// One whose write was not seen to succeed stays in the batch even if the query no longer matches it.
+func (run earlierRun) merge(listed []*model.Pool) []*model.Pool {
+	var pools []*model.Pool
+	isListed := map[model.Key]bool{}
+	for _, pool := range listed {
+		isListed[pool.Key] = true
+		if !run.replaced[pool.String()] {
+			pools = append(pools, cmp.Or(run.members[pool.Key].pool, pool))
+		}
 	}
-	operations, err := s.Operations(ctx, pool)
-	if last := latest(operations, pool); last != nil && last.Status != model.Succeeded {
-		return errors.New(failure(*last))
+	for key, written := range run.members {
+		if !isListed[key] && written.entry.Result != model.Done {
+			pools = append(pools, written.pool)
+		}
 	}
-	return err
+	return pools
+}
+
+// changeFor keeps size=+N from adding to a pool twice: one that was written to gets the number that it was sent.
+func (run earlierRun) changeFor(pool *model.Pool, change model.Change) model.Change {
+	change.Edits = slices.Clone(change.Edits)
+	for i, edit := range change.Edits {
+		if !pool.Schema.IsRelative(edit) {
+			continue
+		}
+		for _, sent := range run.members[pool.Key].entry.Changes() {
+			if sent.Key == pool.Schema.Row(edit.Key).Key {
+				change.Edits[i].Value = sent.New
+			}
+		}
+	}
+	return change
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"pooldeck/internal/apply"
 	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
@@ -104,24 +105,29 @@ func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) model.Result {
 	r.Heal()
 	r.Intercept(nil)
 	address, _ := model.ParseAddress(pool.address)
-	shown, err := service.Find(t.Context(), address)
+	shown, err := service.Inventory.Find(t.Context(), address)
 	if err != nil {
 		t.Fatal(err)
 	}
 	r.ResetLog()
-	plan, err := service.Edit(t.Context(), shown, model.Change{Edits: []model.Edit{edit}})
-	if err != nil || plan.Refused() {
-		t.Fatalf("edit %d, %s %v: %v %+v", n, pool.address, edit, err, plan)
+	intent := model.EditIntent{Pool: shown, Change: model.Change{Edits: []model.Edit{edit}}}
+	review, err := service.Review(t.Context(), intent, model.Options{})
+	if err != nil || review.Status == model.ReviewRefused {
+		t.Fatalf("edit %d, %s %v: %v %+v", n, pool.address, edit, err, review)
 	}
 	if len(r.Writes()) > 0 {
 		t.Fatalf("edit %d: planning wrote: %+v", n, r.Writes())
 	}
-	if plan.Empty() || random.IntN(10) == 0 {
+	if review.Status == model.ReviewUnchanged || random.IntN(10) == 0 {
 		return model.NoChange // the operator cancels
 	}
 
+	consent, err := review.Confirm(review.Confirmation)
+	if err != nil {
+		t.Fatalf("edit %d, %s %v: %v", n, pool.address, edit, err)
+	}
 	rival, recreated := upset(r, random, pool, n)
-	write := service.Run(t.Context(), plan, true, nil)
+	write := service.Run(t.Context(), consent, apply.RunOptions{Wait: true})
 	r.Heal()
 	r.Intercept(nil)
 	story := fmt.Sprintf("edit %d, %s %v ended as %s (%s)", n, pool.address, edit, write.Result, write.Message)

@@ -3,10 +3,10 @@ package cli
 import (
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/output"
+	"pooldeck/model"
 	"pooldeck/model/audit"
 )
 
@@ -30,13 +30,17 @@ func (a *app) auditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fleet, err := a.fleet(cmd.Context(), w)
+		fleet, err := a.fleetWithRollouts(cmd.Context(), w, match, readingTime)
 		if err != nil {
 			return err
 		}
 		report := audit.Run(fleet, match, w.config.Silences)
 		a.printAudit(report, format.Format)
-		return verdict(completeness(fleet), len(report.Findings) > 0)
+		incomplete := a.reportLeftOut(fleet, match)
+		if report.RolloutsUnread > 0 {
+			incomplete = errIncomplete
+		}
+		return verdict(incomplete, len(report.Findings) > 0)
 	}
 	return cmd
 }
@@ -50,7 +54,10 @@ func (a *app) printAudit(report audit.Report, format output.Format) {
 			for _, edit := range finding.Fix {
 				args = append(args, edit.Args()...)
 			}
-			record.Fix = shellescape.QuoteCommand(args)
+			record.Fix = model.ShellCommand(args...)
+		}
+		if finding.Resume {
+			record.Fix = finding.Pool.ResumeCommand()
 		}
 		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
 	}

@@ -33,26 +33,25 @@ func (a *app) createCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		w, err := a.openToWrite(ctx, flags)
+		w, err := a.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
-		finder, create := &finder{app: a, world: w}, w.Create
+		finder := w.finder()
 		var template *model.Pool
 		if *file == "" {
 			if template, err = finder.toWrite(ctx, *like); err != nil {
 				return err
 			}
-			create = w.Clone
 		}
 		address, err := finder.newAddress(ctx, args[0], template)
 		if err == nil && template == nil {
-			template, err = readTemplate(*file, a.streams.In, w.Hub.Provider(address.Provider).Schema())
+			template, err = readTemplate(*file, a.streams.In, w.world.Hub.Provider(address.Provider).Schema())
 		}
 		if err != nil {
 			return err
 		}
-		return a.write(ctx, w, flags, func() (*model.Plan, error) { return create(ctx, address, template, model.Change{Edits: edits}) })
+		return w.write(ctx, model.CreateIntent{Address: address, Template: template, Change: model.Change{Edits: edits}})
 	}
 	return cmd
 }

@@ -12,6 +12,7 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/internal/glyph"
+	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/providers/crash"
 	"pooldeck/providers/poll"
@@ -22,7 +23,12 @@ import (
 type backend struct {
 	*poll.Poller
 	*apply.Service
+	*inventory.Inventory
 	world *world
+}
+
+func (b backend) Apply(ctx context.Context, consent model.Consent, progress func(model.Progress)) model.Write {
+	return b.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
 }
 
 func (b backend) Template(path string, schema *model.Schema) (*model.Pool, error) {
@@ -80,8 +86,10 @@ func (a *app) newDashboard(ctx context.Context, terms []string, choice *viewChoi
 	if a.flags.readOnly && w.mode != ui.FileMode {
 		w.mode = strings.TrimSpace(w.mode + " READ-ONLY")
 	}
+	w.Fleet = func(context.Context) *model.Fleet { return w.poller.Snapshot() }
 	return ui.New(ctx, ui.Options{
-		Backend: backend{w.poller, w.Service, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
+		Policies: w.Policies,
+		Backend:  backend{w.poller, w.Service, w.Inventory, w}, Keys: w.config.Keys, Catalog: w.catalog, Silences: w.config.Silences,
 		View: view, Views: w.config.Views, Theme: w.config.Theme, Mode: w.mode, Start: func() { w.poller.Poll(ctx) },
 		ASCII: glyph.NeedASCII(),
 	}), nil
@@ -102,7 +110,7 @@ func (a *app) reportUnfinished(root *ui.Root) (finished bool) {
 			}
 			finished = finished && result.Result.OK()
 		case <-patience.Done():
-			a.err.Linef("%s: a write was under way; the next start says what became of it", run.Plans[0].Pool)
+			a.err.Linef("%s: a write was under way; the next start says what became of it", run.Review.Pools[0].Pool)
 			finished = false
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pooldeck/internal/apply"
+	"pooldeck/internal/inventory"
 	"pooldeck/internal/output"
 	"pooldeck/internal/textfile"
 	"pooldeck/model"
@@ -42,6 +42,9 @@ func (a *app) diffCommand() *cobra.Command {
 		if err := atLeast("A", "B")(cmd, args); err != nil && *since == "" {
 			return err
 		}
+		if *all && *since != "" {
+			return errors.New("--all is for comparing pools with each other; --since shows only what changed")
+		}
 		w, err := a.open(cmd.Context())
 		if err != nil {
 			return err
@@ -64,23 +67,23 @@ func (f *finder) toCompare(ctx context.Context, names []string) ([][]*model.Pool
 	var pools []*model.Pool
 	for _, name := range names {
 		pool, err := f.toRead(ctx, name)
-		if missing, ok := errors.AsType[*apply.Missing](err); ok && len(missing.Candidates) == 0 && len(pools) == 0 && f.listed != nil && len(clustersCalled(name, f.listed.Pools)) > 0 {
+		if missing, ok := errors.AsType[*inventory.Missing](err); ok && len(missing.Candidates) == 0 && len(pools) == 0 && f.listed != nil && len(clustersCalled(name, f.listed.Pools)) > 0 {
 			return f.namesakes(names)
 		} else if err != nil {
 			return nil, err
 		}
 		pools = append(pools, pool)
 	}
-	return [][]*model.Pool{f.successiveReadings(ctx, pools)}, nil
+	return [][]*model.Pool{f.successiveReadings(pools)}, nil
 }
 
 // successiveReadings lets a pool that is named twice stand for its first and last reading in the saved files.
-func (f *finder) successiveReadings(ctx context.Context, pools []*model.Pool) []*model.Pool {
+func (f *finder) successiveReadings(pools []*model.Pool) []*model.Pool {
 	if len(pools) != 2 || pools[0].Key != pools[1].Key {
 		return pools
 	}
-	source, _ := f.world.Hub.Source(ctx, pools[0].Source()) // it is open, since the pool was read through it
-	if readings := saved.Readings(source, pools[0]); len(readings) > 1 {
+	readings := saved.Readings(f.world.Hub.Provider(pools[0].Provider), pools[0])
+	if len(readings) > 1 {
 		return []*model.Pool{readings[0], readings[len(readings)-1]}
 	}
 	return pools
@@ -179,7 +182,7 @@ func (a *app) diffSince(ctx context.Context, w *world, path string, terms []stri
 	if err != nil {
 		return err
 	}
-	fleet, err := a.fleet(ctx, w)
+	fleet, err := a.fleetWithRollouts(ctx, w, match, glanceTime)
 	if err != nil {
 		return err
 	}
@@ -187,7 +190,7 @@ func (a *app) diffSince(ctx context.Context, w *world, path string, terms []stri
 	if err != nil {
 		return fmt.Errorf("%s %w", textfile.Name(path), err)
 	}
-	incomplete := completeness(fleet)
+	incomplete := a.reportLeftOut(fleet, match)
 	for _, gap := range file.Gaps {
 		a.err.Linef("pooldeck: %s", gap.Cause)
 		incomplete = &exit{exitIncomplete, "the earlier listing is incomplete, so a pool shown as added may have been there"}

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/internal/config"
 	"pooldeck/model"
+	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/providers/wire"
 )
@@ -30,7 +31,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			sources := slices.Clone(fleet.Sources)
 			wire.Each(sources, func(i int, source model.SourceStatus) {
 				if first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID }); first >= 0 {
-					if _, err := w.Operations(ctx, fleet.Pools[first]); err != nil {
+					if _, err := w.Inventory.Operations(ctx, fleet.Pools[first]); err != nil {
 						sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
 					}
 				}
@@ -43,15 +44,32 @@ func (a *app) doctorCommand() *cobra.Command {
 					a.out.Linef("%s: not signed in", name)
 				}
 			}
-			for _, policy := range w.Policies {
-				a.out.Linef("policy %q: matches %s", policy.Match.Text, model.Plural(len(policy.Match.Filter(fleet.Pools)), "pool"))
-			}
+			a.printPolicies(w.Policies, fleet)
 			a.out.Linef("journal: %s", w.Journal.Path())
 			if !fleet.Complete() {
 				return &exit{status: exitIncomplete}
 			}
 			return nil
 		}}
+}
+
+func (a *app) printPolicies(policies []policy.Policy, fleet *model.Fleet) {
+	for _, rule := range policies {
+		matched := map[model.Key]bool{}
+		for _, pool := range rule.Match.Filter(slices.Concat(fleet.Pools, fleet.Hidden, fleet.Duplicates)) {
+			matched[pool.Key] = true
+		}
+		a.out.Linef("policy %q: matches %s", rule.Match.Text, model.Plural(len(matched), "pool"))
+	}
+	for _, problem := range policy.Misspelt(policies, fleet) {
+		a.out.Linef("warning: %s", problem)
+	}
+	if len(fleet.Hidden) > 0 {
+		a.out.Linef("%d hidden after ABANDON, and still running; `pooldeck get POOL` says how to show one again:", len(fleet.Hidden))
+	}
+	for _, pool := range fleet.Hidden {
+		a.out.Linef("  %s", pool)
+	}
 }
 
 func (a *app) printSource(source model.SourceStatus, schema *model.Schema) {

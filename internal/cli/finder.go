@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
-	"pooldeck/internal/apply"
+	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/providers"
 )
@@ -47,15 +45,30 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 		if err != nil {
 			return nil, err
 		}
-		return apply.Pick(text, fleet.Pools)
+		if hidden := inventory.Matching(text, fleet.Hidden); len(hidden) > 0 && len(inventory.Matching(text, fleet.Pools)) == 0 {
+			return nil, f.abandoned(text, hidden[0])
+		}
+		return inventory.Pick(text, fleet.Pools)
 	}
 	ctx, cancel := context.WithTimeout(ctx, readingTime)
 	defer cancel()
-	pool, err := f.world.Find(ctx, address)
+	pool, err := f.world.Inventory.FindAsListed(ctx, address)
 	if err == nil && !f.world.Hub.Offline && f.world.Journal.Abandoned()[pool.Key] {
-		return nil, &apply.Missing{Text: text, Advice: " in view: it was abandoned. `pooldeck history` names the entry, and `pooldeck undo ENTRY` shows it again"}
+		return nil, f.abandoned(text, pool)
 	}
 	return pool, err
+}
+
+// abandoned says how to bring a hidden pool back.
+func (f *finder) abandoned(text string, pool *model.Pool) error {
+	id := "ENTRY"
+	history, _ := f.world.History() // without it, the advice names no entry
+	for _, entry := range history {
+		if entry.Kind == model.AbandonPlan && entry.Key == pool.Key && entry.Changed() {
+			id = entry.ID
+		}
+	}
+	return &inventory.Missing{Text: text, Advice: " in view: it was abandoned, and still runs. `pooldeck undo " + id + "` shows it again"}
 }
 
 // toRead finds a pool to show.
@@ -64,9 +77,9 @@ func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
 	if _, full := fullAddress(text); err == nil && full {
 		ctx, cancel := context.WithTimeout(ctx, readingTime)
 		defer cancel()
-		pool, err = f.world.Read(ctx, pool)
+		pool, err = f.world.Inventory.Read(ctx, pool)
 	}
-	missing, isMissing := errors.AsType[*apply.Missing](err)
+	missing, isMissing := errors.AsType[*inventory.Missing](err)
 	if isMissing && len(missing.Candidates) == 0 && f.completeness() != nil || unreadable(err) {
 		return nil, &exit{exitIncomplete, err.Error()}
 	}
@@ -101,7 +114,7 @@ func (a *app) commandWith(suffix, address string) string {
 			break
 		}
 	}
-	return shellescape.QuoteCommand(append([]string{"pooldeck"}, args...))
+	return model.ShellCommand(append([]string{"pooldeck"}, args...)...)
 }
 
 // unreadable reports whether a failure lies with the source rather than with what was asked of it.

@@ -125,5 +125,8 @@ func TestWhatReleasedVersionsStoredStillOpens(t *testing.T) {
 	must(t, os.Mkdir(folder+"/pooldeck", 0o700))
 	must(t, os.WriteFile(folder+"/pooldeck/journal.jsonl", []byte(readFile(t, "testdata/released/journal-1.jsonl")), 0o600))
 	run(t, "history").exits(0, "done, undone", "size 6 → 9", "labels.wave=1, 3 pools", "delete")
+	must(t, os.WriteFile(folder+"/pooldeck/journal.jsonl", []byte(readFile(t, "testdata/released/journal-1-canaries.jsonl")), 0o600))
+	equalJSON(t, "batch", run(t, "history", "-o", "json").exits(0).json().Get(`0.{soak,timeout,"soaked":canaries.#.soaked,"pools":pools.#}`).Raw,
+		`{"soak":"1s","timeout":"1h0m0s","soaked":[true,true],"pools":3}`)
 	run(t, "config", "--config", "testdata/released/config-1.yaml").exits(0)
 }

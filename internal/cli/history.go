@@ -10,30 +10,6 @@ import (
 	"pooldeck/model"
 )
 
-func (a *app) undoCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "undo [ENTRY]", Short: "Reverse an edit in the journal; by default the latest not yet undone", Args: cobra.MaximumNArgs(1)}
-	flags, soak := addWriteFlags(cmd), soakFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, id := cmd.Context(), append(args, "")[0]
-		if id == "" && flags.yes && !flags.dryRun {
-			return errors.New("with --yes, name the ENTRY: on a shared account the latest may be someone else's. `pooldeck history` lists them")
-		}
-		w, err := a.openToWrite(ctx, flags)
-		if err != nil {
-			return err
-		}
-		entry, err := w.Undoable(id)
-		if err != nil {
-			return err
-		}
-		if entry.Kind == model.BatchEntry {
-			return a.writeBatch(ctx, w, flags, w.UndoBatch(ctx, entry, *soak))
-		}
-		return a.write(ctx, w, flags, func() (*model.Plan, error) { return w.Undo(ctx, entry) })
-	}
-	return cmd
-}
-
 func (a *app) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history", Short: "Show the journal of writes, oldest first", Args: exactly()}
 	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
@@ -61,6 +37,26 @@ func (a *app) historyCommand() *cobra.Command {
 		}
 		a.out.Table(rows)
 		return nil
+	}
+	return cmd
+}
+
+func (a *app) undoCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "undo [ENTRY]", Short: "Reverse an edit in the journal; by default the latest not yet undone", Args: cobra.MaximumNArgs(1)}
+	flags := addWriteFlags(cmd).withSoak()
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var intent model.UndoIntent
+		if len(args) > 0 {
+			intent.Entry = args[0]
+		}
+		if intent.Entry == "" && flags.yes && !flags.options.DryRun {
+			return errors.New("with --yes, name the ENTRY: on a shared account the latest may be someone else's. `pooldeck history` lists them")
+		}
+		w, err := a.newWriter(cmd.Context(), flags)
+		if err != nil {
+			return err
+		}
+		return w.write(cmd.Context(), intent)
 	}
 	return cmd
 }

@@ -40,7 +40,7 @@ var ackFields = []field{
 	{"kubeAPIQPS", "10", "", `10`, ""},
 	{"kubeReserved", `{"cpu":"100m","memory":"1Gi","pid":1000}`, "", `{"cpu":"100m","memory":"1Gi","pid":"1000"}`, ""},
 	{"maxPods", "40", "", `40`, ""},
-	{"memoryManagerPolicy", "Static", "", `"Static"`, "kubelet.kubeReserved.memory=1Gi kubelet.systemReserved.memory=1Gi kubelet.reservedMemory=0:memory=2348Mi"},
+	{"memoryManagerPolicy", "Static", "", `"Static"`, "kubelet.kubeReserved.memory=1Gi kubelet.systemReserved.memory=1Gi kubelet.evictionHard.memory.available=300Mi kubelet.reservedMemory=0:memory=2348Mi"},
 	{"podPidsLimit", "-1", "", `-1`, ""},
 	{"readOnlyPort", "0", "", `0`, ""},
 	{"registryBurst", "20", "", `20`, ""},

@@ -62,6 +62,22 @@ func (c *viewChoice) resolve(w *world, terms, columns []string) (query.View, err
 	return view, err
 }
 
+// refuseUnused refuses the flags that a form of output has no place for.
+func (c *viewChoice) refuseUnused(format output.Format, watch bool) error {
+	isTable := format == output.Table || format == output.Wide
+	switch {
+	case watch && format != output.Table && format != output.JSON:
+		return errors.New("--watch prints a line for each change; use -o table or -o json")
+	case watch && (c.spec.Group != "" || c.spec.Sort != "" || len(c.spec.Columns) > 0):
+		return errors.New("--watch prints a line for each change, as it comes; leave out --columns, --sort and --group")
+	case c.spec.Group != "" && !isTable:
+		return fmt.Errorf("-o %s has no groups; leave out --group, or use --sort %s", format, c.spec.Group)
+	case len(c.spec.Columns) > 0 && format.Structured():
+		return fmt.Errorf("-o %s prints whole records; leave out --columns, or use -o csv", format)
+	}
+	return nil
+}
+
 func defaultColumns(format output.Format) []string {
 	return map[output.Format][]string{output.Wide: query.WideColumns, output.CSV: output.CSVColumns}[format]
 }
@@ -79,17 +95,21 @@ func (a *app) listCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		err = choice.refuseUnused(format.Format, *watch)
+		if err != nil {
+			return err
+		}
 		if *watch {
 			return a.watch(cmd.Context(), w, view.Query, format.Format)
 		}
-		fleet, err := a.fleet(cmd.Context(), w)
+		fleet, err := a.fleetWithRollouts(cmd.Context(), w, view.Query, glanceTime)
 		if err != nil {
 			return err
 		}
 		pools := view.Query.Filter(fleet.Pools)
 		view.Order(pools)
 		a.out.Pools(format.Format, pools, view)
-		return completeness(fleet)
+		return a.reportLeftOut(fleet, view.Query)
 	}
 	return cmd
 }
@@ -103,9 +123,6 @@ type watchEvent struct {
 }
 
 func (a *app) watch(ctx context.Context, w *world, match query.Query, format output.Format) error {
-	if format == output.YAML || format == output.CSV {
-		return errors.New("--watch prints a line for each change; use -o table or -o json")
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	var polling sync.WaitGroup
 	defer polling.Wait()
@@ -146,6 +163,20 @@ func (a *app) printEvent(change compare.Change, format output.Format) {
 	a.out.Linef("%s  %-7s  %s  %s", time.Now().Format(time.TimeOnly), change.What, change.Pool, strings.Join(parts, ", "))
 }
 
+// withRollouts adds what the cluster's operations say of a pool.
+func (a *app) withRollouts(ctx context.Context, w *world, pool *model.Pool) *model.Pool {
+	if w.Hub.Offline {
+		return pool
+	}
+	ctx, cancel := context.WithTimeout(ctx, glanceTime)
+	defer cancel()
+	operations, err := w.Inventory.Operations(ctx, pool)
+	if err != nil {
+		a.err.Linef("pooldeck: operations cannot be read, so an unfinished rollout may not show: %v", err)
+	}
+	return operations.Annotate(pool)
+}
+
 func (a *app) getCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "get POOL", Short: "Show one pool", Args: exactly("POOL"), ValidArgsFunction: a.completePool}
 	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV, output.RawJSON)
@@ -165,7 +196,7 @@ func (a *app) getCommand() *cobra.Command {
 			columns, _ := w.catalog.Fields(output.CSVColumns...)
 			a.out.PoolsCSV([]*model.Pool{pool}, columns)
 		default:
-			a.out.Pool(format.Format, pool)
+			a.out.Pool(format.Format, a.withRollouts(cmd.Context(), w, pool))
 		}
 		return finder.completeness()
 	}

@@ -123,7 +123,7 @@ func TestRefusedEditsSendNothingAndSayWhatWouldWork(t *testing.T) {
 	for _, test := range []struct{ pool, edits, says string }{
 		{gkeWeb, "size=10", "use 9 or 12"},
 		{gkeWeb, "size=", "needs a value"},
-		{gkeWeb, "size=-3", "out of range"},
+		{gkeWeb, "size=-9", "fewer than none"},
 		{gkeWeb, "size=3.0", "not a whole number"},
 		{gkeWeb, "size=3 size=9", "given twice"},
 		{gkeWeb, "--unset size", "cannot be unset"},

@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"pooldeck/model"
-	"pooldeck/providers"
 )
 
 func (a *app) rolloutCommand() *cobra.Command {
@@ -29,49 +27,52 @@ func (a *app) rolloutCommand() *cobra.Command {
 		if !slices.Contains(model.Verbs, verb) {
 			return fmt.Errorf("cannot %q a rollout; use %s", verb, model.Either(model.Verbs))
 		}
-		w, err := a.openToWrite(ctx, flags)
+		w, err := a.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
-		pool, err := (&finder{app: a, world: w}).toWrite(ctx, args[1])
+		pool, err := w.finder().toWrite(ctx, args[1])
 		if err != nil {
 			return err
 		}
-		return a.write(ctx, w, flags, func() (*model.Plan, error) { return w.Steer(ctx, pool, verb) })
+		return w.write(ctx, model.SteerIntent{Pool: pool, Verb: verb})
 	}
 	return cmd
 }
 
 func (a *app) waitCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "wait POOL", Short: "Wait until a pool is RUNNING with nothing in flight", Args: exactly("POOL"), ValidArgsFunction: a.completePool}
+	cmd := &cobra.Command{Use: "wait POOL", Short: "Wait until a pool is RUNNING, with no rollout in flight or unfinished", Args: exactly("POOL"), ValidArgsFunction: a.completePool}
 	timeout := cmd.Flags().Duration("timeout", 0, "give up after this `DURATION`; the operation continues")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, err := a.open(cmd.Context())
+		if *timeout < 0 {
+			return errNegativeTimeout
+		}
+		ctx := cmd.Context()
+		w, err := a.open(ctx)
 		if err != nil {
 			return err
 		}
-		pool, err := (&finder{app: a, world: w}).toRead(cmd.Context(), args[0])
+		pool, err := (&finder{app: a, world: w}).toRead(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		return a.wait(cmd.Context(), w, pool, *timeout, false)
+		if *timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
+			defer cancel()
+		}
+		meter := a.meter(false)
+		err = w.Wait(ctx, pool, meter.show)
+		meter.finish()
+		return a.reportWait(pool, err)
 	}
 	return cmd
 }
 
-func (a *app) wait(ctx context.Context, w *world, pool *model.Pool, timeout time.Duration, untilGone bool) error {
-	ctx, cancel := limited(ctx, timeout)
-	defer cancel()
-	meter := a.meter(false)
-	err := w.Wait(ctx, pool, meter.show)
-	meter.finish()
-	switch {
-	case untilGone && providers.KindOf(err) == providers.NotFound:
-		a.out.Linef("%s is gone", pool)
-	case err != nil:
+func (a *app) reportWait(pool *model.Pool, err error) error {
+	if err != nil {
 		return &exit{exitFailed, pool.String() + ": " + err.Error()}
-	default:
-		a.out.Linef("%s is RUNNING with nothing in flight", pool)
 	}
+	a.out.Linef("%s is RUNNING with nothing in flight", pool)
 	return nil
 }

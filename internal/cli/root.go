@@ -144,6 +144,7 @@ func (a *app) command() *cobra.Command {
 		&cobra.Command{Use: "version", Short: "Print the version", Args: exactly(), Run: func(*cobra.Command, []string) {
 			a.out.Linef("pooldeck %s", buildVersion())
 		}})
+	refuseRepeatedFlags(root)
 	return root
 }
 

@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pooldeck/internal/apply"
 	"pooldeck/internal/config"
+	"pooldeck/internal/inventory"
 	"pooldeck/internal/journal"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
@@ -85,9 +85,25 @@ func either(flag, configured []string) []string {
 	return configured
 }
 
+// trimLists lets a list be typed with a space after each comma.
+func (f *globalFlags) trimLists() error {
+	for _, list := range [][]string{f.providers, f.projects, f.profiles, f.regions} {
+		for i, item := range list {
+			list[i] = strings.TrimSpace(item)
+			if list[i] == "" || strings.ContainsAny(list[i], "|;，") {
+				return fmt.Errorf("%q is not a list of names; write it like a,b", strings.Join(list, ","))
+			}
+		}
+	}
+	return nil
+}
+
 func (a *app) world() (*world, error) {
 	w := &world{catalog: query.NewCatalog(Schemas()), Service: &apply.Service{User: operator(), Journal: journal.At(config.StateFolder())}}
-	var err error
+	err := a.flags.trimLists()
+	if err != nil {
+		return nil, err
+	}
 	if w.config, err = config.Load(a.flags.config, w.catalog); err != nil {
 		return nil, err
 	}
@@ -127,15 +143,21 @@ func (a *app) world() (*world, error) {
 	}
 	w.Policies, w.Interval = w.config.Policies, w.config.Poll.Changing
 	w.poller = poll.New(w.Hub, w.config.Poll, hidden)
-	w.Scopes = w.poller.Scopes
+	w.Inventory = &inventory.Inventory{Hub: w.Hub, Journal: w.Journal}
+	w.Fleet = func(ctx context.Context) *model.Fleet {
+		ctx, cancel := context.WithTimeout(ctx, readingTime)
+		defer cancel()
+		return w.poller.Load(ctx)
+	}
 	return w, nil
 }
 
 func (a *app) access(sources config.Sources) (ack.Options, google.Options) {
 	instance, endpoint := a.flags.instanceCredentials || sources.InstanceCredentials, os.Getenv("POOLDECK_ACK_ENDPOINT")
 	return ack.Options{
-			SignIn:  acksignin.Options{Profiles: either(a.flags.profiles, sources.Profiles), InstanceCredentials: instance},
-			Regions: either(a.flags.regions, sources.ACKRegions), Endpoint: cmp.Or(endpoint, sources.Endpoint), ECSEndpoint: cmp.Or(endpoint, sources.ECSEndpoint),
+			SignIn:             acksignin.Options{Profiles: either(a.flags.profiles, sources.Profiles), InstanceCredentials: instance},
+			ConfiguredProfiles: sources.Profiles,
+			Regions:            either(a.flags.regions, sources.ACKRegions), Endpoint: cmp.Or(endpoint, sources.Endpoint), ECSEndpoint: cmp.Or(endpoint, sources.ECSEndpoint),
 		}, google.Options{
 			SignIn:   googlesignin.Options{InstanceCredentials: instance, Impersonate: sources.Impersonate},
 			Projects: either(a.flags.projects, sources.Projects), Regions: either(a.flags.regions, sources.Regions),
@@ -144,6 +166,9 @@ func (a *app) access(sources config.Sources) (ack.Options, google.Options) {
 
 // startDemo points the real providers at a sandbox in this process, with a journal that is thrown away.
 func (a *app) startDemo(w *world, alibaba *ack.Options, googleOptions *google.Options) error {
+	if len(a.flags.profiles) > 0 {
+		return errors.New("--demo has one made-up account; leave out --profile")
+	}
 	server, err := sandbox.Start(sandbox.Options{})
 	if err != nil {
 		return err
@@ -156,7 +181,7 @@ func (a *app) startDemo(w *world, alibaba *ack.Options, googleOptions *google.Op
 	alibaba.Account = acksignin.Static(sandbox.AccessKeyID, sandbox.AccessKeySecret)
 	alibaba.Endpoint, alibaba.ECSEndpoint = server.URL(), server.URL()
 	googleOptions.Account, googleOptions.Endpoint = googlesignin.Static(sandbox.AccessToken), server.URL()
-	googleOptions.Projects = server.Projects()
+	googleOptions.Projects = either(a.flags.projects, server.Projects())
 	w.Journal, w.mode = journal.At(state), "DEMO"
 	return nil
 }
@@ -204,9 +229,6 @@ func operator() string {
 	return name
 }
 
-// readingTime is how long a command waits for a source.
-const readingTime = 15 * time.Second
-
 // open makes the world and first reports any write that a dead process left unfinished.
 func (a *app) open(ctx context.Context) (*world, error) {
 	w, err := a.world()
@@ -228,31 +250,4 @@ func (w *world) recover(ctx context.Context) []string {
 		notices = append(notices, err.Error())
 	}
 	return notices
-}
-
-// fleet reads every source once, and says on standard error what it could not read.
-func (a *app) fleet(ctx context.Context, w *world) (*model.Fleet, error) {
-	ctx, cancel := context.WithTimeout(ctx, readingTime)
-	defer cancel()
-	fleet := w.poller.Load(ctx)
-	if fleet.Advice != "" {
-		return nil, errors.New(fleet.Advice)
-	}
-	for _, trouble := range fleet.Troubles() {
-		a.err.Linef("pooldeck: %s could not be read: %s", trouble.Names(), trouble.Problem)
-	}
-	for _, source := range fleet.Sources {
-		if source.Caveat != "" {
-			a.err.Linef("pooldeck: %s: %s", source.ID, source.Caveat)
-		}
-	}
-	return fleet, nil
-}
-
-// completeness is the ending of a command that has printed what it could read.
-func completeness(fleet *model.Fleet) error {
-	if fleet.Complete() {
-		return nil
-	}
-	return &exit{exitIncomplete, "the output is incomplete; `pooldeck doctor` says more"}
 }

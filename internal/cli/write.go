@@ -1,217 +1,193 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
+	"pooldeck/internal/apply"
 	"pooldeck/model"
+	"pooldeck/providers"
 )
 
-// writeFlags are shared by every command that changes something.
-type writeFlags struct {
-	dryRun, yes, wait, waitIfBusy, showRequests bool
-	timeout                                     time.Duration
+var errRefused = errors.New("nothing was changed")
+
+// writer takes one command's intent through its Review, consent and run.
+type writer struct {
+	*app
+	*writeFlags
+	world *world
+	// waited is the time spent waiting so far. Time at a prompt does not count towards the timeout.
+	waited time.Duration
 }
 
-func addWriteFlags(cmd *cobra.Command) *writeFlags {
-	f := &writeFlags{}
-	flags := cmd.Flags()
-	flags.BoolVar(&f.dryRun, "dry-run", false, "show the plan and change nothing")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "confirm, accept warnings and stand for the typed name; overrides no refusal or policy")
-	flags.BoolVar(&f.wait, "wait", false, "follow the operation to its end and read the pool back")
-	flags.BoolVar(&f.waitIfBusy, "wait-if-busy", false, "wait for an operation that blocks the write, then plan again")
-	flags.BoolVar(&f.showRequests, "show-requests", false, "also print the exact requests, and the equivalent commands")
-	flags.DurationVar(&f.timeout, "timeout", 0, "stop waiting after this `DURATION`; the operation continues")
-	return f
-}
-
-func limited(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	if timeout <= 0 {
-		return context.WithCancel(ctx)
+// newWriter lets a dry run plan where nothing may be sent.
+func (a *app) newWriter(ctx context.Context, flags *writeFlags) (*writer, error) {
+	err := flags.parse()
+	if err != nil {
+		return nil, err
 	}
-	return context.WithTimeout(ctx, timeout)
-}
-
-// openToWrite lets a dry run plan where nothing may be sent.
-func (a *app) openToWrite(ctx context.Context, flags *writeFlags) (*world, error) {
 	w, err := a.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if w.Rehearsal = flags.dryRun; w.ReadOnly != "" && !flags.dryRun {
+	if w.ReadOnly != "" && !flags.options.DryRun {
 		return nil, fmt.Errorf("refused: %s; --dry-run still shows the plan", w.ReadOnly)
 	}
-	return w, nil
+	return &writer{app: a, writeFlags: flags, world: w}, nil
 }
 
-var errRefused = errors.New("nothing was changed")
+func (w *writer) finder() *finder { return &finder{app: w.app, world: w.world} }
 
-// write shows a plan, has it confirmed, and runs it.
-func (a *app) write(ctx context.Context, w *world, flags *writeFlags, makePlan func() (*model.Plan, error)) error {
-	plan, err := a.planWhenFree(ctx, w, flags, makePlan)
-	if err != nil {
-		return err
+func (w *writer) write(ctx context.Context, intent model.Intent) error {
+	return w.writeLatest(ctx, func() (model.Intent, error) { return intent, nil })
+}
+
+// writeLatest asks for the intent anew after each wait, since a query may match other pools by then.
+func (w *writer) writeLatest(ctx context.Context, intend func() (model.Intent, error)) error {
+	const mostAttempts = 10
+	for attempt := 1; ; attempt++ {
+		review, hasWaited, err := w.reviewWhenFree(ctx, intend)
+		if err != nil {
+			return err
+		}
+		w.show(review)
+		if review.Status != model.ReviewReady || w.options.DryRun {
+			return w.endWithoutWriting(ctx, review)
+		}
+		consent, err := w.consent(ctx, review, w.yes)
+		if err != nil {
+			return err
+		}
+		result, timedOut := w.run(ctx, review, consent)
+		// Another pooldeck that waited for the same operation may have got in first.
+		if hasWaited && w.waitIfBusy && result.Result == model.Conflict && attempt < mostAttempts {
+			w.err.Linef("%s; planning again", result.Message)
+			continue
+		}
+		return w.endAfterWriting(ctx, review, result, timedOut)
 	}
-	if plan.Empty() {
-		a.out.Linef("%s: no change", plan.Pool)
-		a.out.Findings(plan, a.err)
-		if !flags.wait || flags.dryRun || plan.Kind == model.SteerPlan && !plan.Verb.Proceeds() {
+}
+
+func (w *writer) show(review *model.Review) {
+	if w.format.Structured() {
+		w.out.Value(w.format.Format, review)
+		return
+	}
+	w.out.Review(review, w.showRequests, w.err)
+	if review.IsBatch && len(review.Pools)+len(review.Skipped)+len(review.Blockers) == 0 {
+		w.out.Linef("no pool is left to change: no change")
+	}
+}
+
+// waiting runs work within what is left of the timeout, and reports whether it was cut short.
+func (w *writer) waiting(ctx context.Context, review *model.Review, work func(context.Context, func(model.Progress))) (cutShort bool) {
+	if timeout := max(w.timeout, review.Timeout); timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout-w.waited)
+		defer cancel()
+	}
+	start := time.Now()
+	meter := w.meter(review.IsBatch)
+	work(ctx, meter.show)
+	meter.finish()
+	w.waited += time.Since(start)
+	return ctx.Err() != nil
+}
+
+func (w *writer) reviewWhenFree(ctx context.Context, intend func() (model.Intent, error)) (review *model.Review, hasWaited bool, err error) {
+	for {
+		intent, err := intend()
+		if err != nil {
+			return nil, hasWaited, err
+		}
+		review, err := w.world.Review(ctx, intent, w.options)
+		if err != nil || !w.choosesToWait(ctx, review) {
+			return review, hasWaited, err
+		}
+		hasWaited = true
+		w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) {
+			for _, blocker := range review.Blockers {
+				if err == nil {
+					err = w.world.AwaitIdle(ctx, blocker.Pool, progress)
+				}
+			}
+		})
+		if err != nil {
+			return nil, hasWaited, fmt.Errorf("%s: %w", review.Blockers[0].Reason, err)
+		}
+	}
+}
+
+func (w *writer) choosesToWait(ctx context.Context, review *model.Review) bool {
+	switch {
+	case len(review.Blockers) == 0 || w.options.DryRun:
+		return false
+	case w.waitIfBusy || review.Resumes:
+		return true
+	}
+	return review.Status == model.ReviewBlocked && !w.yes && w.agrees(ctx, review.Blockers[0].Reason+". Wait for it?")
+}
+
+func (w *writer) endWithoutWriting(ctx context.Context, review *model.Review) error {
+	switch review.Status {
+	case model.ReviewRefused:
+		return errRefused
+	case model.ReviewUnchanged:
+		if !w.wait || w.options.DryRun || review.IsBatch || !review.Pools[0].Verb.Proceeds() {
 			return nil
 		}
 		// A rerun script must not get ahead of the operation that its first run started.
-		return a.wait(ctx, w, plan.Pool, flags.timeout, plan.Kind == model.DeletePlan)
-	}
-	a.out.Plan(plan, a.err)
-	if plan.Refused() {
-		return errRefused
-	}
-	if flags.showRequests && !plan.Pool.Raw.Empty() {
-		a.out.Requests(plan)
-	}
-	if flags.dryRun {
-		if plan.Busy != nil {
-			a.err.Linef("warning: %s", plan.Busy.Obstacle())
+		return w.awaitRunning(ctx, review)
+	case model.ReviewBlocked:
+		reason := review.Blockers[0].Reason
+		hasPlan := review.IsBatch || review.Pools[0].Steps() > 0
+		if !w.options.DryRun || !hasPlan {
+			return fmt.Errorf("%s, so nothing was changed; add --wait-if-busy to wait for it", reason)
 		}
-		a.out.Linef("dry run: nothing was changed")
-		return nil
+		w.err.Linef("warning: %s", reason)
 	}
-	if err := a.confirmPlan(ctx, plan, flags); err != nil {
-		return err
+	if !w.format.Structured() {
+		w.out.Linef("dry run: nothing was changed")
 	}
-	ctx, cancel := limited(ctx, flags.timeout)
-	defer cancel()
-	meter := a.meter(false)
-	result := w.Run(ctx, plan, flags.wait, meter.show)
-	meter.finish()
-	if err := a.report(result, flags.wait && ctx.Err() != nil); err != nil || !flags.wait || plan.Kind != model.SteerPlan || !plan.Verb.Proceeds() {
-		return err
-	}
-	return a.wait(ctx, w, plan.Pool, 0, false)
-}
-
-func (a *app) planWhenFree(ctx context.Context, w *world, flags *writeFlags, makePlan func() (*model.Plan, error)) (*model.Plan, error) {
-	for {
-		plan, err := makePlan()
-		if err != nil || plan.Busy == nil || plan.Refused() || flags.dryRun {
-			return plan, err
-		}
-		if !flags.waitIfBusy && (flags.yes || !a.agrees(ctx, plan.Busy.Obstacle()+". Wait for it?")) {
-			return nil, fmt.Errorf("%s, so nothing was changed; add --wait-if-busy to wait for it", plan.Busy.Obstacle())
-		}
-		waiting, cancel := limited(ctx, flags.timeout)
-		meter := a.meter(false)
-		err = w.AwaitIdle(waiting, plan.Pool, meter.show)
-		meter.finish()
-		if cancel(); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (a *app) confirmPlan(ctx context.Context, plan *model.Plan, flags *writeFlags) error {
-	if len(plan.Danger) == 0 {
-		return a.confirm(ctx, flags, "", "")
-	}
-	return a.confirm(ctx, flags, "Careful: "+strings.Join(plan.Danger, ", and ")+". Type the pool's name", plan.Pool.Name)
-}
-
-// confirm asks for a yes, or for some text to be typed.
-func (a *app) confirm(ctx context.Context, flags *writeFlags, request, expected string) error {
-	switch {
-	case flags.yes:
-		return nil
-	case terminal(a.streams.In) == nil:
-		return errors.New("nothing was changed: there is no terminal to confirm on; add --yes")
-	case expected == "" && a.agrees(ctx, "Apply?"):
-		return nil
-	case expected != "" && a.ask(ctx, request+" ("+expected+") to confirm: ") == expected:
-		return nil
-	}
-	return errors.New("cancelled; nothing was changed")
-}
-
-func (a *app) agrees(ctx context.Context, question string) bool {
-	answer := strings.ToLower(a.ask(ctx, question+" [y/N] "))
-	return answer == "y" || answer == "yes"
-}
-
-// ask returns "" when there is nobody to ask. What was typed before the question is thrown away.
-func (a *app) ask(ctx context.Context, question string) string {
-	input := terminal(a.streams.In)
-	if input == nil || discardInput(input) != nil {
-		return ""
-	}
-	a.err.Raw(model.Clean(question))
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(input).ReadString('\n') // an unfinished line is still the answer
-		answer <- strings.TrimSpace(line)
-	}()
-	select {
-	case line := <-answer:
-		return line
-	case <-ctx.Done():
-		a.err.Raw("\n")
-		return ""
-	}
-}
-
-// report prints how a write ended. cutShort is set when a wait that was asked for did not see the end.
-func (a *app) report(result model.Write, cutShort bool) error {
-	text := strings.Join(result.Report(), "\n")
-	if result.ID != "" {
-		text += "\njournal entry " + result.ID
-	}
-	switch {
-	case result.Result.Untouched() && result.Result != model.NoChange:
-		return &exit{exitUnchanged, text}
-	case !result.Result.OK() || cutShort && result.Result != model.Done:
-		return &exit{exitFailed, text}
-	}
-	a.out.Lines(text)
 	return nil
 }
 
-func (a *app) writeBatch(ctx context.Context, w *world, flags *writeFlags, batch *model.Batch) error {
-	for _, plan := range batch.Plans {
-		if a.out.Plan(plan, a.err); flags.showRequests && !plan.Pool.Raw.Empty() {
-			a.out.Requests(plan)
-		}
+func (w *writer) run(ctx context.Context, review *model.Review, consent model.Consent) (result model.Write, cutShort bool) {
+	cutShort = w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) {
+		result = w.world.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
+	})
+	return result, cutShort
+}
+
+func (w *writer) endAfterWriting(ctx context.Context, review *model.Review, result model.Write, cutShort bool) error {
+	lines := result.Report()
+	if result.ID != "" {
+		lines = append(lines, "journal entry "+result.ID)
 	}
-	for _, skip := range batch.Skipped {
-		if skip.Settled {
-			a.out.Linef("%s: no change", skip.Pool)
-		} else {
-			a.err.Linef("skipped %s: %s", skip.Pool, skip.Reason)
-		}
-	}
+	text := strings.Join(lines, "\n")
 	switch {
-	case len(batch.Plans) == 0 && batch.Unsettled() > 0:
-		return errRefused
-	case len(batch.Plans) == 0:
+	case result.Result.Untouched():
+		return &exit{exitUnchanged, text}
+	case !result.Result.OK(), w.wait && cutShort && result.Result != model.Done:
+		return &exit{exitFailed, text}
+	}
+	w.out.Lines(text)
+	if pool := review.Pools[0]; w.wait && pool.Kind == model.SteerPlan && pool.Verb.Proceeds() {
+		return w.awaitRunning(ctx, review)
+	}
+	return nil
+}
+
+func (w *writer) awaitRunning(ctx context.Context, review *model.Review) error {
+	pool := review.Pools[0]
+	var err error
+	w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) { err = w.world.Wait(ctx, pool.Pool, progress) })
+	if pool.Kind == model.DeletePlan && providers.KindOf(err) == providers.NotFound {
+		w.out.Linef("%s is gone", pool.Pool)
 		return nil
 	}
-	for _, sentence := range batch.Procedure() {
-		a.out.Lines(sentence)
-	}
-	if flags.dryRun {
-		a.out.Linef("dry run: nothing was changed")
-		return nil
-	}
-	if err := a.confirm(ctx, flags, "Type the number of pools", strconv.Itoa(len(batch.Plans))); err != nil {
-		return err
-	}
-	ctx, cancel := limited(ctx, flags.timeout)
-	defer cancel()
-	meter := a.meter(true)
-	result := w.RunBatch(ctx, batch, meter.show)
-	meter.finish()
-	return a.report(result, false)
+	return w.reportWait(pool.Pool, err)
 }

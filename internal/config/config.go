@@ -14,11 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"pooldeck/internal/apply"
 	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
+	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/providers/poll"
 )
@@ -47,7 +47,7 @@ type Sources struct {
 type Config struct {
 	Sources  Sources
 	Poll     poll.Intervals
-	Policies []apply.Policy
+	Policies []policy.Policy
 	Silences []audit.Silence
 	Views    map[string]query.View
 	Theme    string
@@ -68,19 +68,19 @@ func StateFolder() string { return xdgFolder("XDG_STATE_HOME", ".local", "state"
 
 // Path is where the configuration is read from, given the --config flag.
 func Path(flag string) string {
-	return cmp.Or(flag, os.Getenv("POOLDECK_CONFIG"), filepath.Join(xdgFolder("XDG_CONFIG_HOME", ".config"), "config.yaml"))
+	return cmp.Or(flag, os.Getenv("POOLDECK_CONFIG"), filepath.Join(xdgFolder("XDG_CONFIG_HOME", ".config"), fileName))
 }
 
 // Load reads the configuration. Only the default file may be missing.
 func Load(flag string, catalog *query.Catalog) (*Config, error) {
 	path := Path(flag)
-	if flag == "" && os.Getenv("POOLDECK_CONFIG") == "" {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, os.DevNull) {
-			if _, err := os.Lstat(strings.TrimSuffix(path, ".yaml") + ".yml"); err == nil {
-				return nil, fmt.Errorf("found config.yml, which is not read; rename it to %s", path)
-			}
-			return Parse("", catalog)
-		}
+	isDefault := flag == "" && os.Getenv("POOLDECK_CONFIG") == ""
+	if misnamed := findMisnamed(path, isDefault); misnamed != "" {
+		return nil, fmt.Errorf("found %s, which is not read, so its policies would protect nothing; move what it holds to %s, or remove it", misnamed, path)
+	}
+	_, err := os.Lstat(path)
+	if isDefault && (errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, os.DevNull)) {
+		return Parse("", catalog)
 	}
 	text, err := textfile.Read(path, os.Stdin, textfile.Small)
 	if err != nil {
@@ -170,31 +170,31 @@ func match(target *query.Query, catalog *query.Catalog) reader {
 }
 
 func (c *Config) readPolicy(n *node, catalog *query.Catalog) error {
-	var policy apply.Policy
+	var rule policy.Policy
 	var protects bool
 	err := n.fields(map[string]reader{
 		"match": func(n *node) error {
-			err := match(&policy.Match, catalog)(n)
-			if err == nil && !policy.Match.OnAddress() {
+			err := match(&rule.Match, catalog)(n)
+			if err == nil && !rule.Match.OnAddress() {
 				return n.errorf("a policy matches only on provider, scope, location, cluster and name, since anything else could be edited away")
 			}
-			if field := policy.Match.Repeated(); field != "" {
+			if field := rule.Match.Repeated(); field != "" {
 				return n.errorf("no pool has two values of %s; to mean either, write %s=A,B", field, field)
 			}
 			return err
 		},
-		"deletion": func(n *node) error { protects = true; return choice(&policy.Deletion, apply.Deletions)(n) },
-		"readOnly": func(n *node) error { protects = true; return boolean(&policy.ReadOnly)(n) },
+		"deletion": func(n *node) error { protects = true; return choice(&rule.Deletion, policy.Deletions)(n) },
+		"readOnly": func(n *node) error { protects = true; return boolean(&rule.ReadOnly)(n) },
 	})
 	switch {
 	case err != nil:
 		return err
-	case policy.Match.Empty():
+	case rule.Match.Empty():
 		return n.errorf(`a policy needs a match, such as cluster=prod; "*" matches every pool`)
 	case !protects:
 		return n.errorf("this policy does nothing; add deletion or readOnly under the same dash")
 	}
-	c.Policies = append(c.Policies, policy)
+	c.Policies = append(c.Policies, rule)
 	return nil
 }
 

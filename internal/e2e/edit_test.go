@@ -48,13 +48,13 @@ func TestKeysTypedOrPastedAheadConfirmNothing(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	term := w.dashboard("prod-eu/web").types("s9" + enter + tab + enter + tab + enter).sees(`\[ Cancel \]`)
 	term.types("\x1b[200~"+tab+enter+"\x1b[201~r").sees(`:setSize`, `"nodeCount": 3`, `\[ Cancel \]`)
-	term.types(enter).sees("Scale ").types(esc).loses("Scale ").types("Dweb"+tab+enter).sees(`Type web to confirm`, `\[ Cancel \]`)
-	term.types("wen" + tab + enter).sees("Type web exactly")
+	term.types(enter).sees("Scale ").types(esc).loses("Scale ").types("Dprod-eu/web"+tab+enter).sees(`Type prod-eu/web to confirm`, `\[ Cancel \]`)
+	term.types("web" + tab + enter).sees("Type prod-eu/web exactly")
 
 	line := w.terminal(80, 24, "set", "prod-eu/web", "size=9").types("y" + enter).sees(`Apply\? \[y/N\]`)
 	line.types(enter).sees("cancelled").exits(2)
 	w.nothingSent()
-	w.terminal(80, 24, "delete", "prod-eu/web").sees("Type the pool's name").types("web" + enter).exits(0)
+	w.terminal(80, 24, "delete", "prod-eu/web").sees("Type prod-eu/web to confirm").types("prod-eu/web" + enter).exits(0)
 }
 
 func TestTheFormChecksAsYouTypeAndEditsMapsListsAndRecords(t *testing.T) {
@@ -71,10 +71,12 @@ func TestTheFormChecksAsYouTypeAndEditsMapsListsAndRecords(t *testing.T) {
 	goTo("memoryManagerPolicy").types(" ").sees("Static", "reservedMemory")
 	goTo("reservedMemory").types("0:memory=1Gi" + enter).sees("3372Mi").types("\x1b[A0:memory=3372Mi")
 	term.types(esc).sees("again to throw away").types(enter)
-	term.sees("policy in place", "1 at a time").types("\x10\x10").applies("batch", "3 at a time").sees(": done")
+	term.sees("policy in place", "1 at a time").types("\x10\x10").applies("prod-hz/batch", "3 at a time").sees(": done")
 
 	const want = `{"kubelet_config":{"kubeReserved":{"cpu":"200m","memory":"2Gi","pid":"1000"},"systemReserved":{"cpu":"200m","memory":"1Gi"},"serializeImagePulls":false,` +
-		`"clusterDNS":["10.0.0.10","10.0.0.11"],"featureGates":{"RotateKubeletServerCertificate":true},"kubeAPIQPS":9,"memoryManagerPolicy":"Static",` +
+		`"clusterDNS":["10.0.0.10","10.0.0.11"],` +
+		`"evictionHard":{"imagefs.available":"15%","memory.available":"300Mi","nodefs.available":"10%","nodefs.inodesFree":"5%"},` +
+		`"featureGates":{"RotateKubeletServerCertificate":true},"kubeAPIQPS":9,"memoryManagerPolicy":"Static",` +
 		`"reservedMemory":[{"numaNode":0,"limits":{"memory":"3372Mi"}}],"tracing":{"endpoint":"localhost:4317"}},"rolling_policy":{"max_parallelism":3}}`
 	if got := w.Writes()[0].Body; got != want {
 		t.Errorf("sent %s\nwant %s", got, want)
@@ -131,11 +133,11 @@ mv "$2.new" "$2"
 func TestUpgradeCloneDeleteAndUndo(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	term := w.dashboard("prod-eu/web").types("U").sees("▸ 1.35.6-gke.1310000 +the control plane's", "current").types(enter)
-	term.applies("web", "Replaces 6 nodes").sees(": done", "● RUNNING")
+	term.applies("prod-eu/web", "Replaces 6 nodes").sees(": done", "● RUNNING")
 	term.types("Cweb-2"+enter).applies("", "Create gke/", "Adds 6 nodes").sees("web-2: done", "web-2 +prod-eu")
 	term.types("js3"+enter).applies("", "prod-eu/web-2", "Removes 3 nodes").sees("web-2: done", "web-2 +prod-eu +gke +● RUNNING +3")
 	term.types("H").sees("▸.*size 6 → 3").types("u").applies("", "3 → 6", "reverses entry").sees("done, undone").types(esc).loses("History")
-	term.types("D").applies("web-2", "Removes 6 nodes", "nodes that will go").sees("web-2: done").loses("web-2 +prod-eu")
+	term.types("D").applies("prod-eu/web-2", "Removes 6 nodes", "nodes that will go").sees("web-2: done").loses("web-2 +prod-eu")
 
 	file := filepath.Join(w.folder, "pool.yaml")
 	w.must(os.WriteFile(file, []byte("settings: {size: 3, machine.type: e2-standard-2}"), 0o600))
@@ -193,4 +195,20 @@ func TestAProcessKilledWhileSendingIsReportedByTheNext(t *testing.T) {
 	if out, err := w.command("list", "prod-eu/web").CombinedOutput(); err != nil || strings.Contains(string(out), "unknown") {
 		t.Errorf("it is reported twice (%v):\n%s", err, out)
 	}
+}
+
+func TestSparingExistingNodesGivesOneConsistentPlan(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	term := w.dashboard("prod-hz/batch").types("e" + ctrlF + "taints" + enter + ctrlN + "x=y:NoExecute" + enter + enter)
+	term.sees("evicts pods", "Type prod-hz/batch").types(ctrlN).sees("existing nodes stay").loses("(?i)evict|Type prod-hz")
+	term.applies("").sees(": done")
+	if sent := w.Writes()[0].Body; gjson.Get(sent, "update_nodes").Raw != "false" {
+		t.Errorf("sent %s", sent)
+	}
+}
+
+func TestTheHeaderTellsOfHiddenPoolsAndMisspeltPolicies(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "policies: [{match: cluster=prod-ue, deletion: PREVENT}, {match: name=gpu, deletion: ABANDON}]")
+	w.must(w.command("delete", "prod-eu/gpu", "--yes").Run())
+	w.dashboard("").sees(`49 pools \+1 hidden`, `policy for "cluster=prod-ue" matches no pool`)
 }

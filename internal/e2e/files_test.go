@@ -20,7 +20,7 @@ func TestCreatingFromAFileCarriesUnlistedSettingsAndNamesSecrets(t *testing.T) {
 	w.must(os.WriteFile(file, printed, 0o600))
 
 	term := w.dashboard("prod-eu/web").types(":create" + enter + file + enter).sees("Name of the new pool")
-	term.types("gpu-2"+enter).applies("gpu-2", "Careful", "startup-script").sees("gpu-2: done")
+	term.types("gpu-2"+enter).applies("prod-eu/gpu-2", "Careful", "startup-script").sees("gpu-2: done")
 	if got := gjson.Get(w.Raw("prod-eu/gpu-2"), "networkConfig.podRange").Str; got != "spare-pods" {
 		t.Errorf("the pod range is %q", got)
 	}

@@ -85,3 +85,24 @@ func TestWaitDrawsProgressAndSaysThatTheOperationContinues(t *testing.T) {
 	w.StartRollout("prod-eu/web", sandbox.Script{Hold: true})
 	w.terminal(100, 24, "wait", "prod-eu/web").sees("█+░+ .*3/6 nodes").types("\x03").sees(`operation\s+continues`).exits(1)
 }
+
+func TestACancelledRolloutIsAProblemAndCanBeResumedFromTheAudit(t *testing.T) {
+	const pool = "prod-us/web"
+	w := newWorld(t, sandbox.Options{}, "")
+	w.Next(pool, sandbox.Script{Hold: true})
+	w.must(w.command("set", pool, "kubelet.podPidsLimit=4096", "--yes").Run())
+	w.must(w.command("rollout", "cancel", pool, "--yes", "--wait").Run())
+
+	term := w.dashboard(pool).types("!").sees("problems only", "RUNNING unfinished")
+	term.types("a").sees("rollout-unfinished").types("f").applies(pool, "Resume the rollout", "podPidsLimit")
+	term.sees(": done").loses("rollout-unfinished")
+}
+
+func TestAMixedBatchShowsItsTotalsFirstOnASmallScreen(t *testing.T) {
+	w := newWorld(t, sandbox.Options{}, "")
+	term := w.terminal(80, 24, "provider=ack,gke state=RUNNING !cluster=apps-auto,data-us").sees("4/4 sources")
+	term.types("*").sees(`\d+ marked`).types("e" + ctrlF + "containerLogMaxFiles" + enter + "7" + enter)
+	term.sees(`Replaces \d+ nodes in \d+ pools \(GKE\)`, `Restarts the kubelet on \d+ nodes in \d+ pools \(ACK\)`,
+		"this replaces its nodes", `a canary for\s+│?\s*│?\s*each|canary for each`, "Type the number of pools")
+	w.nothingSent()
+}

@@ -63,6 +63,7 @@ const (
 	esc   = "\x1b"
 	tab   = "\t"
 	ctrlF = "\x06"
+	ctrlN = "\x0e"
 	ctrlX = "\x18"
 )
 

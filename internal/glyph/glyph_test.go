@@ -15,7 +15,7 @@ import (
 // A symbol that is missing from the table would reach terminals that cannot show it.
 func TestEverySymbolThatIsPrintedHasAnASCIIForm(t *testing.T) {
 	// These are only ever looked for in input.
-	const onlyRead = "＝＋－＠“”‘’„‚«»，｜"
+	const onlyRead = "＝＋－＠“”‘’„‚«»，｜、❯"
 	repository := os.DirFS("../..")
 	err := fs.WalkDir(repository, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {

@@ -71,6 +71,9 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 	for _, message := range pool.Messages {
 		rows = append(rows, []string{"cause", message})
 	}
+	if pool.Unfinished != nil {
+		rows = append(rows, []string{"cause", pool.Unfinished.DescribeUnfinished()})
+	}
 	if pool.ReadOnly != "" {
 		rows = append(rows, []string{"readOnly", pool.ReadOnly})
 	}
@@ -94,51 +97,4 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 		}
 	}
 	p.Table(rows)
-}
-
-// Plan prints a plan's target, diff and effect on nodes. Its warnings and refusals go to problems.
-func (p *Printer) Plan(plan *model.Plan, problems *Printer) {
-	p.Linef("%s", plan.Title())
-	var rows [][]string
-	for _, diff := range plan.DiffColumns() {
-		change := diff[1] + " → " + diff[2]
-		if plan.Kind == model.CreatePlan {
-			change = diff[2]
-		}
-		if diff[3] != "" {
-			change += "  (" + diff[3] + ")"
-		}
-		rows = append(rows, []string{"  " + diff[0], change})
-	}
-	p.Table(rows)
-	if len(plan.Steps) > 0 {
-		for _, line := range append(plan.Impacts(), plan.AllocatableLines()...) {
-			p.Linef("  %s", line)
-		}
-	}
-	p.Findings(plan, problems)
-}
-
-// Findings prints a plan's notes, and to problems its warnings and refusals.
-func (p *Printer) Findings(plan *model.Plan, problems *Printer) {
-	for _, finding := range plan.Findings {
-		if finding.Severity <= model.Warning {
-			problems.Linef("%s: %s", finding.Severity, finding.Message)
-		} else {
-			p.Linef("  %s: %s", finding.Severity, finding.Message)
-		}
-	}
-}
-
-// Requests prints what a plan would send, and the commands that do the same.
-func (p *Printer) Requests(plan *model.Plan) {
-	for _, step := range plan.Steps {
-		p.Lines("\n" + plan.ShowRequest(step))
-	}
-	for _, command := range []string{plan.Command(), plan.VendorCommand()} {
-		if command != "" {
-			p.Raw("\n")
-			p.Linef("$ %s", command)
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pooldeck/internal/apply"
+	"pooldeck/internal/inventory"
 	"pooldeck/internal/journal"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
@@ -68,7 +69,8 @@ func (r *Rig) Fleet() *model.Fleet {
 
 // Service is a quick write path with a journal of its own.
 func (r *Rig) Service() *apply.Service {
-	return &apply.Service{Hub: r.Hub(), Journal: journal.At(r.tb.TempDir()), User: "test", Interval: 8 * time.Millisecond}
+	reader := &inventory.Inventory{Hub: r.Hub(), Journal: journal.At(r.tb.TempDir())}
+	return &apply.Service{Hub: reader.Hub, Inventory: reader, Journal: reader.Journal, User: "test", Interval: 8 * time.Millisecond}
 }
 
 // Eventually waits for a condition.

@@ -60,6 +60,19 @@ func (s *Server) Mutate(pool string, edit func(raw string) string) {
 	s.world.Rewrite(found, string(pretty.Ugly([]byte(edited))))
 }
 
+// MutateCluster edits the JSON of the pool's cluster.
+func (s *Server) MutateCluster(pool string, edit func(raw string) string) {
+	defer s.lock()()
+	cluster := s.find(pool).Cluster
+	cluster.JSON, cluster.Cached = edit(cluster.JSON), ""
+}
+
+// ProjectNumber is the other name of a Google project.
+func (s *Server) ProjectNumber(id string) string {
+	defer s.lock()()
+	return s.world.Project(id).Number
+}
+
 // Resize changes the pool's size at once, as a rival or the autoscaler would.
 func (s *Server) Resize(pool string, nodes int) {
 	defer s.lock()()

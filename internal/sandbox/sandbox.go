@@ -93,7 +93,7 @@ func Start(options Options) (*Server, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{
 		options: options, url: "http://" + listener.Addr().String(), stop: stop, stopped: make(chan struct{}),
-		routes: slices.Concat(gke.Routes(), ack.Routes(), anthos.Routes(), []rest.Route{google.SearchRoute()}),
+		routes: slices.Concat(gke.Routes(), ack.Routes(), anthos.Routes(), google.ProjectRoutes()),
 		world:  cloud.NewWorld(time.Now(), cmp.Or(options.OperationTime, defaultOperationTime)),
 		tokens: map[string]bool{AccessToken: true}, secrets: map[string]string{AccessKeyID: AccessKeySecret},
 		healed: make(chan struct{}), overtaken: map[int]chan struct{}{},

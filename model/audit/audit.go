@@ -32,6 +32,8 @@ type Finding struct {
 	Reason   string
 	// Fix is an edit that would mend it, where there is one.
 	Fix []model.Edit
+	// Resume is set when resuming the pool's rollout would.
+	Resume bool
 }
 
 // Silence turns a rule off for the pools that a query matches.
@@ -46,6 +48,10 @@ type Report struct {
 	Audited, Silenced int
 	// NotAudited counts pools whose rows are stale; Unread counts sources that may hold more.
 	NotAudited, Unread int
+	// Undecided counts the pools that the query can neither take nor leave.
+	Undecided int
+	// RolloutsUnread counts the sources whose operations could not be read.
+	RolloutsUnread int
 }
 
 // Summary says in a line what was looked at and what was not.
@@ -59,6 +65,12 @@ func (r Report) Summary() string {
 	}
 	if r.Unread > 0 {
 		text += fmt.Sprintf("; %s could not be read, so its pools are not audited", model.Plural(r.Unread, "source"))
+	}
+	if r.Undecided > 0 {
+		text += fmt.Sprintf("; %s skipped, as the query rests on an unknown value", model.Plural(r.Undecided, "pool"))
+	}
+	if r.RolloutsUnread > 0 {
+		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited", model.Plural(r.RolloutsUnread, "source"))
 	}
 	return text
 }
@@ -74,7 +86,12 @@ func Rules() []string {
 
 // Run audits the pools that match. Siblings are sought in the whole fleet.
 func Run(fleet *model.Fleet, match query.Query, silences []Silence) Report {
-	report := Report{Unread: len(fleet.Unread())}
+	report := Report{Unread: len(fleet.Unread()), Undecided: len(match.Undecided(fleet.Pools))}
+	for _, source := range fleet.Sources {
+		if source.OperationsUnread {
+			report.RolloutsUnread++
+		}
+	}
 	fresh := slices.DeleteFunc(slices.Clone(fleet.Pools), func(pool *model.Pool) bool {
 		_, stale := fleet.Stale[pool.Key]
 		if stale && match.Matches(pool) {

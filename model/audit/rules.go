@@ -16,6 +16,7 @@ var poolRules = []struct {
 	{"pool-error", inState(model.Error, Critical)},
 	{"pool-degraded", inState(model.Degraded, Warning)},
 	{"failed-nodes", failedNodes},
+	{"rollout-unfinished", rolloutUnfinished},
 	{"at-maximum", atMaximum},
 	{"outside-limits", outsideLimits},
 	{"auto-repair-off", autoRepairOff},
@@ -39,6 +40,13 @@ func failedNodes(pool *model.Pool) Finding {
 		return Finding{}
 	}
 	return Finding{Severity: Warning, Reason: model.Plural(pool.Failed.N, "node") + " failed"}
+}
+
+func rolloutUnfinished(pool *model.Pool) Finding {
+	if pool.Unfinished == nil {
+		return Finding{}
+	}
+	return Finding{Severity: Warning, Reason: pool.Unfinished.DescribeUnfinished(), Resume: pool.ReadOnly == ""}
 }
 
 // limits reports false when the pool is not autoscaled or its size is not known.

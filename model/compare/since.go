@@ -23,10 +23,10 @@ type Change struct {
 	Diff      []model.Diff
 }
 
-// Since compares two listings. A pool that is missing from a source that could not be read has not been removed.
+// Since compares two listings. A pool has not been removed if it is only hidden, or if its source could not be read.
 func Since(before []*model.Pool, now *model.Fleet) []Change {
 	current, byAddress := map[model.Key]*model.Pool{}, map[model.Address]*model.Pool{}
-	for _, pool := range now.Pools {
+	for _, pool := range slices.Concat(now.Pools, now.Hidden) {
 		current[pool.Key], byAddress[pool.Address] = pool, pool
 	}
 	unread := now.Unread()

@@ -18,7 +18,20 @@ type Cell struct {
 	// Set is false when the pool has no value. Applies is false when its provider has no such setting.
 	Set, Applies bool
 	Default      bool
+	// Unknown is set when the pool has a value that pooldeck does not know. Unread is the failure behind that, if any.
+	Unknown bool
+	Unread  string
 }
+
+// The built-in fields that code treats specially.
+const (
+	keyName     = "name"
+	keyCluster  = "cluster"
+	keyLocation = "location"
+	keyScope    = "scope"
+	keyID       = "id"
+	keyMachine  = "machine"
+)
 
 func (c Cell) String() string {
 	switch {
@@ -139,8 +152,9 @@ func (c *Catalog) setting(name string) (Field, error) {
 		case ref.Whole():
 			return Field{}, fmt.Errorf("%s holds several values; name one, as in %s.KEY", name, ref.Key)
 		case len(ref.Row.Keys) > 0 && !slices.Contains(ref.Row.Keys, ref.Row.SubKey(ref.Key)):
-			if hint := model.Suggest(ref.Row.SubKey(ref.Key), ref.Row.Keys, ""); strings.HasSuffix(hint, "?") {
-				return Field{}, fmt.Errorf("%s has no key %q%s", ref.Row.Key, ref.Row.SubKey(ref.Key), hint)
+			err := ref.Row.CheckSubKey(ref.Key)
+			if err != nil {
+				return Field{}, err
 			}
 		}
 		if refs[schema] = ref; field.Key == "" {
@@ -162,6 +176,9 @@ func (c *Catalog) setting(name string) (Field, error) {
 		cell := Cell{Text: field.Kind.Show(value.Text), Set: value.Set, Default: isDefault, Applies: applies || value.Set}
 		if cell.Set {
 			cell.Number, cell.Numeric = number(field.Kind, value.Text)
+		} else {
+			cell.Unknown, cell.Unread = pool.UnknownValue(field.Key, ref.Row)
+			cell.Applies = cell.Applies || cell.Unknown
 		}
 		return cell
 	}
@@ -202,6 +219,9 @@ func stateCell(pool *model.Pool) Cell {
 	if pool.State == model.Unknown && pool.ProviderState != "" {
 		cell.Shown = cell.Text + " (" + pool.ProviderState + ")"
 	}
+	if pool.Unfinished != nil {
+		cell.Shown = cell.String() + " (unfinished)"
+	}
 	return cell
 }
 
@@ -209,6 +229,9 @@ func stateCell(pool *model.Pool) Cell {
 func nodesCell(pool *model.Pool) Cell {
 	size := pool.Size()
 	cell := Cell{Text: pool.Nodes.String(), Number: float64(pool.Nodes.N), Numeric: pool.Nodes.Known, Set: pool.Nodes.Known, Applies: true}
+	if !pool.Nodes.Known {
+		cell.Unknown, cell.Unread = true, pool.Unread.Size
+	}
 	if cell.Shown = cell.Text; size.Known && size != pool.Nodes {
 		cell.Shown += "/" + size.String()
 	}
@@ -230,7 +253,7 @@ func machineCell(pool *model.Pool) Cell {
 		return text(name.Text)
 	}
 	if pool.Machine.CPUMillis == 0 {
-		return Cell{Applies: true}
+		return Cell{Applies: true, Unknown: true}
 	}
 	return text(model.Millis(pool.Machine.CPUMillis) + " CPU " + model.Bytes(pool.Machine.MemoryBytes))
 }
@@ -240,7 +263,7 @@ func resourceField(prefix string, resource model.Resource, reserved bool) Field 
 	return Field{Key: key, Title: key, Kind: model.Quantity, Of: func(pool *model.Pool) Cell {
 		share := resource.Of(pool.Allocation())
 		if !share.Known {
-			return Cell{Shown: "?", Applies: true}
+			return Cell{Shown: "?", Applies: true, Unknown: true, Unread: pool.Unread.Machine}
 		}
 		amount := share.Allocatable
 		if reserved {

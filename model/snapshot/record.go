@@ -36,6 +36,7 @@ type Record struct {
 	Nodes         model.Count `json:"nodes"`
 	Version       model.Value `json:"version"`
 	Messages      []string    `json:"messages"`
+	Unfinished    *unfinished `json:"unfinished,omitempty"`
 
 	Settings map[string]json.RawMessage `json:"settings"`
 	// Unlisted holds the settings that have no key, as the API nests them. It is absent when they are unknown.
@@ -110,6 +111,7 @@ func Of(pool *model.Pool) Record {
 		ReadOnly: pool.ReadOnly, Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()), Details: map[string]string{},
 	}
 	record.Unlisted = json.RawMessage(pool.UnlistedJSON())
+	record.Unfinished = unfinishedOf(pool.Unfinished)
 	if pool.Place.Pool != pool.Name {
 		record.ClusterID, record.PoolID = pool.Place.Cluster, pool.Place.Pool
 	}
@@ -170,6 +172,7 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 	}
 	pool.Place = model.Place{Location: pool.Location, Cluster: cmp.Or(record.ClusterID, pool.Cluster), Pool: cmp.Or(record.PoolID, pool.Name)}
 	pool.Parent = &model.Cluster{Location: pool.Location, ID: pool.Place.Cluster, Name: pool.Cluster, Version: record.ClusterVersion}
+	pool.Unfinished = record.Unfinished.on(pool)
 	var entries, details []model.Entry
 	for key, value := range record.Settings {
 		if ref, ok := pool.Schema.Lookup(key); ok && !ref.Whole() && string(value) != "null" {

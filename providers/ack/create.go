@@ -113,6 +113,7 @@ func withKubeletVersion(body, version string) string {
 func planContainerd(draft *model.Draft, config string) {
 	atOnce := min(max(draft.SizeAfter.N/10, 1), mostParallel)
 	step := model.Step{
+		ID:     "containerd",
 		Title:  "containerd",
 		Effect: model.InPlace,
 		Impact: fmt.Sprintf("Configures containerd on the new nodes, %d at a time. ", atOnce) +

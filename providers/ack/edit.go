@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,13 +52,29 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 			step.Request = modify(draft.Pool, sizing(draft), false)
 		default:
 			step.Request = modify(draft.Pool, changedFields(draft, step), step.Effect == model.InPlace)
-			for _, taint := range draft.Values.Under(model.KeyTaints + ".") {
-				if step.Effect == model.InPlace && strings.Contains(taint.Text, ":"+model.NoExecute) && !draft.Changed(taint.Key) {
-					draft.Add(model.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
-				}
-			}
+		}
+		if step.Effect == model.InPlace {
+			warnOfSpreading(draft)
 		}
 		draft.Steps = append(draft.Steps, step)
+	}
+	asksForLabels := slices.ContainsFunc(draft.Change.Edits, func(edit model.Edit) bool {
+		row := schema.Row(edit.Key)
+		return row != nil && row.Call == callLabels
+	})
+	if asksForLabels && !draft.CanSpareNodes && !draft.Change.NewNodesOnly {
+		draft.Add(model.Unchecked, "", "ACK shows only the labels and taints of new nodes; if another tool kept these off existing nodes, those still lack them")
+	}
+}
+
+// warnOfSpreading is for an edit that reaches existing nodes. ACK then gives them all of the pool's labels
+// and taints, and does not show which ones another tool had kept off them.
+func warnOfSpreading(draft *model.Draft) {
+	draft.Add(model.Note, "", "existing nodes get all of the pool's labels and taints, also any that were set for new nodes only")
+	for _, taint := range draft.Values.Under(model.KeyTaints + ".") {
+		if strings.Contains(taint.Text, ":"+model.NoExecute) && !draft.Changed(taint.Key) {
+			draft.Add(model.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
+		}
 	}
 }
 
@@ -69,7 +86,7 @@ func modify(pool *model.Pool, body string, existingNodes bool) model.Request {
 
 func changedFields(draft *model.Draft, step model.Step) string {
 	patched, body := draft.Patched(), "{}"
-	if step.Title == callManagement {
+	if step.ID == callManagement {
 		// The whole block is right whether ACK merges it or replaces it.
 		management := model.Take(patched, "management", "{}")
 		if legacy := "upgrade_config.auto_upgrade"; draft.Changed(keyAutoUpgrade) && gjson.Get(management, legacy).Exists() {

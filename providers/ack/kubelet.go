@@ -1,9 +1,7 @@
 package ack
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"pooldeck/model"
 )
@@ -68,50 +66,4 @@ func kubeletRows() []model.Setting {
 			{Key: "serverTLSBootstrap", Kind: model.Bool, Help: "Whether the kubelet asks the cluster for its serving certificate."},
 		}),
 	))
-}
-
-// carryDefaults completes the maps that the edit touches. A kubelet takes a partial evictionHard as
-// the whole of it, and nobody has confirmed that ACK fills in any of the three.
-func carryDefaults(draft *model.Draft) {
-	if draft.Change.Exact {
-		return
-	}
-	node := draft.Outcome().Node()
-	node.Version = cmp.Or(node.Version, draft.Pool.Parent.Version)
-	for name := range node.Settings {
-		if name != "maxPods" {
-			delete(node.Settings, name)
-		}
-	}
-	defaults := node.Defaults()
-	for _, name := range []string{"evictionHard.", "kubeReserved.", "systemReserved."} {
-		prefix := model.KubeletPrefix + name
-		if !draft.ChangedUnder(prefix) || len(draft.Values.Under(prefix)) == 0 {
-			continue
-		}
-		if onlyDefaultsRemain(draft, prefix, defaults) {
-			for _, entry := range draft.Values.Under(prefix) {
-				draft.Derive(entry.Key, model.Value{}, "back to ACK's default")
-			}
-			continue
-		}
-		for key, text := range defaults {
-			if key = model.KubeletPrefix + key; strings.HasPrefix(key, prefix) && !draft.Values.Get(key).Set {
-				draft.Derive(key, model.Is(text), "ACK's default, so that it is not dropped")
-			}
-		}
-		for _, resource := range resources[:2] {
-			if key := prefix + resource; name != "evictionHard." && !draft.Values.Get(key).Set {
-				draft.Refuse(key, "the machine's size is unknown, so ACK's default for %s cannot be carried along; set it too", key)
-			}
-		}
-	}
-}
-
-// onlyDefaultsRemain reports whether unsetting left a map with nothing but what was once carried into it.
-func onlyDefaultsRemain(draft *model.Draft, prefix string, defaults map[string]string) bool {
-	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry model.Entry) bool {
-		standard := model.Is(defaults[strings.TrimPrefix(entry.Key, model.KubeletPrefix)])
-		return draft.Asked(entry.Key) || !schema.Same(entry.Key, model.Is(entry.Text), standard)
-	})
 }

@@ -14,6 +14,8 @@ const window = 10 * time.Second
 
 var allowance = map[providers.Priority]int{providers.Operator: 35, providers.Watch: 29, providers.Background: 21}
 
+var errRateLimit = providers.Errorf(providers.Unreachable, "ran out of time while keeping to ACK's rate limit")
+
 // limiter counts one region's calls over a sliding window. A token bucket would have to give up
 // either the burst that loads a fleet quickly or the steady rate.
 type limiter struct {
@@ -27,10 +29,14 @@ func (l *limiter) wait(ctx context.Context) error {
 		if delay == 0 {
 			return nil
 		}
+		deadline, limited := ctx.Deadline()
+		if limited && time.Until(deadline) < delay {
+			return errRateLimit
+		}
 		select {
 		case <-time.After(delay):
 		case <-ctx.Done():
-			return providers.Errorf(providers.Unreachable, "ran out of time while keeping to ACK's rate limit")
+			return errRateLimit
 		}
 	}
 }

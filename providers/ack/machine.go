@@ -39,7 +39,7 @@ var instanceTypes = providers.NewCatalog(capacityByName)
 func describeMachine(values model.Values, cluster *model.Cluster) kubelet.Machine {
 	const hostNetworkPods = 3
 	var least providers.Capacity
-	for i, name := range strings.Split(values.Get(model.KeyMachineType).Text, ",") {
+	for i, name := range instanceTypesOf(values) {
 		capacity := instanceTypes.Get(name)
 		if i == 0 {
 			least = capacity
@@ -54,7 +54,7 @@ func describeMachine(values model.Values, cluster *model.Cluster) kubelet.Machin
 	switch {
 	case cluster.PodCIDRMask > 0:
 		machine.MaxPods = 1 << (32 - cluster.PodCIDRMask)
-	case least.Addresses > 0:
+	case cluster.Network == networkSharedENI && least.Addresses > 0:
 		machine.MaxPods = least.Addresses + hostNetworkPods
 	}
 	return machine
@@ -77,8 +77,13 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 			for i, name := range chunk {
 				query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
 			}
-			// Without the permission, the names stand in.
-			reply, _ := s.read(ctx, regions[chunk[0]], model.Request{Action: "DescribeInstanceTypes", Query: query})
+			reply, err := s.read(ctx, regions[chunk[0]], model.Request{Action: "DescribeInstanceTypes", Query: query})
+			if err != nil {
+				// The names stand in, as far as they tell.
+				for _, name := range chunk {
+					instanceTypes.Fail(name, err)
+				}
+			}
 			for _, item := range reply.Get("InstanceTypes.InstanceType").Array() {
 				instanceTypes.Put(wire.Text(item.Get("InstanceTypeId")), providers.Capacity{
 					CPUs: item.Get("CpuCoreCount").Int(), MemoryMiB: int64(item.Get("MemorySize").Float() * 1024),
@@ -89,25 +94,8 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	})
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Settings, pool.Parent)
+		pool.Unread.Machine = instanceTypes.Failure(instanceTypesOf(pool.Settings)...)
 	}
-}
-
-// Smallest counts the instance types that nodes were made with before the template last changed.
-func (s *source) Smallest(ctx context.Context, pool *model.Pool) (kubelet.Machine, error) {
-	nodes, err := s.nodeRows(ctx, pool.Place)
-	if err != nil {
-		return pool.Machine, err
-	}
-	names := strings.Split(pool.Settings.Get(model.KeyMachineType).Text, ",")
-	for _, node := range nodes {
-		if name := wire.Text(node.Get("instance_type")); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	mixed := *pool
-	mixed.Settings = pool.Settings.With(model.KeyMachineType, model.Is(strings.Join(names, ",")))
-	s.learnMachines(ctx, []*model.Pool{&mixed})
-	return mixed.Machine, nil
 }
 
 // commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.
@@ -123,4 +111,26 @@ func checkInstanceTypes(_, text string) error {
 		return fmt.Errorf("needs 1-%d instance types with no spaces, such as ecs.g7.xlarge,ecs.g6.xlarge", most)
 	}
 	return nil
+}
+
+func instanceTypesOf(values model.Values) []string {
+	return strings.Split(values.Get(model.KeyMachineType).Text, ",")
+}
+
+// InspectNodes counts the instance types that nodes were made with before the template last changed.
+func (s *source) InspectNodes(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	inspected := *pool
+	inspected.Parent = s.withNetwork(ctx, pool.Parent)
+	nodes, err := s.nodeRows(ctx, pool.Place)
+	names := instanceTypesOf(pool.Settings)
+	for _, node := range nodes {
+		name := wire.Text(node.Get("instance_type"))
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	inspected.Settings = pool.Settings.With(model.KeyMachineType, model.Is(strings.Join(names, ",")))
+	s.learnMachines(ctx, []*model.Pool{&inspected})
+	inspected.Settings = pool.Settings
+	return &inspected, err
 }

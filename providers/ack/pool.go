@@ -26,9 +26,7 @@ func readCluster(item gjson.Result) (*model.Cluster, error) {
 		return nil, err
 	}
 	cluster := &model.Cluster{Location: region, ID: id, UID: id, Name: cmp.Or(wire.Text(fields["name"]), id), Version: wire.Text(fields["current_version"])}
-	if mask := int(fields["node_cidr_mask"].Int()); mask >= 16 && mask <= 30 {
-		cluster.PodCIDRMask = mask
-	}
+	readNetwork(cluster, fields)
 	// The only trace that Terraform leaves is the name it gives a cluster that has none.
 	if strings.HasPrefix(cluster.Name, "Terraform-Creation") {
 		cluster.ManagedBy = "Terraform"

@@ -17,8 +17,10 @@ const Name = "ack"
 
 // Options say whose pools to read, and where.
 type Options struct {
-	SignIn  signin.Options
-	Regions []string
+	SignIn signin.Options
+	// ConfiguredProfiles are the configuration's. They are in use even while a flag selects others.
+	ConfiguredProfiles []string
+	Regions            []string
 	// Endpoint and ECSEndpoint replace the public hosts. "{region}" in them is filled in.
 	Endpoint, ECSEndpoint string
 	// Account, when set, is the only one, and the environment is not read.
@@ -32,11 +34,15 @@ type Provider struct {
 
 	mu       sync.Mutex
 	accounts []*signin.Account
+
+	// reached remembers which profiles see which clusters, so that a batch asks once.
+	reaching sync.Mutex
+	reached  map[profileCluster]bool
 }
 
 // New does no I/O.
 func New(options Options, client *wire.Client) *Provider {
-	provider := &Provider{options: options, http: client}
+	provider := &Provider{options: options, http: client, reached: map[profileCluster]bool{}}
 	if options.Account != nil {
 		provider.accounts = []*signin.Account{options.Account}
 	}
@@ -71,6 +77,10 @@ func (p *Provider) Scopes(context.Context) ([]string, error) {
 
 // Source opens a profile, whether or not it is one of those being listed.
 func (p *Provider) Source(_ context.Context, profile string) (providers.Source, error) {
+	return p.open(profile)
+}
+
+func (p *Provider) open(profile string) (*source, error) {
 	accounts, err := p.discover()
 	named := func(account *signin.Account) bool { return account.Profile() == profile }
 	if !slices.ContainsFunc(accounts, named) && p.options.Account == nil {

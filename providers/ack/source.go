@@ -214,9 +214,13 @@ func (s *source) Lookup(ctx context.Context, region, name string) (providers.Lis
 	if err != nil && providers.KindOf(err) != providers.NotFound {
 		return providers.Listing{}, err
 	}
-	return s.listPools(ctx, slices.DeleteFunc(clusters, func(cluster *model.Cluster) bool {
-		return cluster.Location != region || cluster.Name != name && cluster.ID != name
-	}), nil), nil
+	var called []*model.Cluster
+	for _, cluster := range clusters {
+		if cluster.Location == region && (cluster.Name == name || cluster.ID == name) {
+			called = append(called, s.withNetwork(ctx, cluster))
+		}
+	}
+	return s.listPools(ctx, called, nil), nil
 }
 
 func (s *source) clustersCalled(ctx context.Context, region, name string) ([]*model.Cluster, error) {
@@ -226,7 +230,7 @@ func (s *source) clustersCalled(ctx context.Context, region, name string) ([]*mo
 			return clusters, err
 		}
 	}
-	reply, err := s.read(ctx, region, model.Request{Action: "DescribeClusterDetail", Path: wire.Path("clusters", name)})
+	reply, err := s.read(ctx, region, describeCluster(name))
 	if providers.KindOf(err) == providers.Invalid && !clusterID.MatchString(name) {
 		return nil, nil // it was a name after all
 	} else if err != nil {
@@ -284,7 +288,7 @@ func (s *source) Events(ctx context.Context, pool *model.Pool) ([]model.Event, e
 	for _, item := range reply.Get("events").Array() {
 		if item.Get("subject").Str == pool.Place.Pool {
 			text := cmp.Or(item.Get("data.message").Str, item.Get("data.reason").Str, item.Get("type").Str)
-			events = append(events, model.Event{Time: wire.Time(item.Get("time")), Text: schema.Scrub(text, pool.Raw.JSON()), FromProvider: true})
+			events = append(events, model.Event{Time: wire.Time(item.Get("time")), Text: text, FromProvider: true})
 		}
 	}
 	return events, err

@@ -3,7 +3,6 @@ package ack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -28,6 +27,22 @@ const (
 var statuses = map[string]model.Status{
 	"paused": model.Paused, "success": model.Succeeded, "succeeded": model.Succeeded, "canceled": model.Cancelled, "cancelled": model.Cancelled,
 	"fail": model.Failed, "failed": model.Failed, "error": model.Failed,
+}
+
+// taskTypes says what the known types of task do, and which setting they carry to the nodes.
+var taskTypes = map[string]struct {
+	does    model.OperationType
+	setting string
+}{
+	"nodepool_create":                         {model.PoolCreation, ""},
+	"nodepool_scaleout":                       {model.OtherOperation, model.KeySize},
+	"nodepool_scalein":                        {model.OtherOperation, model.KeySize},
+	"nodepool_upgrade":                        {model.NodeRollout, model.KeyVersion},
+	"nodepool_node_kubelet_config_rollout":    {model.NodeRollout, model.KubeletPrefix},
+	"nodepool_node_os_config_rollout":         {model.NodeRollout, ""},
+	"nodepool_node_containerd_config_rollout": {model.NodeRollout, ""},
+	"nodepool_cve_fix":                        {model.NodeRepair, ""},
+	"nodepool_repair":                         {model.NodeRepair, ""},
 }
 
 // task is what has been learnt of a task and does not change.
@@ -81,7 +96,7 @@ func (s *source) Send(ctx context.Context, pool *model.Pool, request model.Reque
 func (s *source) Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error) {
 	found, failures := make([][]model.Operation, len(clusters)), make([]error, len(clusters))
 	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.tasksOf(ctx, cluster) })
-	return slices.Concat(found...), errors.Join(failures...)
+	return slices.Concat(found...), cmp.Or(failures...)
 }
 
 // latestTasks reads the end of the list that holds the newest tasks; ACK does not say which that is.
@@ -126,7 +141,26 @@ func (s *source) tasksOf(ctx context.Context, cluster *model.Cluster) ([]model.O
 		}
 		operations = append(operations, operation)
 	}
-	return operations, err
+	return operations, cmp.Or(err, s.findOwners(ctx, operations))
+}
+
+// findOwners reads the tasks that decide whether a rollout is unfinished, where their rows do not name
+// the pool: the first that stopped, and all since.
+func (s *source) findOwners(ctx context.Context, operations []model.Operation) error {
+	model.NewestFirst(operations)
+	anyStopped := false
+	for i, operation := range slices.Backward(operations) {
+		anyStopped = anyStopped || operation.Stopped()
+		if !anyStopped || operation.Place.Pool != "" || !s.recall(operation.ID).seen.IsZero() {
+			continue
+		}
+		followed, err := s.Follow(ctx, operation)
+		if err != nil {
+			return err
+		}
+		operations[i] = followed
+	}
+	return nil
 }
 
 func (s *source) Follow(ctx context.Context, operation model.Operation) (model.Operation, error) {
@@ -171,6 +205,9 @@ func readTask(item gjson.Result, operation model.Operation) model.Operation {
 	fields := wire.Fields(item.Map())
 	operation.ID = cmp.Or(wire.Text(fields["task_id"]), operation.ID)
 	operation.Kind = strings.ReplaceAll(strings.TrimPrefix(cmp.Or(wire.Text(fields["task_type"]), operation.Kind), "nodepool_"), "_", " ")
+	if taskType, known := taskTypes[fields["task_type"].Str]; known {
+		operation.Type, operation.Setting = taskType.does, taskType.setting
+	}
 	operation.Status = cmp.Or(statuses[fields["state"].Str], model.InProgress)
 	operation.Stage, operation.Hindrance = wire.Text(fields["current_stage"]), ""
 	if state := fields["state"].Str; operation.Status == model.InProgress && state != "running" {
@@ -203,7 +240,8 @@ func readTask(item gjson.Result, operation model.Operation) model.Operation {
 // A resize has no counts: its nodes are not the pool's yet, or no longer.
 func (s *source) countNodes(ctx context.Context, operation *model.Operation, known *task, item gjson.Result) {
 	rows := item.Get("task_result").Array()
-	if len(rows) == 0 || known.pool == "" || !strings.Contains(operation.Kind, "upgrade") && !strings.Contains(operation.Kind, "rollout") && !strings.Contains(operation.Kind, "fix") {
+	visitsNodes := operation.Type == model.NodeRollout || operation.Type == model.NodeRepair
+	if len(rows) == 0 || known.pool == "" || !visitsNodes {
 		return
 	}
 	if known.nodes == nil {
@@ -247,6 +285,6 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		draft.Add(model.Note, "", "task %s is %s", latest.ID, latest.Status)
 		return
 	}
-	draft.Steps = append(draft.Steps, model.Step{Title: string(draft.Verb) + " " + latest.ID, Effect: model.NoEffect, Impact: impact, Awaits: &latest,
+	draft.Steps = append(draft.Steps, model.Step{ID: string(draft.Verb), Title: string(draft.Verb) + " " + latest.ID, Effect: model.NoEffect, Impact: impact, Awaits: &latest,
 		Request: model.Request{Action: draft.Verb.Title() + "Task", Method: http.MethodPost, Path: wire.Path("tasks", latest.ID, string(draft.Verb))}})
 }

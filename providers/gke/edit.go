@@ -35,9 +35,6 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	if draft.Changed("management.autoUpgrade") && !draft.Values.Is("management.autoUpgrade") && draft.Pool.Parent.Channel != "" && draft.Pool.Parent.Channel != "UNSPECIFIED" {
 		draft.Add(model.Warning, "management.autoUpgrade", "the cluster is on the %s channel, which may refuse to turn auto-upgrade off", draft.Pool.Parent.Channel)
 	}
-	if draft.Change.NewNodesOnly && (draft.ChangedUnder(model.KeyLabels+".") || draft.ChangedUnder(model.KeyTaints+".")) {
-		draft.Refuse("", "GKE applies labels and taints to existing nodes too; leave out --new-nodes-only")
-	}
 }
 
 func pace(draft *model.Draft, call string) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
@@ -71,7 +70,7 @@ func command(draft *model.Draft, call string) string {
 		if !ok {
 			return ""
 		}
-		return "printf %s " + shellescape.Quote(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
+		return "printf %s " + model.ShellCommand(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
 	default:
 		return ""
 	}

@@ -40,8 +40,12 @@ func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
 	groups := map[string]group{}
 	call := google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "aggregated", "instanceGroupManagers"),
 		Query: url.Values{"maxResults": {"500"}, "returnPartialSuccess": {"true"},
-			"fields": {"nextPageToken,items/*/instanceGroupManagers(" + groupFields + ")"}}}
-	return groups, s.login.Pages(ctx, call, func(page gjson.Result) error {
+			"fields": {"nextPageToken,unreachables,items/*/instanceGroupManagers(" + groupFields + ")"}}}
+	var unreachable []string
+	err := s.login.Pages(ctx, call, func(page gjson.Result) error {
+		for _, scope := range page.Get("unreachables").Array() {
+			unreachable = append(unreachable, path.Base(wire.Text(scope)))
+		}
 		for scope, managers := range page.Get("items").ForEach {
 			for _, item := range managers.Get("instanceGroupManagers").ForEach {
 				groups[strings.TrimPrefix(scope.Str, "zones/")+"/"+item.Get("name").Str] = readGroup(item)
@@ -49,6 +53,10 @@ func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
 		}
 		return nil
 	})
+	if err == nil && len(unreachable) > 0 {
+		err = providers.Errorf(providers.Unavailable, "Compute could not reach %s", strings.Join(unreachable, ", "))
+	}
+	return groups, err
 }
 
 func (s *source) groupPath(name string) string {
@@ -56,34 +64,42 @@ func (s *source) groupPath(name string) string {
 	return wire.Path("projects", s.project, "zones", zone, "instanceGroupManagers", name)
 }
 
-// groupsOf leaves out the managers that cannot be read.
-func (s *source) groupsOf(ctx context.Context, names []string) map[string]group {
+// groupsOf leaves out the managers that cannot be read, and returns one of the failures.
+func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group, error) {
 	ctx, cancel := wire.Optional(ctx, countingTime/3)
 	defer cancel()
 	var mu sync.Mutex
+	var failure error
 	groups := map[string]group{}
 	wire.Each(names, func(_ int, name string) {
 		item, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}})
-		if err == nil {
-			mu.Lock()
-			defer mu.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
+		switch {
+		case err == nil:
 			groups[name] = readGroup(item)
+		case providers.KindOf(err) != providers.NotFound:
+			failure = err
 		}
 	})
-	return groups
+	return groups, failure
 }
 
 // count gives a pool its size, in place of any that it had. One missing manager makes it unknown, not smaller.
-func count(pool *model.Pool, groups map[string]group) {
+// Failure is why managers may be missing.
+func count(pool *model.Pool, groups map[string]group, failure error) {
 	if len(pool.Groups) == 0 {
 		return
 	}
-	pool.Nodes, pool.Uneven = model.Count{}, nil
+	pool.Nodes, pool.Uneven, pool.Unread.Size = model.Count{}, nil, ""
 	size, idle, even := 0, model.Counted(0), true
 	for _, name := range pool.Groups {
 		found := groups[name]
 		if !found.target.Known {
 			pool.Settings = pool.Settings.With(model.KeySize, model.Value{}).With(keySizePerZone, model.Value{})
+			if failure != nil {
+				pool.Unread.Size = failure.Error()
+			}
 			return
 		}
 		size += found.target.N

@@ -77,12 +77,15 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	machineTypes.Learn(ctx, zones, func(names []string) {
 		wire.Each(names, func(_ int, name string) {
 			reply, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "zones", zones[name], "machineTypes", name)})
-			if err == nil {
-				machineTypes.Put(name, providers.Capacity{CPUs: reply.Get("guestCpus").Int(), MemoryMiB: reply.Get("memoryMb").Int()})
+			if err != nil {
+				machineTypes.Fail(name, err)
+				return
 			}
+			machineTypes.Put(name, providers.Capacity{CPUs: reply.Get("guestCpus").Int(), MemoryMiB: reply.Get("memoryMb").Int()})
 		})
 	})
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Machine, pool.Settings)
+		pool.Unread.Machine = machineTypes.Failure(pool.Settings.Get(model.KeyMachineType).Text)
 	}
 }

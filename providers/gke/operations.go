@@ -71,6 +71,7 @@ func (s *source) operation(item gjson.Result, place model.Place) model.Operation
 		Started: wire.Time(fields["startTime"]), Ended: wire.Time(fields["endTime"]),
 	}
 	readProgress(&operation, fields["progress"])
+	classify(&operation, fields)
 	failure := cmp.Or(wire.Text(fields["error"].Get("message")), wire.Text(fields["statusMessage"]))
 	code := fields["error"].Get("code").Int()
 	switch status := fields["status"].Str; {
@@ -87,6 +88,23 @@ func (s *source) operation(item gjson.Result, place model.Place) model.Operation
 		operation.Status = model.Succeeded
 	}
 	return operation
+}
+
+func classify(operation *model.Operation, fields wire.Fields) {
+	switch fields["operationType"].Str {
+	case "CREATE_NODE_POOL":
+		operation.Type = model.PoolCreation
+	case "AUTO_REPAIR_NODES":
+		operation.Type = model.NodeRepair
+	case "SET_NODE_POOL_SIZE":
+		operation.Setting = model.KeySize
+	case "UPGRADE_NODES", "AUTO_UPGRADE_NODES":
+		// An edit of labels or taints has this type too, and shows that it replaces nothing by a total of 0.
+		hasTotal := fields["progress"].Get(`metrics.#(name=="NODES_TOTAL")`).Exists()
+		if !hasTotal || operation.Total > 0 {
+			operation.Type = model.NodeRollout
+		}
+	}
 }
 
 func readProgress(operation *model.Operation, progress gjson.Result) {
@@ -136,13 +154,13 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 			draft.Steps = append(draft.Steps, cancel)
 		}
 		draft.Steps = append(draft.Steps, standard.Rollback(poolPath(pool), command("rollback", "--respect-pdb=true")))
-		draft.Danger = append(draft.Danger, "this replaces its nodes")
+		draft.AddDanger(model.DangerReplace, "this replaces its nodes")
 	default:
 		if phase := pool.Details().Get("blueGreenPhase").Text; phase != "NODE_POOL_SOAKING" {
 			draft.Refuse("", "only a blue-green upgrade that is soaking can be completed, and this one is %s", cmp.Or(google.Words(phase), "not blue-green"))
 		}
-		draft.Danger = append(draft.Danger, "this deletes the old nodes")
-		draft.Steps = append(draft.Steps, model.Step{Title: "complete " + latest.ID, Effect: model.Resized, Awaits: &latest,
+		draft.AddDanger(model.DangerDeleteOld, "this deletes the old nodes")
+		draft.Steps = append(draft.Steps, model.Step{ID: "complete", Title: "complete " + latest.ID, Effect: model.Resized, Awaits: &latest,
 			Impact:        "Ends the soak and deletes the old (blue) nodes. After that the upgrade cannot be rolled back.",
 			Request:       model.Request{Method: http.MethodPost, Path: poolPath(pool) + ":completeUpgrade", Body: "{}"},
 			VendorCommand: command("complete-upgrade")})

@@ -38,6 +38,7 @@ func readCluster(item gjson.Result, project string) (*model.Cluster, []*model.Po
 		ID: name, Name: name, UID: wire.Text(fields["id"]), Version: wire.Text(fields["currentMasterVersion"]),
 		Location: cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]), google.Segment(link, "locations", "zones"), model.Unnamed),
 		Channel:  wire.Text(fields["releaseChannel"].Get("channel")), Zones: len(fields["locations"].Array()),
+		OwnScope: google.Segment(link, "projects"),
 	}
 	if fields["autopilot"].Get("enabled").Bool() {
 		cluster.ReadOnly = autopilotReason

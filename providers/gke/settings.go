@@ -39,7 +39,7 @@ var nodeCount = &model.Range{Min: 0, Max: mostNodes}
 var schema = model.NewSchema(model.Schema{
 	Provider: "gke", Title: "GKE", Kubelet: kubelet.GKE, ListsNodes: true,
 	Needs:   "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
-	Verbs:   []model.Verb{model.Cancel, model.Rollback, model.Complete},
+	Verbs:   []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
 	Secrets: []string{"config.metadata.*", "header.*.value", "customNodeInit.initScript.args"},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callSize, model.Resized, model.SizingRows(0, mostNodes)[0],

@@ -65,7 +65,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 		listing.Caveat = "node counts are unknown: " + countErr.Error()
 	}
 	for _, pool := range listing.Pools {
-		count(pool, groups)
+		count(pool, groups, countErr)
 	}
 	decoding.End()
 	return listing, nil
@@ -138,11 +138,12 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 		return nil, err
 	}
 	var learning crash.Group
-	groups := map[string]group{}
-	learning.Go(func() { groups = s.groupsOf(ctx, fresh.Groups) })
+	var groups map[string]group
+	var countErr error
+	learning.Go(func() { groups, countErr = s.groupsOf(ctx, fresh.Groups) })
 	s.learnMachines(ctx, []*model.Pool{fresh})
 	learning.Wait()
-	count(fresh, groups)
+	count(fresh, groups, countErr)
 	return fresh, nil
 }
 

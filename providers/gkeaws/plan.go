@@ -63,10 +63,10 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	draft.Machine = describeMachine(draft.Values)
 	body := "{}"
 	var mask, impacts []string
-	if draft.Changed(model.KeyMin) {
+	if draft.Changed(model.KeyMin) || draft.Resends(model.KeySize) {
 		mask = append(mask, "autoscaling.min_node_count")
 	}
-	if draft.Changed(model.KeyMax) {
+	if draft.Changed(model.KeyMax) || draft.Resends(model.KeySize) {
 		mask = append(mask, "autoscaling.max_node_count")
 	}
 	replaces := step.Effect == model.Replaced
@@ -79,9 +79,6 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	}
 	if step.Impact = strings.Join(impacts, " "); step.Impact == "" {
 		step.Impact = draft.Impact(model.NoEffect)
-	}
-	if draft.Change.NewNodesOnly && draft.ChangedUnder(model.KeyLabels+".") {
-		draft.Refuse("", "GKE on AWS replaces existing nodes to label them; leave out --new-nodes-only")
 	}
 	api.Patch(draft, &step, body, mask)
 	step.VendorCommand = standard.Command(draft, step, flags(draft.Values), "aws", "node-pools", "update", draft.Pool.Name)
@@ -123,7 +120,7 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		draft.Steps = append(draft.Steps, cancel)
 	}
 	if draft.Verb == model.Rollback {
-		draft.Danger = append(draft.Danger, "this replaces its nodes")
+		draft.AddDanger(model.DangerReplace, "this replaces its nodes")
 		draft.Steps = append(draft.Steps, standard.Rollback(api.PoolPath(pool),
 			google.Gcloud(pool, "aws", "node-pools", "rollback", pool.Name, "--cluster="+pool.Cluster, "--respect-pdb")))
 	}

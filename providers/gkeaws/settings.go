@@ -18,7 +18,7 @@ var schema = model.NewSchema(model.Schema{
 	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubelet.GKEOnAWS, EndOfService: "2027-03-17",
 	KubeletNote: "GKE on AWS has five kubelet settings, fixed when a pool is created",
 	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
-	Verbs:       []model.Verb{model.Cancel, model.Rollback},
+	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callUpdate, model.NoEffect, model.SizingRows(0, mostNodes)...),
 		model.Rows(model.GroupMachine, callUpdate, model.Replaced, []model.Setting{

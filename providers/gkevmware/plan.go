@@ -38,9 +38,6 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	if settleSizing(draft); draft.Refused() {
 		return
 	}
-	if draft.Change.NewNodesOnly && (draft.ChangedUnder(model.KeyLabels+".") || draft.ChangedUnder(model.KeyTaints+".")) {
-		draft.Refuse("", "GKE on VMware replaces existing nodes to label or taint them; leave out --new-nodes-only")
-	}
 	draft.Machine = describeMachine(draft.Values)
 	for _, call := range []string{callUpdate, callVersion} {
 		if step, ok := draft.Step(call); ok {

@@ -26,7 +26,7 @@ var schema = model.NewSchema(model.Schema{
 	Provider: "gke-vmware", Title: "GKE on VMware", Kubelet: kubelet.GKEOnVMware,
 	KubeletNote: "GKE on VMware has no kubelet settings",
 	Needs:       "gkeonprem.googleapis.com with roles/gkeonprem.viewer",
-	Verbs:       []model.Verb{model.Cancel},
+	Verbs:       []model.Verb{model.Resume, model.Cancel},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callUpdate, model.NoEffect, sizingRows()...),
 		model.Rows(model.GroupMachine, callUpdate, model.Replaced, []model.Setting{

@@ -54,11 +54,14 @@ type Login struct {
 
 	searching sync.Mutex
 	found     []string
+	// projectNames holds the ID and the number of each project that has been looked up.
+	projectNames map[string][]string
 }
 
 // NewLogin does no I/O.
 func NewLogin(options Options, client *wire.Client) *Login {
-	return &Login{options: options, http: client, account: options.Account, overrides: map[API]string{}, quotaRefused: map[API]bool{}}
+	return &Login{options: options, http: client, account: options.Account, overrides: map[API]string{}, quotaRefused: map[API]bool{},
+		projectNames: map[string][]string{}}
 }
 
 // LookedFor lists where credentials are looked for.

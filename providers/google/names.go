@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"pooldeck/model"
 	"pooldeck/providers/wire"
 )
@@ -40,8 +38,8 @@ func Trial(request model.Request) *model.Request {
 
 // Gcloud is a gcloud command about a pool, quoted for a shell.
 func Gcloud(pool *model.Pool, args ...string) string {
-	return shellescape.QuoteCommand(slices.Concat([]string{"gcloud", "container"}, args,
-		[]string{"--location=" + pool.Location, "--project=" + pool.Scope}))
+	return model.ShellCommand(slices.Concat([]string{"gcloud", "container"}, args,
+		[]string{"--location=" + pool.Location, "--project=" + pool.Scope})...)
 }
 
 // Pairs writes a map setting as gcloud's KEY=VALUE list.

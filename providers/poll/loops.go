@@ -83,15 +83,15 @@ func (p *Poller) pollOperations(ctx context.Context, s *source) {
 	}
 	for pace := newPace(p.intervals.Operations); ctx.Err() == nil; {
 		start := time.Now()
-		err := p.listOperations(ctx, s)
+		p.mu.Lock()
+		clusters := s.clusters
+		p.mu.Unlock()
+		err := p.listOperations(ctx, s, clusters)
 		pace.wait(ctx, pace.after(start, err), s.operationsNow)
 	}
 }
 
-func (p *Poller) listOperations(ctx context.Context, s *source) error {
-	p.mu.Lock()
-	clusters := s.clusters
-	p.mu.Unlock()
+func (p *Poller) listOperations(ctx context.Context, s *source, clusters []*model.Cluster) error {
 	if len(clusters) == 0 {
 		return nil
 	}
@@ -105,7 +105,7 @@ func (p *Poller) listOperations(ctx context.Context, s *source) error {
 	defer p.mu.Unlock()
 	caveat := ""
 	if err != nil {
-		caveat = "operations cannot be read: " + firstLine(err)
+		caveat = "operations cannot be read, so unfinished rollouts may not show: " + firstLine(err)
 	}
 	changed := s.putOperations(operations, err == nil, began, time.Now()) || caveat != s.operationsCaveat
 	if s.operationsCaveat = caveat; changed {

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -23,7 +24,8 @@ type tracked struct {
 
 // putOperations stores a listing of operations, and reports whether it brought news.
 func (s *source) putOperations(operations []model.Operation, whole bool, began uint64, now time.Time) (changed bool) {
-	slices.SortFunc(operations, func(a, b model.Operation) int { return b.Started.Compare(a.Started) })
+	model.NewestFirst(operations)
+	unfinishedBefore := maps.Clone(s.unfinished)
 	finished := 0
 	for _, operation := range operations {
 		known := s.operations[operation.ID]
@@ -39,7 +41,39 @@ func (s *source) putOperations(operations []model.Operation, whole bool, began u
 		}
 	}
 	s.operationsSeen = s.operationsSeen || whole
+	s.putUnfinished(operations, unfinishedBefore, whole, began)
+	sameOperation := func(a, b *model.Operation) bool { return a.ID == b.ID && a.Status == b.Status }
+	changed = changed || !maps.EqualFunc(unfinishedBefore, s.unfinished, sameOperation)
 	return s.forgetOld(now) || changed
+}
+
+// putUnfinished takes the unfinished rollouts from a listing, except on pools that have had news since it began.
+func (s *source) putUnfinished(operations []model.Operation, before map[model.Place]*model.Operation, whole bool, began uint64) {
+	s.unfinished = maps.Clone(before)
+	if whole {
+		clear(s.unfinished)
+	}
+	listed := model.UnfinishedIn(operations)
+	for _, operation := range operations {
+		s.setUnfinished(operation.Place, listed[operation.Place])
+	}
+	for _, known := range s.operations {
+		if known.began > began {
+			s.setUnfinished(known.Place, before[known.Place])
+		}
+	}
+}
+
+func (s *source) setUnfinished(place model.Place, operation *model.Operation) {
+	if operation == nil || place.Pool == "" {
+		delete(s.unfinished, place)
+		return
+	}
+	// Following an operation gives counts that a listing may lack.
+	if known := s.operations[operation.ID]; known != nil && known.Status == operation.Status {
+		operation = new(known.Operation)
+	}
+	s.unfinished[place] = operation
 }
 
 func (s *source) forgetOld(now time.Time) (changed bool) {
@@ -78,6 +112,7 @@ func (s *source) putOperation(operation model.Operation, began uint64, now time.
 	if operation.Status == earlier.Status {
 		return known.Operation != earlier
 	}
+	s.setUnfinished(operation.Place, model.UnfinishedAfter(s.unfinished[operation.Place], operation))
 	// One that began and ended between two polls has still changed its pool.
 	if operation.Place.Pool != "" && !operation.InFlight() && (s.operationsSeen || earlier.ID != "") {
 		s.due[operation.Place] = true

@@ -50,13 +50,39 @@ func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bo
 		sources: map[model.SourceID]*source{}, connected: map[string]bool{}}
 }
 
-// Load reads every source once.
+// Load reads every source's pools once.
 func (p *Poller) Load(ctx context.Context) *model.Fleet {
+	return p.LoadWithOperations(ctx, func(*model.Pool) bool { return false }, 0)
+}
+
+// LoadWithOperations also reads the operations in the clusters of the wanted pools, for at most limit.
+// A failure becomes a source's status.
+func (p *Poller) LoadWithOperations(ctx context.Context, wanted func(*model.Pool) bool, limit time.Duration) *model.Fleet {
 	wire.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
-		sources, _ := p.connect(ctx, provider) // a failure becomes a source's status
-		wire.Each(sources, func(_ int, s *source) { _ = p.list(ctx, s) })
+		sources, _ := p.connect(ctx, provider)
+		wire.Each(sources, func(_ int, s *source) {
+			_ = p.list(ctx, s)
+			ctx, cancel := context.WithTimeout(ctx, limit)
+			defer cancel()
+			_ = p.listOperations(ctx, s, p.clustersOf(s, wanted))
+		})
 	})
 	return p.Snapshot()
+}
+
+func (p *Poller) clustersOf(s *source, wanted func(*model.Pool) bool) []*model.Cluster {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var clusters []*model.Cluster
+	seen := map[model.Place]bool{}
+	for place, entry := range s.entries {
+		place.Pool = ""
+		if !seen[place] && wanted(entry.pool) {
+			seen[place] = true
+			clusters = append(clusters, entry.pool.Parent)
+		}
+	}
+	return clusters
 }
 
 // Poll polls until the context ends.

@@ -47,13 +47,20 @@ func (p *Poller) Snapshot() *model.Fleet {
 				}
 				foreign = cluster.UID != "" && owners[id] != s
 			}
-			if foreign || len(hidden) > 0 && hidden[pool.Key] {
+			if foreign {
+				fleet.Duplicates = append(fleet.Duplicates, pool)
 				continue
 			}
-			if len(active) > 0 {
-				if operation, ok := active[pool.Place]; ok {
-					fleet.Active[pool.Key], pool = operation, entry.whileBusy()
+			if len(hidden) > 0 && hidden[pool.Key] {
+				fleet.Hidden = append(fleet.Hidden, pool)
+				continue
+			}
+			if len(active) > 0 || len(s.unfinished) > 0 {
+				operation, busy := active[pool.Place]
+				if busy {
+					fleet.Active[pool.Key] = operation
 				}
+				pool = entry.withOperations(busy, s.unfinished[pool.Place])
 			}
 			if entry.stale != "" {
 				fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
@@ -95,26 +102,19 @@ func (s *source) addOperations(fleet *model.Fleet, seen map[string]bool, hidden 
 	return active
 }
 
-// whileBusy covers operations that leave the provider's own state at RUNNING.
-func (e *entry) whileBusy() *model.Pool {
-	if e.busy == nil {
-		busy := *e.pool
-		busy.Reconciling = true
-		e.busy = &busy
+// withOperations adds what only operations tell: the provider's own state may stay RUNNING through
+// a rollout, and after one that stopped halfway.
+func (e *entry) withOperations(busy bool, unfinished *model.Operation) *model.Pool {
+	if !busy && unfinished == nil {
+		return e.pool
 	}
-	return e.busy
-}
-
-// Scopes names every scope that lists a pool.
-func (p *Poller) Scopes(pool *model.Pool) (scopes []string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for id, s := range p.sources {
-		if entry := s.entries[pool.Place]; entry != nil && entry.pool.Key == pool.Key {
-			scopes = append(scopes, id.Scope)
-		}
+	reconciling := busy || e.pool.Reconciling
+	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished {
+		shown := *e.pool
+		shown.Reconciling, shown.Unfinished = reconciling, unfinished
+		e.shown = &shown
 	}
-	return scopes
+	return e.shown
 }
 
 // Timeline is what has been seen of a pool.

@@ -33,12 +33,14 @@ type source struct {
 
 	operations     map[string]*tracked
 	operationsSeen bool
+	// unfinished outlasts the operations above, which are forgotten an hour after they end.
+	unfinished map[model.Place]*model.Operation
 }
 
 type entry struct {
 	pool *model.Pool
-	// busy is the pool with its reconciling flag raised, for while an operation is in flight on it.
-	busy     *model.Pool
+	// shown is the pool with what its operations add, kept so that snapshots share it.
+	shown    *model.Pool
 	began    uint64
 	read     time.Time
 	stale    string
@@ -47,7 +49,7 @@ type entry struct {
 
 func newSource(id model.SourceID) *source {
 	return &source{id: id, status: model.SourceStatus{ID: id}, entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{},
-		due: map[model.Place]bool{}, operations: map[string]*tracked{},
+		due: map[model.Place]bool{}, operations: map[string]*tracked{}, unfinished: map[model.Place]*model.Operation{},
 		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), stirred: newSignal()}
 }
 
@@ -134,7 +136,7 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 		s.ordered = nil
 	}
 	old.recordChanges(pool, now)
-	old.pool, old.busy = pool, nil
+	old.pool, old.shown = pool, nil
 	return true
 }
 
@@ -216,5 +218,6 @@ func (s *source) sorted() []*entry {
 func (s *source) currentStatus() model.SourceStatus {
 	status := s.status
 	status.Caveat = cmp.Or(status.Caveat, s.operationsCaveat)
+	status.OperationsUnread = s.operationsCaveat != ""
 	return status
 }

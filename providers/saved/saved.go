@@ -78,11 +78,12 @@ func Providers(all []providers.Provider, files File) []providers.Provider {
 }
 
 // Readings lists every reading that the files hold of a pool, in their order. It is nil for a live source.
-func Readings(from providers.Source, pool *model.Pool) []*model.Pool {
-	files, ok := from.(*source)
-	if !ok {
+func Readings(from providers.Provider, pool *model.Pool) []*model.Pool {
+	opened, isSaved := from.(provider)
+	if !isSaved {
 		return nil
 	}
+	files := opened.sources[pool.Scope]
 	id := identity(pool)
 	return slices.DeleteFunc(slices.Clone(files.readings), func(reading *model.Pool) bool { return identity(reading) != id })
 }

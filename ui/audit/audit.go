@@ -11,6 +11,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/audit"
 	"pooldeck/model/query"
+	"pooldeck/ui/confirm"
 	"pooldeck/ui/detail"
 	"pooldeck/ui/form"
 	"pooldeck/ui/screen"
@@ -125,10 +126,13 @@ func (s *Screen) fix(finding *audit.Finding) {
 	switch {
 	case finding == nil:
 		s.session.Refuse("There is no finding under the cursor.")
-	case len(finding.Fix) == 0:
+	case len(finding.Fix) == 0 && !finding.Resume:
 		s.session.Refuse("No edit mends this finding.")
 	case s.session.Backend.Locked(finding.Pool) != "":
 		s.session.Refuse("Read-only: " + s.session.Backend.Locked(finding.Pool) + ".")
+	case finding.Resume:
+		intent := model.SteerIntent{Pool: finding.Pool, Verb: model.Resume}
+		confirm.Open(s.session, confirm.Request{Title: "Resume the rollout of " + finding.Pool.Short(), Intent: intent})
 	default:
 		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Fix...)
 	}
@@ -136,7 +140,7 @@ func (s *Screen) fix(finding *audit.Finding) {
 
 // Draw lists the findings, with the whole of the one under the cursor below.
 func (s *Screen) Draw(width, height int) (block text.Block) {
-	const severityWidth, ruleWidth, bottomHeight = 12, 19, 5
+	const severityWidth, ruleWidth, bottomHeight = 12, 20, 5
 	title := text.Of(text.Heading, strings.TrimRight(" Audit "+s.match.Text, " ")+"  ")
 	if s.report == nil {
 		block.Add(title.Add(text.Dim, "working…"))
@@ -156,6 +160,9 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 			args = append(args, edit.Args()...)
 		}
 		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, strings.Join(args, " ")))
+	}
+	if chosen.Resume {
+		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, "resume the rollout"))
 	}
 	bottom.Fill(max(len(bottom.Lines), bottomHeight))
 	room := height - len(bottom.Lines)

@@ -17,10 +17,10 @@ type Batch struct {
 	scroll  widget.Scroll
 }
 
-func startBatch(session *screen.Session, batch *model.Batch) {
-	run := &screen.Run{Plans: batch.Plans, Batch: true}
+func startBatch(session *screen.Session, review *model.Review, consent model.Consent) {
+	run := &screen.Run{Review: review}
 	session.Start(run, func(progress func(model.Progress)) model.Write {
-		return session.Backend.RunBatch(session.Context, batch, progress)
+		return session.Backend.Apply(session.Context, consent, progress)
 	})
 	clear(session.Marks)
 	ShowBatch(session, run)
@@ -47,7 +47,7 @@ func (*Batch) Hints() []keymap.Action {
 // Draw lists each pool with how far it has come.
 func (b *Batch) Draw(width, height int) (block text.Block) {
 	run := b.run
-	block.Add(text.Of(text.Heading, " Batch").Add(text.Plain, fmt.Sprintf("  %d of %s finished", len(run.Results), model.Plural(len(run.Plans), "pool"))))
+	block.Add(text.Of(text.Heading, " Batch").Add(text.Plain, fmt.Sprintf("  %d of %s finished", len(run.Results), model.Plural(len(run.Review.Pools), "pool"))))
 	var lines []text.Line
 	switch ended := run.Ended; {
 	case ended == nil:
@@ -59,10 +59,10 @@ func (b *Batch) Draw(width, height int) (block text.Block) {
 	}
 	lines = append(lines, nil)
 	nameWidth := 0
-	for _, plan := range run.Plans {
+	for _, plan := range run.Review.Pools {
 		nameWidth = max(nameWidth, min(text.Width(plan.Pool.Short())+2, width/2))
 	}
-	for _, plan := range run.Plans {
+	for _, plan := range run.Review.Pools {
 		progress, started := run.Progress[plan.Pool.Key]
 		result, finished := run.Results[plan.Pool.Key]
 		glyph, role, status := "·", text.Dim, "not started"

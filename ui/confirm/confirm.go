@@ -2,8 +2,8 @@
 package confirm
 
 import (
+	"cmp"
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,20 +20,10 @@ import (
 // arrive before that, and are dropped.
 var Quiet = 400 * time.Millisecond
 
-// Proposal is one plan, or a batch of them.
-type Proposal struct {
-	Plan  *model.Plan
-	Batch *model.Batch
-}
-
-// One adapts a planner's result.
-func One(plan *model.Plan, err error) (Proposal, error) { return Proposal{Plan: plan}, err }
-
-// Request says how to get a proposal.
+// Request is what to confirm.
 type Request struct {
 	Title  string
-	Change model.Change
-	Make   func(ctx context.Context, change model.Change) (Proposal, error)
+	Intent model.Intent
 	// Sent runs once the write is on its way, to close the form that it came from.
 	Sent func()
 }
@@ -59,9 +49,10 @@ const (
 // Dialog is the confirmation.
 type Dialog struct {
 	Request
-	session  *screen.Session
-	stage    stage
-	proposal Proposal
+	session *screen.Session
+	stage   stage
+	options model.Options
+	review  *model.Review
 	// status is what is going on while waiting or sending, or why it stopped.
 	status  string
 	cancel  context.CancelFunc
@@ -76,6 +67,8 @@ type Dialog struct {
 // Open starts planning, and shows the plan when it is ready.
 func Open(session *screen.Session, request Request) {
 	d := &Dialog{Request: request, session: session, cancel: func() {}}
+	// Here the operator watches the write, and may pick a pace that only some pools of a batch can honour.
+	d.options = model.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
 	session.Push(d)
 	d.plan()
 }
@@ -100,15 +93,15 @@ func (d *Dialog) background(work func(ctx context.Context) screen.Then) {
 
 func (d *Dialog) plan() {
 	d.stage, d.lastKey = planning, d.session.Now
-	change := d.Change
+	options := d.options
 	d.background(func(ctx context.Context) screen.Then {
-		proposal, err := d.Make(ctx, change)
+		review, err := d.session.Backend.Review(ctx, d.Intent, options)
 		return func() {
 			if err != nil {
 				d.stage, d.status = stopped, err.Error()
 				return
 			}
-			d.proposal = proposal
+			d.review = review
 			d.revealWhenQuiet()
 		}
 	})
@@ -125,29 +118,12 @@ func (d *Dialog) revealWhenQuiet() {
 	}
 }
 
-func (d *Dialog) plans() []*model.Plan {
-	if d.proposal.Batch != nil {
-		return d.proposal.Batch.Plans
-	}
-	return []*model.Plan{d.proposal.Plan}
-}
+func (d *Dialog) busy() bool { return d.review.Status == model.ReviewBlocked }
 
-func (d *Dialog) busy() bool { return d.proposal.Plan != nil && d.proposal.Plan.Busy != nil }
-
-func (d *Dialog) sendable() bool { return len(d.plans()) > 0 && len(d.plans()[0].Steps) > 0 }
+func (d *Dialog) sendable() bool { return d.review.Status == model.ReviewReady || d.busy() }
 
 // expected is what has to be typed, or "".
-func (d *Dialog) expected() string {
-	switch plan := d.proposal.Plan; {
-	case !d.sendable() || d.busy():
-		return ""
-	case plan == nil:
-		return strconv.Itoa(len(d.plans()))
-	case len(plan.Danger) > 0:
-		return plan.Pool.Name
-	}
-	return ""
-}
+func (d *Dialog) expected() string { return d.review.Confirmation }
 
 func (d *Dialog) typed() bool { return strings.TrimSpace(d.name.Value()) == d.expected() }
 
@@ -158,6 +134,9 @@ func (*Dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Confirm} }
 func (d *Dialog) Type(msg tea.Msg) bool {
 	key := widget.KeyName(msg)
 	switch action := d.session.Keys.Lookup(key, keymap.Confirm); {
+	case d.stage == planning && d.review != nil && (action == keymap.MoreAtOnce || action == keymap.LessAtOnce):
+		d.adjust(action) // the key is being repeated
+		return true
 	case d.stage == planning && action != keymap.Dismiss:
 		d.lastKey = d.session.Now
 		return true
@@ -186,18 +165,18 @@ func (d *Dialog) Act(action keymap.Action) bool {
 	case action == keymap.Requests:
 		d.showRequests, d.scroll = !d.showRequests, widget.Scroll{}
 	case action == keymap.CopySet:
-		d.copy("pooldeck", (*model.Plan).Command)
+		d.copy("pooldeck", model.PoolReview.Command)
 	case action == keymap.CopyVendor:
-		d.copy("gcloud", (*model.Plan).VendorCommand)
+		d.copy("gcloud", model.PoolReview.VendorCommand)
 	default:
 		d.adjust(action)
 	}
 	return true
 }
 
-func (d *Dialog) copy(tool string, command func(*model.Plan) string) {
+func (d *Dialog) copy(tool string, command func(model.PoolReview) string) {
 	var commands []string
-	for _, plan := range d.plans() {
+	for _, plan := range d.review.Pools {
 		if commands = append(commands, command(plan)); command(plan) == "" {
 			d.session.Say(text.Warn, "There is no "+tool+" command for this change to "+plan.Pool.Short()+".")
 			return
@@ -206,61 +185,47 @@ func (d *Dialog) copy(tool string, command func(*model.Plan) string) {
 	d.session.Copy(tool+" command", strings.Join(commands, " &&\n"))
 }
 
-// adjustable returns a plan whose pace the operator can choose, and whether any can skip existing nodes.
-func (d *Dialog) adjustable() (paced *model.Plan, spareNodes bool) {
-	for _, plan := range d.plans() {
-		if plan.MostParallel > 0 && paced == nil {
-			paced = plan
-		}
-		spareNodes = spareNodes || plan.CanSpareNodes
-	}
-	return paced, spareNodes
-}
-
+// adjust changes an option and plans again, so that all that is shown is of one plan.
 func (d *Dialog) adjust(action keymap.Action) {
-	switch paced, spareNodes := d.adjustable(); {
-	case action == keymap.NewOnly && spareNodes:
-		d.Change.NewNodesOnly = !d.Change.NewNodesOnly
-	case action == keymap.MoreAtOnce && paced != nil && paced.Parallelism < paced.MostParallel:
-		d.Change.Parallelism = paced.Parallelism + 1
-	case action == keymap.LessAtOnce && paced != nil && paced.Parallelism > 1:
-		d.Change.Parallelism = paced.Parallelism - 1
+	pace := cmp.Or(d.options.Parallelism, d.review.Parallelism)
+	switch review := d.review; {
+	case action == keymap.NewOnly && review.CanSpareNodes:
+		d.options.NewNodesOnly = !d.options.NewNodesOnly
+	case action == keymap.MoreAtOnce && pace < review.MostParallel:
+		d.options.Parallelism = pace + 1
+	case action == keymap.LessAtOnce && pace > 1:
+		d.options.Parallelism = pace - 1
 	default:
 		return
 	}
-	// Only an option changed, so the plans are made again from the readings that are on screen.
-	for _, plan := range d.plans() {
-		change := plan.Change
-		change.NewNodesOnly, change.Parallelism = d.Change.NewNodesOnly && plan.CanSpareNodes, d.Change.Parallelism
-		if again := d.session.Backend.Preview(plan.Pool, change); len(again.Steps) > 0 {
-			plan.Change, plan.Steps, plan.Parallelism, plan.Danger = again.Change, again.Steps, again.Parallelism, again.Danger
-		}
-	}
-	if d.focus = onCancel; d.expected() != "" {
-		d.focus = onName
-	}
+	d.plan()
 }
 
 func (d *Dialog) choose() {
 	switch {
 	case d.focus == onCancel || !d.sendable() || d.focus == onName && d.name.Value() == "":
 		d.session.Pop(d)
+		return
 	case d.busy():
 		d.waitForIdle()
-	case d.expected() != "" && !d.typed():
+		return
+	}
+	consent, err := d.review.Confirm(d.name.Value())
+	switch {
+	case err != nil:
 		d.focus = onName
 		d.session.Say(text.Warn, "Type "+d.expected()+" exactly to go on.")
-	case d.proposal.Batch != nil:
+	case d.review.IsBatch:
 		d.leave()
-		startBatch(d.session, d.proposal.Batch)
+		startBatch(d.session, d.review, consent)
 	default:
-		d.send()
+		d.send(consent)
 	}
 }
 
 func (d *Dialog) waitForIdle() {
-	pool := d.proposal.Plan.Pool
-	d.stage, d.status = waiting, d.proposal.Plan.Busy.Obstacle()
+	pool := d.review.Blockers[0].Pool
+	d.stage, d.status = waiting, d.review.Blockers[0].Reason
 	d.background(func(ctx context.Context) screen.Then {
 		err := d.session.Backend.AwaitIdle(ctx, pool, func(progress model.Progress) {
 			d.session.Send(screen.Then(func() { d.status = progress.Text }))
@@ -283,10 +248,10 @@ func (d *Dialog) leave() {
 }
 
 // send keeps the dialog, and the form under it, until the provider has taken the request.
-func (d *Dialog) send() {
-	plan := d.proposal.Plan
+func (d *Dialog) send(consent model.Consent) {
+	plan := d.review.Pools[0]
 	d.stage, d.status = sending, "Reading the pool once more, then sending…"
-	run := &screen.Run{Plans: d.plans()}
+	run := &screen.Run{Review: d.review}
 	run.Changed = func() (seen bool) {
 		switch {
 		case !d.session.Showing(d):
@@ -300,6 +265,6 @@ func (d *Dialog) send() {
 		return false
 	}
 	d.session.Start(run, func(progress func(model.Progress)) model.Write {
-		return d.session.Backend.Run(d.session.Context, plan, true, progress)
+		return d.session.Backend.Apply(d.session.Context, consent, progress)
 	})
 }

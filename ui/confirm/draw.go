@@ -1,7 +1,6 @@
 package confirm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,14 +19,13 @@ func (d *Dialog) Hints() []keymap.Action {
 		return []keymap.Action{keymap.Dismiss}
 	}
 	hints := []keymap.Action{keymap.NextButton, keymap.Choose, keymap.Requests, keymap.CopySet}
-	if d.plans()[0].VendorCommand() != "" {
+	if len(d.review.Pools) > 0 && d.review.Pools[0].VendorCommand() != "" {
 		hints = append(hints, keymap.CopyVendor)
 	}
-	paced, spareNodes := d.adjustable()
-	if paced != nil {
+	if d.review.MostParallel > 0 {
 		hints = append(hints, keymap.MoreAtOnce, keymap.LessAtOnce)
 	}
-	if spareNodes {
+	if d.review.CanSpareNodes {
 		hints = append(hints, keymap.NewOnly)
 	}
 	return append(hints, keymap.Dismiss)
@@ -49,7 +47,7 @@ func (d *Dialog) Draw(width, height int) (block text.Block) {
 			body = append(body, text.Wrap(nil, text.Bad, line, width)...)
 		}
 	case reviewing:
-		title, body, bottom = d.title(), d.body(width), d.buttons(width)
+		title, body, bottom = d.review.Title+"?", d.body(width), d.buttons(width)
 	}
 	block.Add(text.Wrap(nil, text.Heading, title, width)...)
 	block.Add(nil)
@@ -58,67 +56,70 @@ func (d *Dialog) Draw(width, height int) (block text.Block) {
 	return block
 }
 
-func (d *Dialog) title() string {
-	if batch := d.proposal.Batch; batch != nil {
-		return fmt.Sprintf("Apply to %s?", model.Plural(len(batch.Plans), "pool"))
-	}
-	return d.proposal.Plan.Title() + "?"
-}
-
 func (d *Dialog) body(width int) (lines []text.Line) {
-	batch := d.proposal.Batch
-	if batch == nil {
-		return d.planLines(d.proposal.Plan, width)
+	review := d.review
+	for _, blocker := range review.Blockers {
+		if !review.IsBatch || review.Resumes {
+			lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: blocker.Reason}, width)...)
+		}
 	}
-	for _, sentence := range batch.Procedure() {
+	if !review.IsBatch {
+		return append(lines, d.planLines(review.Pools[0], width)...)
+	}
+	for _, total := range review.Totals {
+		lines = append(lines, text.Wrap(nil, text.Strong, total, width)...)
+	}
+	lines = append(lines, dangerLines(review.Dangers, width)...)
+	for _, sentence := range review.Procedure {
 		lines = append(lines, text.Wrap(nil, text.Plain, sentence, width)...)
 	}
-	for _, skip := range batch.Skipped {
+	for _, skip := range review.Skipped {
 		role := text.Warn
-		if skip.Settled {
+		if skip.Kind == model.SkipSettled && len(skip.Warnings()) == 0 {
 			role = text.Dim
 		}
-		lines = append(lines, text.Wrap(text.Of(role, "skipped "), role, skip.Pool.Short()+": "+skip.Reason, width)...)
+		reason := strings.Join(append([]string{skip.Reason}, skip.Warnings()...), "; ")
+		lines = append(lines, text.Wrap(text.Of(role, "skipped "), role, skip.Pool.Short()+": "+reason, width)...)
 	}
-	for i, plan := range batch.Plans {
-		name := text.Of(text.Strong, plan.Pool.String())
-		if i == 0 && len(batch.Plans) > 1 {
+	for _, pool := range review.Pools {
+		name := text.Of(text.Strong, pool.Pool.String())
+		if pool.IsCanary {
 			name = name.Add(text.Accent, "  canary")
 		}
 		lines = append(lines, nil, name)
-		lines = append(lines, slices.DeleteFunc(d.planLines(plan, width), func(line text.Line) bool { return line == nil })...)
-		if len(plan.Danger) > 0 {
-			lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Careful: "+strings.Join(plan.Danger, ", and ")+".", width)...)
-		}
+		lines = append(lines, slices.DeleteFunc(d.planLines(pool, width), func(line text.Line) bool { return line == nil })...)
+		lines = append(lines, dangerLines(pool.Dangers, width)...)
+	}
+	return lines
+}
+
+func dangerLines(dangers []model.Danger, width int) (lines []text.Line) {
+	for _, danger := range dangers {
+		lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Careful: "+danger.Message+".", width)...)
 	}
 	return lines
 }
 
 // planLines puts what could hurt before the notes, and a long diff after both.
-func (d *Dialog) planLines(plan *model.Plan, width int) (lines []text.Line) {
+func (d *Dialog) planLines(plan model.PoolReview, width int) (lines []text.Line) {
 	const shortDiff = 8
 	if d.showRequests {
-		for _, step := range plan.Steps {
-			for line := range strings.SplitSeq(plan.ShowRequest(step), "\n") {
+		for _, request := range plan.Requests() {
+			for line := range strings.SplitSeq(request, "\n") {
 				body := strings.TrimLeft(line, " ")
 				lines = append(lines, text.Wrap(text.Space(len(line)-len(body)), text.Plain, body, width)...)
 			}
 		}
 		return lines
 	}
-	if plan.Empty() {
+	if d.review.Status == model.ReviewUnchanged {
 		lines = append(lines, text.Of(text.Good, "No change: the pool is already so, and nothing will be sent."))
 	}
-	for _, impact := range plan.Impacts() {
+	for _, impact := range plan.Effects {
 		lines = append(lines, text.Wrap(nil, text.Strong, impact, width)...)
 	}
-	if len(plan.Steps) > 0 {
-		for _, line := range plan.AllocatableLines() {
-			lines = append(lines, text.Wrap(nil, text.Plain, line, width)...)
-		}
-	}
-	if plan.Busy != nil && !plan.Refused() {
-		lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: plan.Busy.Obstacle()}, width)...)
+	for _, line := range plan.Allocatable {
+		lines = append(lines, text.Wrap(nil, text.Plain, line, width)...)
 	}
 	for _, finding := range plan.Findings {
 		lines = append(lines, widget.Finding(finding, width)...)
@@ -133,37 +134,37 @@ func (d *Dialog) planLines(plan *model.Plan, width int) (lines []text.Line) {
 	return slices.Concat(diff, []text.Line{nil}, lines)
 }
 
-func diffLines(plan *model.Plan, width int) (lines []text.Line) {
-	rows := plan.DiffColumns()
+func diffLines(plan model.PoolReview, width int) (lines []text.Line) {
+	rows := plan.Diff
 	keyWidth, oldWidth := 0, 0
 	for _, row := range rows {
-		keyWidth, oldWidth = max(keyWidth, min(text.Width(row[0]), width*3/5)), max(oldWidth, min(text.Width(row[1]), width/4))
+		keyWidth, oldWidth = max(keyWidth, min(text.Width(row.Key), width*3/5)), max(oldWidth, min(text.Width(row.Old), width/4))
 	}
 	for _, row := range rows {
-		key := text.Of(text.Plain, "  "+row[0]).Join(text.Space(max(keyWidth-text.Width(row[0]), 0) + 2))
+		key := text.Of(text.Plain, "  "+row.Key).Join(text.Space(max(keyWidth-text.Width(row.Key), 0) + 2))
 		var change text.Line
 		if plan.Kind != model.CreatePlan {
-			change = text.Space(oldWidth-text.Width(row[1])).Add(text.Dim, row[1]).Add(text.Accent, " → ")
+			change = text.Space(oldWidth-text.Width(row.Old)).Add(text.Dim, row.Old).Add(text.Accent, " → ")
 		}
-		change = change.Add(text.Strong, row[2])
-		note := text.Of(text.Dim, row[3])
+		change = change.Add(text.Strong, row.New)
+		note := text.Of(text.Dim, row.Note)
 		switch {
 		case key.Width()+change.Width()+note.Width()+2 <= width:
 			lines = append(lines, key.Join(change, text.Space(2), note))
-		case key.Width()+change.Width() <= width && row[3] != "":
+		case key.Width()+change.Width() <= width && row.Note != "":
 			lines = append(lines, key.Join(change).Add(text.Dim, " *").Clip(width))
 		case key.Width()+change.Width() <= width:
 			lines = append(lines, key.Join(change))
 		default:
 			// A value is wrapped rather than clipped, up to the length at which Wrap gives up.
-			lines = append(lines, text.Wrap(text.Space(2), text.Plain, row[0], width)...)
+			lines = append(lines, text.Wrap(text.Space(2), text.Plain, row.Key, width)...)
 			lines = append(lines, text.Wrap(text.Space(6), text.Strong, strings.TrimSpace(change.String()), width)...)
 		}
 	}
 	var notes []string
 	for _, row := range rows {
-		if row[3] != "" && !slices.Contains(notes, row[3]) && !slices.ContainsFunc(lines, func(line text.Line) bool { return strings.Contains(line.String(), row[3]) }) {
-			notes = append(notes, row[3])
+		if row.Note != "" && !slices.Contains(notes, row.Note) && !slices.ContainsFunc(lines, func(line text.Line) bool { return strings.Contains(line.String(), row.Note) }) {
+			notes = append(notes, row.Note)
 		}
 	}
 	if len(notes) > 0 {
@@ -175,11 +176,10 @@ func diffLines(plan *model.Plan, width int) (lines []text.Line) {
 func (d *Dialog) buttons(width int) (block text.Block) {
 	block.Add(nil)
 	if expected := d.expected(); expected != "" {
-		prompt := "Type the number of pools, " + expected + ", to confirm."
-		if plan := d.proposal.Plan; plan != nil {
-			prompt = "Careful: " + strings.Join(plan.Danger, ", and ") + ". Type " + expected + " to confirm."
+		if !d.review.IsBatch {
+			block.Add(dangerLines(d.review.Dangers, width)...)
 		}
-		block.Add(text.Wrap(nil, text.Warn, prompt, width)...)
+		block.Add(text.Wrap(nil, text.Warn, d.review.Prompt+".", width)...)
 		typed, x := d.name.Draw(width - 4)
 		if line := text.Of(text.Accent, "> ").Join(typed); d.focus == onName {
 			block.AddAt(line, x+2)
@@ -205,7 +205,7 @@ func (d *Dialog) buttons(width int) (block text.Block) {
 		label = "Wait for it, then review again"
 	}
 	back := "Cancel"
-	if d.plans()[0].Verb == model.Cancel {
+	if !d.review.IsBatch && d.review.Pools[0].Verb == model.Cancel {
 		back = "Leave it running"
 	}
 	block.Add(button(back, d.focus == onCancel || d.focus == onName && d.name.Value() == "", true).

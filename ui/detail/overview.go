@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -82,6 +83,10 @@ func summary(pool *model.Pool) []model.Entry {
 
 func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 	now := p.session.Now
+	if _, active := p.session.Fleet.Active[p.pool.Key]; !active && p.pool.Unfinished != nil {
+		advice := ". " + p.session.Keys.Key(keymap.Steer) + " resumes it."
+		return text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, p.pool.Unfinished.DescribeUnfinished()+advice, width)
+	}
 	i := slices.IndexFunc(p.session.Fleet.Operations, func(o model.Operation) bool { return o.Concerns(p.pool) || o.Blocks(p.pool) })
 	if i < 0 {
 		return nil

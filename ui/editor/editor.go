@@ -3,7 +3,6 @@ package editor
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -129,10 +128,8 @@ func (e *Editor) review(current draft) {
 	case plan.Refused():
 		e.launch(current, errors.New(plan.Refusals()))
 	default:
-		confirm.Open(e.session, confirm.Request{Title: "Edit " + pool.String(), Change: change, Sent: func() { delete(e.drafts, pool.Key) },
-			Make: func(ctx context.Context, change model.Change) (confirm.Proposal, error) {
-				return confirm.One(e.session.Backend.Edit(ctx, pool, change))
-			}})
+		confirm.Open(e.session, confirm.Request{Title: "Edit " + pool.String(), Sent: func() { delete(e.drafts, pool.Key) },
+			Intent: model.EditIntent{Pool: pool, Change: change}})
 	}
 }
 

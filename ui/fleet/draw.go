@@ -103,6 +103,9 @@ func (s *Screen) status(width int) (line text.Line) {
 	if line != nil || !s.view.Query.Empty() {
 		line = line.Add(text.Dim, fmt.Sprintf(" %d of %d ", len(s.shown), len(s.ordered)))
 	}
+	if s.undecided > 0 {
+		line = line.Add(text.Warn, fmt.Sprintf(" %d unknown ", s.undecided))
+	}
 	if sort := s.view.Sort; sort != nil {
 		line = line.Add(text.Dim, " sorted by "+sort.Key+" ")
 	}
@@ -246,6 +249,8 @@ func (s *Screen) state(pool *model.Pool) text.Line {
 	switch operation, active := s.session.Fleet.Active[pool.Key]; {
 	case operation.Status == model.Paused:
 		return line.Add(text.Warn, " paused")
+	case !active && pool.Unfinished != nil:
+		return line.Add(text.Warn, " unfinished")
 	case active && operation.Stall(s.session.Now) != "":
 		return line.Add(text.Warn, " stalled")
 	case operation.Total > 0:

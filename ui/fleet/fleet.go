@@ -29,8 +29,10 @@ type Screen struct {
 	// ordered is the whole fleet in the view's order, so that a filter's keystroke need not sort.
 	ordered []*model.Pool
 	shown   []*model.Pool
-	rows    []row
-	cursor  widget.Cursor
+	// undecided counts the pools that the query can neither take nor leave.
+	undecided int
+	rows      []row
+	cursor    widget.Cursor
 	// settled is set once the operator has moved, or the fleet has loaded. Until then the cursor stays on top.
 	settled bool
 	widths  map[string]int
@@ -75,10 +77,16 @@ func (s *Screen) reorder() {
 // refilter rebuilds the rows. If the cursor's pool is not among them, it goes to the top or stays by its neighbour.
 func (s *Screen) refilter(orTop bool) {
 	was := s.Selected()
-	s.shown = s.shown[:0]
+	s.shown, s.undecided = s.shown[:0], 0
 	for _, pool := range s.ordered {
-		if (!s.problems || s.session.Fleet.Troubled(pool, s.session.Now)) && s.view.Query.Matches(pool) {
+		if s.problems && !s.session.Fleet.Troubled(pool, s.session.Now) {
+			continue
+		}
+		switch s.view.Query.Judge(pool) {
+		case query.Yes:
 			s.shown = append(s.shown, pool)
+		case query.Unknown:
+			s.undecided++
 		}
 	}
 	s.rows = s.rows[:0]
@@ -239,6 +247,11 @@ func (s *Screen) markAll() {
 	all := !slices.ContainsFunc(s.shown, func(pool *model.Pool) bool { return !s.session.Marks[pool.Key] })
 	if !all && !s.session.Fleet.Complete() {
 		s.session.Say(text.Warn, "Some sources are unread, so the list may lack pools; mark them one by one.")
+		return
+	}
+	undecided := s.view.Query.Undecided(s.ordered)
+	if unread := slices.IndexFunc(undecided, func(u query.Undecided) bool { return u.Unread != "" }); !all && unread >= 0 {
+		s.session.Say(text.Warn, "The list may lack pools; mark them one by one. "+undecided[unread].Pool.Short()+": "+undecided[unread].Reason())
 		return
 	}
 	for _, pool := range s.shown {

@@ -2,7 +2,6 @@
 package form
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -280,6 +279,9 @@ func (f *Form) find() {
 
 func (f *Form) review() {
 	change := f.change()
+	if len(change.Edits) == 0 && f.like == nil {
+		change.Edits = f.retyped()
+	}
 	unfinished := slices.IndexFunc(f.fields, func(line *field) bool {
 		_, err := line.entry()
 		return line.role == adder && line.text != "" && !isList(line.row) && err != nil
@@ -295,23 +297,32 @@ func (f *Form) review() {
 		}
 		f.session.Say(text.Warn, "This cannot be sent as it is.")
 		return
-	case f.like == nil && (len(change.Edits) == 0 || len(f.pools) == 1 && f.plan.Empty()):
+	case f.like == nil && len(change.Edits) == 0:
 		f.session.Say(text.Dim, "No change: nothing to send.")
 		return
 	}
-	backend, pools, like, address := f.session.Backend, f.pools, f.like, f.plan.Pool.Address
-	confirm.Open(f.session, confirm.Request{Title: f.title, Change: change, Sent: func() { f.session.Pop(f) },
-		Make: func(ctx context.Context, change model.Change) (confirm.Proposal, error) {
-			switch {
-			case like != nil:
-				if address.Cluster = like.Place.Cluster; like.Name == "" {
-					return confirm.One(backend.Create(ctx, address, like, change))
-				}
-				return confirm.One(backend.Clone(ctx, address, like, change))
-			case len(pools) == 1:
-				return confirm.One(backend.Edit(ctx, pools[0], change))
-			}
-			batch, err := backend.BatchOf(ctx, pools, change, model.DefaultSoak)
-			return confirm.Proposal{Batch: batch}, err
-		}})
+	confirm.Open(f.session, confirm.Request{Title: f.title, Intent: f.intent(change), Sent: func() { f.session.Pop(f) }})
+}
+
+func (f *Form) intent(change model.Change) model.Intent {
+	switch {
+	case f.like != nil:
+		address := f.plan.Pool.Address
+		address.Cluster = f.like.Place.Cluster
+		return model.CreateIntent{Address: address, Template: f.like, Change: change}
+	case len(f.pools) == 1:
+		return model.EditIntent{Pool: f.pools[0], Change: change}
+	}
+	return model.BatchIntent{Pools: f.pools, Change: change}
+}
+
+// retyped are the fields that were typed over with the value that they had. The nodes may still lack it.
+func (f *Form) retyped() []model.Edit {
+	var edits []model.Edit
+	for _, line := range f.fields {
+		if line.role == single && line.touched && line.original.Set && !line.changed() {
+			edits = append(edits, model.Assign(line.key, line.value())...)
+		}
+	}
+	return edits
 }

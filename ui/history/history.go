@@ -2,7 +2,6 @@
 package history
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -118,18 +117,8 @@ func (s *Screen) Act(action keymap.Action) bool {
 		s.session.Refuse("There is no entry under the cursor.")
 		return true
 	}
-	id, backend := s.shown[s.cursor.Index].ID, s.session.Backend
-	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Sent: s.FleetChanged,
-		Make: func(ctx context.Context, _ model.Change) (confirm.Proposal, error) {
-			write, err := backend.Undoable(id)
-			switch {
-			case err != nil:
-				return confirm.Proposal{}, err
-			case write.Kind == model.BatchEntry:
-				return confirm.Proposal{Batch: backend.UndoBatch(ctx, write, model.DefaultSoak)}, nil
-			}
-			return confirm.One(backend.Undo(ctx, write))
-		}})
+	id := s.shown[s.cursor.Index].ID
+	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Intent: model.UndoIntent{Entry: id}, Sent: s.FleetChanged})
 	return true
 }
 

@@ -2,7 +2,6 @@ package screen
 
 import (
 	"context"
-	"time"
 
 	"pooldeck/model"
 )
@@ -21,7 +20,6 @@ type Watcher interface {
 
 // Reader fetches what is shown only on demand.
 type Reader interface {
-	Read(ctx context.Context, pool *model.Pool) (*model.Pool, error)
 	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
 	Versions(ctx context.Context, pool *model.Pool) ([]string, error)
@@ -37,22 +35,12 @@ type Planner interface {
 	Locked(pool *model.Pool) string
 	Preview(pool *model.Pool, change model.Change) *model.Plan
 	PreviewCreate(name string, like *model.Pool, change model.Change) *model.Plan
-	Edit(ctx context.Context, shown *model.Pool, change model.Change) (*model.Plan, error)
-	Clone(ctx context.Context, address model.Address, shown *model.Pool, change model.Change) (*model.Plan, error)
-	Create(ctx context.Context, address model.Address, template *model.Pool, change model.Change) (*model.Plan, error)
-	Delete(ctx context.Context, shown *model.Pool) (*model.Plan, error)
-	Steer(ctx context.Context, shown *model.Pool, verb model.Verb) (*model.Plan, error)
-	// BatchOf reads the pools again and plans one change for them all.
-	BatchOf(ctx context.Context, shown []*model.Pool, change model.Change, soak time.Duration) (*model.Batch, error)
-	Undoable(id string) (model.Write, error)
-	Undo(ctx context.Context, write model.Write) (*model.Plan, error)
-	UndoBatch(ctx context.Context, write model.Write, soak time.Duration) *model.Batch
+	Review(ctx context.Context, intent model.Intent, options model.Options) (*model.Review, error)
 }
 
 // Runner carries out what the operator has confirmed.
 type Runner interface {
-	Run(ctx context.Context, plan *model.Plan, wait bool, progress func(model.Progress)) model.Write
-	RunBatch(ctx context.Context, batch *model.Batch, progress func(model.Progress)) model.Write
+	Apply(ctx context.Context, consent model.Consent, progress func(model.Progress)) model.Write
 	AwaitIdle(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error
 }
 

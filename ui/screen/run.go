@@ -10,8 +10,7 @@ import (
 
 // Run is a confirmed write under way. It outlives the screen that started it.
 type Run struct {
-	Plans []*model.Plan
-	Batch bool
+	Review *model.Review
 	// Progress and Results are by pool.
 	Progress map[model.Key]model.Progress
 	Results  map[model.Key]model.Write
@@ -39,8 +38,8 @@ func (s *Session) Start(run *Run, work func(progress func(model.Progress)) model
 			s.Send(Then(func() { run.note(progress) }))
 		})
 		run.Done <- result
-		for _, plan := range run.Plans {
-			if !run.Batch || slices.ContainsFunc(result.Pools, func(w model.Write) bool { return w.Key == plan.Pool.Key }) {
+		for _, plan := range run.Review.Pools {
+			if !run.Review.IsBatch || slices.ContainsFunc(result.Pools, func(w model.Write) bool { return w.Key == plan.Pool.Key }) {
 				s.Backend.Touch(plan.Pool)
 			}
 		}
@@ -50,8 +49,8 @@ func (s *Session) Start(run *Run, work func(progress func(model.Progress)) model
 
 func (r *Run) note(progress model.Progress) {
 	key := progress.Pool.Key
-	if len(r.Plans) == 1 {
-		key = r.Plans[0].Pool.Key // a new pool has no key until it exists
+	if !r.Review.IsBatch {
+		key = r.Review.Pools[0].Pool.Key // a new pool has no key until it exists
 	}
 	r.Progress[key] = progress
 	if operation := progress.Operation; operation != nil && !slices.Contains(r.Sent[key], operation.ID) {
@@ -70,8 +69,8 @@ func (s *Session) finish(run *Run, result model.Write) {
 	s.Runs = slices.DeleteFunc(s.Runs, func(other *Run) bool { return other == run })
 	seen := run.Changed != nil && run.Changed()
 	summary := result
-	if !run.Batch {
-		summary.Target = run.Plans[0].Pool.Short()
+	if !run.Review.IsBatch {
+		summary.Target = run.Review.Pools[0].Pool.Short()
 	}
 	message := strings.Join(summary.Report(), "; ")
 	switch {
@@ -88,10 +87,10 @@ func (s *Session) finish(run *Run, result model.Write) {
 // NotStarted names what would never be sent if pooldeck quit now.
 func (r *Run) NotStarted() []string {
 	var names []string
-	for _, plan := range r.Plans {
+	for _, plan := range r.Review.Pools {
 		_, finished := r.Results[plan.Pool.Key]
 		switch sent := len(r.Sent[plan.Pool.Key]); {
-		case finished || sent >= len(plan.Steps):
+		case finished || sent >= plan.Steps():
 		case sent == 0:
 			names = append(names, plan.Pool.Short())
 		default:

@@ -51,12 +51,13 @@ func securityGroup(c *cloud.Cluster) string { return doc.String("sg-" + c.Seed.C
 // DescribeCluster writes the cluster without its state and size.
 func (Dialect) DescribeCluster(c *cloud.Cluster) {
 	c.ID = "c" + c.Seed.Hex(32)
-	network := "terway-eniip"
+	// Terway clusters have a mask too, which means nothing there.
+	network, mask := "terway-eniip", `"25"`
 	if c.Flannel {
-		network = "Flannel"
+		network, mask = "Flannel", `"26"`
 	}
 	metadata := doc.Object("Addons", doc.List(doc.Object("name", doc.String(strings.ToLower(network))), `{"name":"csi-plugin"}`, `{"name":"coredns"}`),
-		"Capabilities", doc.Object("Network", doc.String(network)))
+		"Capabilities", doc.Object("Network", doc.String(network), "NodeCIDRMask", mask))
 	c.JSON = doc.Object(
 		"cluster_id", doc.String(c.ID), "name", doc.String(c.Name), "region_id", doc.String(c.Location), "zone_id", doc.String(c.Location+"-h"),
 		"cluster_type", `"ManagedKubernetes"`, "cluster_spec", `"ack.pro.small"`, "profile", `"Default"`,
@@ -64,7 +65,7 @@ func (Dialect) DescribeCluster(c *cloud.Cluster) {
 		"created", `"2024-11-19T10:12:48+08:00"`, "updated", `"2026-06-03T02:30:11+08:00"`, "deletion_protection", "true",
 		"master_url", doc.String(`{"api_server_endpoint":"","intranet_api_server_endpoint":"https://10.40.0.12:6443"}`), "meta_data", doc.String(metadata),
 		"network_mode", `"vpc"`, "proxy_mode", `"ipvs"`, "private_zone", "false", "service_cidr", `"172.16.0.0/16"`,
-		"node_cidr_mask", doc.If(c.Flannel, `"26"`), "subnet_cidr", doc.If(c.Flannel, `"10.120.0.0/16"`), "parameters", doc.Object("Network", doc.String(network)),
+		"node_cidr_mask", doc.If(c.Flannel, mask), "subnet_cidr", doc.If(c.Flannel, `"10.120.0.0/16"`), "parameters", doc.Object("Network", doc.String(network)),
 		"resource_group_id", `"rg-acfm2k7platform"`, "security_group_id", securityGroup(c), "vpc_id", doc.String("vpc-"+c.Seed.Child(4).Hex(21)),
 		"vswitch_id", doc.String(strings.Join(vswitches(c), ",")), "vswitch_ids", doc.Strings(vswitches(c)...), "tags", pairs(c.Labels),
 		"worker_ram_role_name", doc.String("KubernetesWorkerRole-"+c.Seed.UUID()),
@@ -80,6 +81,11 @@ func clusterJSON(c *cloud.Cluster) string {
 		size += pool.Nodes
 	}
 	return doc.With(c.JSON, "state", state, "size", doc.Int(size))
+}
+
+// clusterRow is a cluster as the listings give it, without what only the detail call has.
+func clusterRow(c *cloud.Cluster) string {
+	return doc.Apply(clusterJSON(c), doc.Set("node_cidr_mask", ""), doc.Set("parameters", ""))
 }
 
 func pairs(entries map[string]string) string {

@@ -89,7 +89,7 @@ func listClusters(call *rest.Call) (string, error) {
 		return (region == "" || c.Location == region) && strings.Contains(c.Name, call.Query.Get("name")) &&
 			c.ID == cmp.Or(call.Query.Get("cluster_id"), c.ID)
 	})
-	rows, info := page(call, clusterPaging, clusters, clusterJSON)
+	rows, info := page(call, clusterPaging, clusters, clusterRow)
 	return doc.Object("clusters", rows, "page_info", info), nil
 }
 

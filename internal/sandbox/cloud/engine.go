@@ -258,7 +258,7 @@ func (p *Pool) mend(work Work) {
 // fail marks the pool, except after an edit on ACK or GKE: there only the operation tells of the failure.
 func (p *Pool) fail(op *Operation) {
 	provider := p.Cluster.Provider()
-	op.Failure = cmp.Or(op.Failure, failureWords[provider])
+	op.Failure = cmp.Or(op.Script.Failure, op.Failure, failureWords[provider])
 	switch {
 	case op.Kind == Create:
 		p.Condition = Condition{Health: Broken, Cause: op.Failure, fromFailure: true}

@@ -46,6 +46,8 @@ type Script struct {
 	Stall bool
 	// Fail ends the operation halfway, with the provider's words.
 	Fail bool
+	// Failure replaces those words.
+	Failure string
 	// Degrade leaves the pool degraded although the operation succeeds.
 	Degrade bool
 	// LoseNode leaves one node unready although the operation succeeds.

@@ -47,6 +47,9 @@ func Serve(route *rest.Route, call *rest.Call, tokens map[string]bool) (string, 
 			return "", Invalid("Invalid JSON payload received. Unknown name %q: Cannot bind query parameter.", name)
 		}
 	}
+	if route.API == Projects && len(call.Args) > 0 && Project(call) == nil {
+		return "", Forbidden(route, call)
+	}
 	if api := services[route.API]; api.enabledBy != "" {
 		project := Project(call)
 		if project == nil {
@@ -141,17 +144,24 @@ func Taints(taints []cloud.Taint) string {
 	}))
 }
 
-// SearchRoute is Resource Manager's project search.
-func SearchRoute() rest.Route {
-	return rest.Route{API: Projects, Pattern: "GET /v3/projects:search", Handle: searchProjects, Params: append([]string{"query"}, PageParams...), Paged: true}
+// ProjectRoutes are Resource Manager's methods.
+func ProjectRoutes() []rest.Route {
+	return []rest.Route{
+		{API: Projects, Pattern: "GET /v3/projects:search", Handle: searchProjects, Params: append([]string{"query"}, PageParams...), Paged: true},
+		{API: Projects, Pattern: "GET /v3/projects/*", Handle: getProject},
+	}
+}
+
+func getProject(call *rest.Call) (string, error) { return projectJSON(Project(call)), nil }
+
+func projectJSON(p *cloud.Project) string {
+	return doc.Object("name", doc.String("projects/"+p.Number), "parent", `"organizations/481516234200"`, "projectId", doc.String(p.ID),
+		"state", `"ACTIVE"`, "displayName", doc.String(p.ID), "createTime", `"2023-02-14T09:30:00.000Z"`)
 }
 
 func searchProjects(call *rest.Call) (string, error) {
 	paging := StandardPaging
 	paging.Small = 1
 	page, next, err := Page(call, paging, call.World.Projects, func(p *cloud.Project) string { return p.ID })
-	return doc.Object("projects", doc.NonZero(doc.ListOf(page, func(p *cloud.Project) string {
-		return doc.Object("name", doc.String("projects/"+p.Number), "parent", `"organizations/481516234200"`, "projectId", doc.String(p.ID),
-			"state", `"ACTIVE"`, "displayName", doc.String(p.ID), "createTime", `"2023-02-14T09:30:00.000Z"`)
-	})), "nextPageToken", next), err
+	return doc.Object("projects", doc.NonZero(doc.ListOf(page, projectJSON)), "nextPageToken", next), err
 }

@@ -89,7 +89,7 @@ func (o Options) requiredAccount(name string) (*Account, error) {
 	}
 	account, err := o.accountOutsideCLI(name)
 	if account == nil && err == nil {
-		err = missingProfile(name, cli)
+		err = missingProfile(name)
 	}
 	return account, err
 }
@@ -121,16 +121,22 @@ func reloader[File interface{ login(string) *login }](read func() (File, error),
 	}
 }
 
-func missingProfile(name string, cli cliFile) error {
-	// The caller has just read this file without fault.
+// Profiles names every profile on this machine. A file that cannot be read holds none that could be used.
+func Profiles() []string {
+	cli, _ := readCLIFile()
 	shared, _ := readINIFile()
 	names := append(cli.names(), shared.names()...)
 	if environmentLogin() != nil {
 		names = append(names, defaultProfile)
 	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func missingProfile(name string) error {
+	names := Profiles()
 	if len(names) == 0 {
 		return fmt.Errorf("no Alibaba Cloud profile %q, nor any other; run `aliyun configure --profile %s`", name, name)
 	}
-	slices.Sort(names)
-	return fmt.Errorf("no Alibaba Cloud profile %q; choose with --profile from: %s", name, strings.Join(slices.Compact(names), ", "))
+	return fmt.Errorf("no Alibaba Cloud profile %q; choose with --profile from: %s", name, strings.Join(names, ", "))
 }

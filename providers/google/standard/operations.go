@@ -3,7 +3,6 @@ package standard
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -41,7 +40,7 @@ func (s Source) Operations(ctx context.Context, clusters []*model.Cluster) ([]mo
 			return err
 		})
 	})
-	return slices.Concat(found...), errors.Join(failures...)
+	return slices.Concat(found...), cmp.Or(failures...)
 }
 
 // Follow reads an operation again.
@@ -85,6 +84,13 @@ func (s Source) operation(item gjson.Result, place model.Place) model.Operation 
 		operation.ID = strings.Clone(path.Base(name))
 	}
 	readStages(&operation, metadata["progress"].Get("stages"))
+	switch {
+	case metadata["verb"].Str == "create":
+		operation.Type = model.PoolCreation
+	case operation.Kind != "delete":
+		// Every change has the verb "update", and one that has ended may give no counts. Any may have replaced nodes.
+		operation.Type = model.NodeRollout
+	}
 	failure := item.Get("error")
 	switch {
 	case item.Get("done").Type != gjson.True:

@@ -69,13 +69,13 @@ func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
 
 // Cancel is the step that asks for an operation to stop.
 func Cancel(pool *model.Pool, operation model.Operation, impact string) model.Step {
-	return model.Step{Title: "cancel " + operation.ID, Effect: model.NoEffect, Impact: impact, Awaits: &operation,
+	return model.Step{ID: "cancel", Title: "cancel " + operation.ID, Effect: model.NoEffect, Impact: impact, Awaits: &operation,
 		Request: model.Request{Method: http.MethodPost, Body: "{}", Path: google.Path(pool.Scope, pool.Location, "operations", operation.ID) + ":cancel"}}
 }
 
 // Rollback is the step that rolls a pool back. The API's default is to ignore disruption budgets.
 func Rollback(poolPath, vendorCommand string) model.Step {
-	return model.Step{Title: "roll back", Effect: model.Replaced, VendorCommand: vendorCommand,
+	return model.Step{ID: "rollback", Title: "roll back", Effect: model.Replaced, VendorCommand: vendorCommand,
 		Impact:  "Replaces the nodes that were already changed with ones as they were, honouring disruption budgets.",
 		Request: model.Request{Method: http.MethodPost, Path: poolPath + ":rollback", Body: `{"respectPdb":true}`}}
 }

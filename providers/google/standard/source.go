@@ -97,7 +97,7 @@ func (a *API) cluster(item gjson.Result) (*model.Cluster, error) {
 		return nil, providers.Errorf(providers.Malformed, "a cluster has no resource name")
 	}
 	return &model.Cluster{Location: google.Segment(name, "locations"), ID: id, Name: id,
-		UID: wire.Text(item.Get("uid")), Version: wire.Text(item.Get(a.ClusterVersion))}, nil
+		OwnScope: google.Segment(name, "projects"), UID: wire.Text(item.Get("uid")), Version: wire.Text(item.Get(a.ClusterVersion))}, nil
 }
 
 func (s Source) pools(ctx context.Context, cluster *model.Cluster) (listing providers.Listing) {

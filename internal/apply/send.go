@@ -1,0 +1,94 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"pooldeck/internal/inventory"
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// failedSend never sends again. If the request may have arrived, it looks and reports.
+func (r *run) failedSend(ctx context.Context, step model.Step, err error) *stop {
+	if providers.MayHaveApplied(err) {
+		ctx, cancel := context.WithTimeout(ctx, lookingTime)
+		defer cancel()
+		return stopf(model.Uncertain, "%v. The request was not repeated. %s", err, r.look(ctx, r.pool, step.Diff))
+	}
+	kind := providers.KindOf(err)
+	// Each API words a busy cluster differently, so any refusal is checked against its operations.
+	if r.plan.Kind != model.SteerPlan && (kind == providers.Busy || kind == providers.Conflict || kind == providers.Invalid) {
+		if blocker := r.blocker(ctx, r.pool); blocker != nil {
+			return stopf(model.Busy, "%s", blocker.Obstacle())
+		}
+	}
+	switch kind {
+	case providers.Busy:
+		return stopf(model.Busy, "%v", err)
+	case providers.Conflict:
+		return stopf(model.Conflict, "the pool changed at the last moment, so nothing was applied; try again (%v)", err)
+	case providers.Unreachable, providers.SignedOut, providers.Throttled:
+		return stopf(model.NotSent, "%v", err)
+	}
+	return stopf(model.Rejected, "%s says: %v", r.pool.Schema.Title, err)
+}
+
+const lookingTime = 10 * time.Second
+
+// look says what a pool shows now, for a write whose outcome is unknown.
+func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []model.Diff) string {
+	address, _ := model.ParseAddress(pool.ByID())
+	found, err := s.Inventory.Find(ctx, address)
+	if _, missing := errors.AsType[*inventory.Missing](err); missing && pool.Place.Pool == pool.Name {
+		return "The pool does not exist now."
+	}
+	if err == nil {
+		found, err = s.Inventory.Read(ctx, found)
+	}
+	if err != nil {
+		return fmt.Sprintf("Look at the pool before trying again: %v.", err)
+	}
+	shows := []string{string(found.Phase())}
+	for _, diff := range diffs {
+		if diff.Old.Set || len(diffs) < 10 { // a create would list every setting
+			shows = append(shows, fmt.Sprintf("%s=%s (sent: %s)", diff.Key, found.Settings.Get(diff.Key), diff.New))
+		}
+	}
+	if running := s.blocker(ctx, found); running != nil {
+		shows = append(shows, "operation "+running.ID+" in flight")
+	}
+	return "The pool now shows " + strings.Join(shows, ", ") + "."
+}
+
+// send makes a step's request, once.
+func (r *run) send(ctx context.Context, i int, step model.Step) (model.Operation, *stop) {
+	r.options.Progress(model.Progress{Pool: r.pool, Text: r.label(i) + "sending"})
+	ctx, cancel := withoutDeadline(ctx)
+	defer cancel()
+	operation, err := r.source.Send(ctx, r.pool, step.Request)
+	switch {
+	case err != nil:
+		return operation, r.failedSend(ctx, step, err)
+	case step.Awaits != nil:
+		return *step.Awaits, nil
+	}
+	return operation, nil
+}
+
+// withoutDeadline ends on an interruption only. A timeout is for waiting: cutting a request short would make its outcome unknown.
+func withoutDeadline(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	detach := context.AfterFunc(parent, func() {
+		if errors.Is(parent.Err(), context.Canceled) {
+			cancel()
+		}
+	})
+	return ctx, func() {
+		detach()
+		cancel()
+	}
+}

@@ -1,0 +1,75 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"pooldeck/model"
+)
+
+// readyNodes prefers the node list, because a pool's own count can include nodes that never joined.
+func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) model.Count {
+	if !pool.Schema.ListsNodes {
+		return pool.Nodes
+	}
+	nodes, err := s.Inventory.Nodes(ctx, pool)
+	if err != nil || len(nodes) == 0 {
+		return pool.Nodes
+	}
+	ready := len(slices.DeleteFunc(nodes, func(node model.Node) bool { return !node.Ready }))
+	if pool.Nodes.Known {
+		ready = min(ready, pool.Nodes.N)
+	}
+	return model.Counted(ready)
+}
+
+// soak watches the canary. It passes only on a good reading taken after the time is up.
+func (s *Service) soak(ctx context.Context, canary model.Canary, length time.Duration, progress func(model.Progress)) error {
+	source, err := s.Hub.Source(ctx, canary.Pool.Source())
+	if err != nil {
+		return err
+	}
+	progress(model.Progress{Pool: canary.Pool, Text: "soaking for " + model.Span(length)})
+	start := time.Now()
+	var verdict error
+	err = s.until(ctx, func(ctx context.Context) (bool, error) {
+		over := time.Since(start) >= length
+		pool, err := source.Read(ctx, canary.Pool)
+		if err != nil {
+			return false, err
+		}
+		if verdict = unhealthy(pool); verdict == nil && pool.State != model.Running {
+			verdict = fmt.Errorf("the pool is %s", pool.State)
+		}
+		if verdict == nil {
+			if verdict = s.keptNodes(ctx, pool, canary.Ready); errors.Is(verdict, errUncounted) {
+				return false, verdict
+			}
+		}
+		return over || verdict != nil, nil
+	})
+	if err != nil {
+		return errors.New(gaveUp(ctx, err))
+	}
+	return verdict
+}
+
+var errUncounted = errors.New("its ready nodes cannot be counted")
+
+// keptNodes fails if the pool has fewer ready nodes than expected, unless its autoscaler meant that.
+func (s *Service) keptNodes(ctx context.Context, pool *model.Pool, expected int) error {
+	if size := pool.Size(); size.Known && pool.Autoscaled() {
+		expected = min(expected, size.N)
+	}
+	switch ready := s.readyNodes(ctx, pool); {
+	case ready.N >= expected:
+		return nil
+	case !ready.Known:
+		return errUncounted
+	default:
+		return fmt.Errorf("it has %s ready, down from %d", model.Plural(ready.N, "node"), expected)
+	}
+}

@@ -1,0 +1,105 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// blocker is nil when none is known. An account that may not list operations can still write.
+func (s *Service) blocker(ctx context.Context, pool *model.Pool) *model.Operation {
+	operations, _ := s.Inventory.Operations(ctx, pool)
+	return operations.Blocker(pool)
+}
+
+// AwaitIdle waits until nothing blocks a write to the pool.
+func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error {
+	report := func(o model.Operation) {
+		progress(model.Progress{Pool: pool, Text: "waiting for " + o.ID + ": " + o.Summary(time.Now()), Operation: &o})
+	}
+	err := s.until(ctx, func(ctx context.Context) (bool, error) {
+		blocker := s.blocker(ctx, pool)
+		if blocker == nil {
+			return true, ctx.Err()
+		}
+		_, err := s.follow(ctx, *blocker, ended, report)
+		return err != nil, err
+	})
+	if err != nil {
+		return fmt.Errorf("%s; nothing was sent", gaveUp(ctx, err))
+	}
+	return nil
+}
+
+// Wait returns nil once the pool is RUNNING, with nothing in flight on it and no rollout left unfinished.
+func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error {
+	source, err := s.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return err
+	}
+	w := &waiter{Service: s, source: source, pool: pool, progress: progress}
+	err = s.until(ctx, w.look)
+	if err != nil {
+		return fmt.Errorf("%s; the operation continues at the provider", gaveUp(ctx, err))
+	}
+	return w.verdict
+}
+
+// waiter watches one pool. A verdict ends the wait; an error only repeats the look.
+type waiter struct {
+	*Service
+	source   providers.Source
+	pool     *model.Pool
+	progress func(model.Progress)
+	verdict  error
+}
+
+func (w *waiter) look(ctx context.Context) (over bool, err error) {
+	operations, listErr := w.Inventory.Operations(ctx, w.pool)
+	if latest := operations.Latest(w.pool); latest != nil && latest.Status == model.InProgress {
+		return w.followToStop(ctx, *latest)
+	}
+	fresh, err := w.source.Read(ctx, w.pool)
+	if providers.KindOf(err) == providers.NotFound {
+		w.verdict = providers.Errorf(providers.NotFound, "the pool no longer exists")
+		return true, nil
+	}
+	if stopped := operations.Annotate(w.pool).Unfinished; stopped != nil {
+		// A listing may lack the counts and the provider's words.
+		followed, _ := w.source.Follow(ctx, *stopped)
+		w.verdict = w.unfinished(followed)
+		return true, nil
+	}
+	status := ""
+	if providers.KindOf(listErr) == providers.Forbidden {
+		listErr, status = nil, " (its operations cannot be read, so an unfinished rollout would not show)"
+	}
+	err = cmp.Or(err, listErr)
+	if err != nil {
+		return false, err
+	}
+	w.progress(model.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
+	w.verdict = unhealthy(fresh)
+	return w.verdict != nil || fresh.Phase() == model.Running, nil //nolint:nilerr // the verdict is no failure to look
+}
+
+func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (over bool, err error) {
+	hasStopped := func(o model.Operation) bool { return o.Status != model.InProgress }
+	operation, err = w.follow(ctx, operation, hasStopped, func(o model.Operation) {
+		w.progress(model.Progress{Pool: w.pool, Text: o.Summary(time.Now()), Operation: &o})
+	})
+	if err != nil || !operation.Stopped() {
+		return false, err
+	}
+	w.verdict = w.unfinished(operation)
+	return true, nil
+}
+
+func (w *waiter) unfinished(operation model.Operation) error {
+	return errors.New(operation.DescribeUnfinished() + ". `" + w.pool.ResumeCommand() + "` finishes it")
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/model/query"
+)
+
+const (
+	// readingTime is how long a command waits for a source.
+	readingTime = 15 * time.Second
+	// glanceTime is how long a command that only shows pools then waits for their operations.
+	glanceTime = 3 * time.Second
+)
+
+// fleet reads every source's pools once, and says on standard error what it could not read.
+func (a *app) fleet(ctx context.Context, w *world) (*model.Fleet, error) {
+	ctx, cancel := context.WithTimeout(ctx, readingTime)
+	defer cancel()
+	return a.reportUnread(w.poller.Load(ctx))
+}
+
+// fleetWithRollouts also reads the operations of the pools that a query may match, since only those show an unfinished rollout.
+func (a *app) fleetWithRollouts(ctx context.Context, w *world, match query.Query, limit time.Duration) (*model.Fleet, error) {
+	ctx, cancel := context.WithTimeout(ctx, readingTime)
+	defer cancel()
+	return a.reportUnread(w.poller.LoadWithOperations(ctx, match.MayMatch, limit))
+}
+
+func (a *app) reportUnread(fleet *model.Fleet) (*model.Fleet, error) {
+	if fleet.Advice != "" {
+		return nil, errors.New(fleet.Advice)
+	}
+	for _, trouble := range fleet.Troubles() {
+		a.err.Linef("pooldeck: %s could not be read: %s", trouble.Names(), trouble.Problem)
+	}
+	for _, source := range fleet.Sources {
+		if source.Caveat != "" {
+			a.err.Linef("pooldeck: %s: %s", source.ID, source.Caveat)
+		}
+	}
+	return fleet, nil
+}
+
+var errIncomplete = &exit{exitIncomplete, "the output is incomplete; `pooldeck doctor` says more"}
+
+// completeness is the ending of a command that has printed what it could read.
+func completeness(fleet *model.Fleet) error {
+	if fleet.Complete() {
+		return nil
+	}
+	return errIncomplete
+}
+
+// sayHidden names the abandoned pools that a query would have matched.
+func (a *app) sayHidden(fleet *model.Fleet, match query.Query) {
+	var names []string
+	for _, pool := range match.Filter(fleet.Hidden) {
+		names = append(names, pool.Short())
+	}
+	if len(names) > 0 {
+		a.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", model.Plural(len(names), "pool"), model.FirstFew(names, 5))
+	}
+}
+
+// reportLeftOut says which pools a query's answer lacks. The answer is incomplete when a failed read is the cause.
+func (a *app) reportLeftOut(fleet *model.Fleet, match query.Query) error {
+	a.sayHidden(fleet, match)
+	ending := completeness(fleet)
+	var reasons []string
+	skipped := map[string][]string{}
+	for _, undecided := range match.Undecided(fleet.Pools) {
+		reason := undecided.Reason()
+		if len(skipped[reason]) == 0 {
+			reasons = append(reasons, reason)
+		}
+		skipped[reason] = append(skipped[reason], undecided.Pool.Short())
+		if undecided.Unread != "" {
+			ending = errIncomplete
+		}
+	}
+	for _, reason := range reasons {
+		a.err.Linef("skipped %s: %s", model.FirstFew(skipped[reason], 20), reason)
+	}
+	return ending
+}

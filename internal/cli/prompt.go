@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pooldeck/model"
+)
+
+func (a *app) agrees(ctx context.Context, question string) bool {
+	answer := strings.ToLower(a.ask(ctx, question+" [y/N] "))
+	return answer == "y" || answer == "yes"
+}
+
+// ask returns "" when there is nobody to ask. What was typed before the question is thrown away.
+func (a *app) ask(ctx context.Context, question string) string {
+	input := terminal(a.streams.In)
+	if input == nil || discardInput(input) != nil {
+		return ""
+	}
+	a.err.Raw(model.Clean(question))
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(input).ReadString('\n') // an unfinished line is still the answer
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-ctx.Done():
+		a.err.Raw("\n")
+		return ""
+	}
+}
+
+// consent asks for a yes, or for the text that the Review wants typed.
+func (a *app) consent(ctx context.Context, review *model.Review, yes bool) (model.Consent, error) {
+	cancelled := errors.New("cancelled; nothing was changed")
+	switch {
+	case yes:
+		return review.ConfirmWithoutTyping()
+	case terminal(a.streams.In) == nil:
+		return model.Consent{}, errors.New("nothing was changed: there is no terminal to confirm on; add --yes")
+	case review.Confirmation == "" && a.agrees(ctx, "Apply?"):
+		return review.Confirm("")
+	case review.Confirmation == "":
+		return model.Consent{}, cancelled
+	}
+	typed := a.ask(ctx, review.Prompt+": ")
+	if typed == "" {
+		return model.Consent{}, cancelled
+	}
+	consent, err := review.Confirm(typed)
+	if err != nil {
+		return consent, fmt.Errorf("%w; %w", cancelled, err)
+	}
+	return consent, nil
+}

@@ -1,0 +1,104 @@
+// Package inventory finds and reads pools, their operations, nodes and versions. It changes nothing.
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pooldeck/internal/journal"
+	"pooldeck/model"
+	"pooldeck/providers"
+)
+
+// Inventory reads from the sources of a hub.
+type Inventory struct {
+	Hub *providers.Hub
+	// Journal ties operations that we started to their pools, where the provider does not.
+	Journal *journal.Journal
+}
+
+// Cluster lists the cluster of an address, whole or not at all.
+func (inv *Inventory) Cluster(ctx context.Context, address model.Address) (providers.Listing, error) {
+	source, err := inv.Hub.Source(ctx, address.Source())
+	if err != nil {
+		return providers.Listing{}, err
+	}
+	listing, err := source.Lookup(ctx, address.Location, address.Cluster)
+	if err == nil && len(listing.Gaps) > 0 {
+		err = listing.Gaps[0].Err
+	}
+	if err != nil {
+		return providers.Listing{}, fmt.Errorf("cannot read %s: %w", address.Source(), err)
+	}
+	return listing, nil
+}
+
+// Read reads a pool again, and fails if it is no longer the same pool.
+func (inv *Inventory) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := source.Read(ctx, pool)
+	switch {
+	case providers.KindOf(err) == providers.NotFound:
+		return nil, providers.Errorf(providers.NotFound, "%s no longer exists", pool)
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", pool, err)
+	case !pool.Is(fresh):
+		return nil, providers.Errorf(providers.Conflict, "%s was recreated since it was shown, and is another pool now; look at it again", pool)
+	}
+	return fresh, nil
+}
+
+// Versions lists the versions that the pool could move to, newest first.
+func (inv *Inventory) Versions(ctx context.Context, pool *model.Pool) ([]string, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return nil, err
+	}
+	versions, err := source.Versions(ctx, pool)
+	if err != nil {
+		return nil, err
+	}
+	versions = slices.DeleteFunc(versions, func(version string) bool { return version == "" })
+	slices.SortFunc(versions, func(a, b string) int { return model.CompareVersions(b, a) })
+	return slices.Compact(versions), nil
+}
+
+// Nodes lists a pool's machines, those with problems first.
+func (inv *Inventory) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := source.Nodes(ctx, pool)
+	slices.SortFunc(nodes, func(a, b model.Node) int {
+		return cmp.Or(cmp.Compare(healthRank(a), healthRank(b)), strings.Compare(a.Name, b.Name))
+	})
+	return nodes, err
+}
+
+func healthRank(node model.Node) int {
+	switch {
+	case !node.Ready && node.Problem != "":
+		return 0
+	case !node.Ready:
+		return 1
+	case node.Problem != "":
+		return 2
+	}
+	return 3
+}
+
+// Events lists the provider's own events for a pool, where it keeps any.
+func (inv *Inventory) Events(ctx context.Context, pool *model.Pool) ([]model.Event, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return nil, err
+	}
+	return source.Events(ctx, pool)
+}

@@ -1,0 +1,28 @@
+package kubelet
+
+// CertainDefaults is Defaults without the reservations that are only estimates.
+// Those may be shown, but must not be written to a node.
+func (n Node) CertainDefaults() Settings {
+	c := n.config()
+	defaults := c.defaults()
+	for _, r := range resourceKinds {
+		kube, system := c.platform.reserve(&c, r)
+		if kube.estimated {
+			delete(defaults, r.kubeKey)
+		}
+		if system.estimated {
+			delete(defaults, r.systemKey)
+		}
+	}
+	return defaults
+}
+
+// ReservedMemoryMismatch says why reservedMemory would stop the kubelet under the Static policy, or "".
+func (n Node) ReservedMemoryMismatch() string {
+	for _, finding := range n.Check() {
+		if finding.Rule == ruleStaticMemory && finding.Severity == Refused {
+			return finding.Message
+		}
+	}
+	return ""
+}

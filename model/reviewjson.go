@@ -1,0 +1,82 @@
+package model
+
+import "encoding/json"
+
+// reviewFormatVersion changes only when a field changes its meaning or goes.
+const reviewFormatVersion = 1
+
+// reviewRecord is one pool's review as scripts read it. docs/scripting.md describes it. Its lists are never null.
+type reviewRecord struct {
+	FormatVersion int             `json:"formatVersion"`
+	Kind          PlanKind        `json:"kind"`
+	Target        string          `json:"target"`
+	Effect        string          `json:"effect"`
+	Diff          []Diff          `json:"diff"`
+	Dangers       []Danger        `json:"dangers"`
+	Findings      []findingRecord `json:"findings"`
+	Pods          podsRecord      `json:"pods"`
+	Canary        bool            `json:"canary,omitempty"`
+	Skipped       bool            `json:"skipped,omitempty"`
+}
+
+type findingRecord struct {
+	Severity string `json:"severity"`
+	Key      string `json:"key"`
+	Message  string `json:"message"`
+}
+
+type podsRecord struct {
+	Checked   bool       `json:"checked"`
+	Unchecked []string   `json:"unchecked"`
+	Workloads []struct{} `json:"workloads"`
+	Budgets   []struct{} `json:"budgets"`
+}
+
+// MarshalJSON writes one record, or for a batch an array with one for each pool, the skipped ones last.
+func (r *Review) MarshalJSON() ([]byte, error) {
+	records := []reviewRecord{}
+	for _, pool := range r.Pools {
+		record := recordOf(pool.plan)
+		record.Canary = pool.IsCanary
+		records = append(records, record)
+	}
+	if !r.IsBatch {
+		return json.Marshal(records[0])
+	}
+	for _, skip := range r.Skipped {
+		records = append(records, recordOfSkip(skip))
+	}
+	return json.Marshal(records)
+}
+
+func recordOf(plan *Plan) reviewRecord {
+	record := reviewRecord{
+		FormatVersion: reviewFormatVersion, Kind: plan.Kind, Target: plan.Pool.String(), Effect: plan.Effect().String(),
+		Diff: append([]Diff{}, plan.Diff...), Dangers: append([]Danger{}, plan.Dangers...), Findings: []findingRecord{},
+		Pods: podsRecord{plan.Pods.Checked, append([]string{}, plan.Pods.Unchecked...), []struct{}{}, []struct{}{}},
+	}
+	if size := plan.Pool.Settings.Get(KeySize); plan.Kind == DeletePlan && len(plan.Steps) > 0 && size.Set {
+		record.Diff = []Diff{{Key: KeySize, Old: size}}
+	}
+	for _, finding := range plan.Findings {
+		record.Findings = append(record.Findings, findingRecord{finding.Severity.String(), finding.Key, finding.Message})
+	}
+	return record
+}
+
+// recordOfSkip has no effect and no diff, since nothing is done to the pool.
+func recordOfSkip(skip Skip) reviewRecord {
+	left := &Plan{Kind: EditPlan, Pool: &Pool{Address: skip.Pool}}
+	if skip.Plan != nil {
+		left.Findings, left.Pods = append(left.Findings, skip.Plan.Findings...), skip.Plan.Pods
+	}
+	switch {
+	case skip.Kind == SkipSettled || skip.Kind == SkipReplaced:
+		left.Add(Note, "", "%s", skip.Reason)
+	case !left.Refused():
+		left.Refuse("", "%s", skip.Reason)
+	}
+	record := recordOf(left)
+	record.Skipped = true
+	return record
+}

@@ -1,0 +1,89 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// OperationType is what an operation does to its pool, as far as that decides whether the pool is left half changed.
+type OperationType int
+
+// The types of operation.
+const (
+	// OtherOperation changes settings or the size, or is of a kind that the provider does not tell apart.
+	OtherOperation OperationType = iota
+	// NodeRollout replaces or restarts the nodes in turn.
+	NodeRollout
+	PoolCreation
+	// NodeRepair is the provider's own work on single nodes.
+	NodeRepair
+)
+
+// Stopped reports whether the operation failed, was cancelled or is paused.
+func (o Operation) Stopped() bool {
+	return o.Status == Failed || o.Status == Cancelled || o.Status == Paused
+}
+
+// outweighs reports whether the operation decides what has become of an earlier one.
+// A resize or a new label leaves half-upgraded nodes as they are.
+func (o Operation) outweighs(earlier Operation) bool {
+	return o.ID == earlier.ID || o.Type == NodeRollout || o.Type == PoolCreation || earlier.Type != NodeRollout
+}
+
+// UnfinishedAfter returns a pool's unfinished operation, or nil, given the one that it had and news of a later one.
+func UnfinishedAfter(unfinished *Operation, later Operation) *Operation {
+	switch {
+	case later.Type == NodeRepair, unfinished != nil && !later.outweighs(*unfinished):
+		return unfinished
+	case later.Stopped():
+		return &later
+	case later.Status == Succeeded, unfinished != nil && unfinished.ID == later.ID:
+		return nil
+	}
+	return unfinished
+}
+
+// NewestFirst sorts operations. Those that began in the same instant keep the provider's order.
+func NewestFirst(operations []Operation) {
+	slices.SortStableFunc(operations, func(a, b Operation) int { return b.Started.Compare(a.Started) })
+}
+
+// UnfinishedIn finds, among operations that are newest first, each pool's that stopped and has not been made good.
+func UnfinishedIn(operations []Operation) map[Place]*Operation {
+	unfinished := map[Place]*Operation{}
+	for _, operation := range slices.Backward(operations) {
+		place := operation.Place
+		if place.Pool == "" {
+			continue
+		}
+		unfinished[place] = UnfinishedAfter(unfinished[place], operation)
+		if unfinished[place] == nil {
+			delete(unfinished, place)
+		}
+	}
+	return unfinished
+}
+
+// Ending says how the operation stopped, with the provider's words.
+func (o Operation) Ending() string {
+	text := fmt.Sprintf("operation %s %s", o.ID, o.Status)
+	if o.Message != "" {
+		text += ": " + strings.TrimSuffix(o.Message, ".")
+	}
+	return text
+}
+
+// DescribeUnfinished says what stopped and how far it had come.
+func (o Operation) DescribeUnfinished() string {
+	text := "the rollout (" + o.Kind + ") is unfinished"
+	if o.Total > 0 {
+		text += fmt.Sprintf(" at %d of %s", o.Done, Plural(o.Total, "node"))
+	}
+	return text + "; " + o.Ending()
+}
+
+// ResumeCommand is the command that finishes the pool's unfinished rollout.
+func (p *Pool) ResumeCommand() string {
+	return ShellCommand("pooldeck", "rollout", string(Resume), p.String())
+}
