@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pooldeck/model/words"
 )
 
 // DefaultSoak is how long a canary is watched unless the operator says otherwise.
@@ -108,7 +110,7 @@ func (b *Batch) procedure() []string {
 	}
 	lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s", b.Continues.ID, b.Continues.Result, b.Continues.Message))
 	if b.Timeout > 0 {
-		lines = append(lines, "It stops waiting after "+Span(b.Timeout)+".")
+		lines = append(lines, "It stops waiting after "+words.Span(b.Timeout)+".")
 	}
 	return lines
 }
@@ -123,10 +125,10 @@ func (b *Batch) describeCanaries() string {
 		names = append(names, name)
 	}
 	if len(names) == 1 {
-		return fmt.Sprintf("%s goes first, as the canary: it must succeed and stay RUNNING for %s.", names[0], Span(b.Soak))
+		return fmt.Sprintf("%s goes first, as the canary: it must succeed and stay RUNNING for %s.", names[0], words.Span(b.Soak))
 	}
 	return fmt.Sprintf("%s goes first, then %s: a canary for each provider and effect. Each must succeed and stay RUNNING for %s.",
-		names[0], strings.Join(names[1:], ", then "), Span(b.Soak))
+		names[0], strings.Join(names[1:], ", then "), words.Span(b.Soak))
 }
 
 // Warnings are what the operator should still hear of a pool that needs no change.

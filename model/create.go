@@ -1,5 +1,9 @@
 package model
 
+import (
+	"pooldeck/model/words"
+)
+
 // Create adds the one step of a create. Its diff shows all that the body holds, listed or not.
 func (d *Draft) Create(pool string, request Request, trial *Request) {
 	for _, entry := range d.Values {
@@ -11,7 +15,7 @@ func (d *Draft) Create(pool string, request Request, trial *Request) {
 	d.SizeAfter = d.Values.Count(KeySize)
 	impact := "Adds " + d.Nodes() + "."
 	if !d.SizeAfter.Known {
-		impact = "Adds " + Plural(d.Values.Count(KeyMin).N, "node") + ", and more as the autoscaler sees fit."
+		impact = "Adds " + words.Plural(d.Values.Count(KeyMin).N, "node") + ", and more as the autoscaler sees fit."
 	}
 	d.Steps = append(d.Steps, Step{ID: "create", Title: "create", Effect: Resized, Impact: impact, Request: request, Trial: trial, Diff: d.Diff})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/words"
 )
 
 // Draft is a plan in the making. It resolves the operator's edits against the table;
@@ -257,7 +258,7 @@ func (d *Draft) Step(call string) (Step, bool) {
 // Nodes names the pool's nodes in a sentence, with their number when it is known.
 func (d *Draft) Nodes() string {
 	if d.SizeAfter.Known {
-		return Plural(d.SizeAfter.N, "node")
+		return words.Plural(d.SizeAfter.N, "node")
 	}
 	return "every node"
 }

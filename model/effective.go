@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/words"
 )
 
 const hardEviction = KubeletPrefix + "evictionHard."
@@ -136,10 +137,10 @@ type Resource struct {
 
 // Resources lists what allocatable is computed for.
 var Resources = []Resource{
-	{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, Millis, 1000},
-	{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, Bytes, 1},
-	{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, Bytes, 1},
-	{"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods }, func(n int64) string { return Millis(n * 1000) }, 1},
+	{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, words.Millis, 1000},
+	{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, words.Bytes, 1},
+	{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, words.Bytes, 1},
+	{"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods }, func(n int64) string { return words.Millis(n * 1000) }, 1},
 }
 
 // Show writes an amount from a share, marked when it is an estimate.

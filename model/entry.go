@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 )
 
 // Result is how a write, or one of its steps, ended.
@@ -104,7 +107,7 @@ func (w Write) Summary() string {
 		for _, edit := range w.Edits {
 			parts = append(parts, strings.Join(edit.Args(), " "))
 		}
-		parts = append(parts, Plural(len(w.Pools), "pool"))
+		parts = append(parts, words.Plural(len(w.Pools), "pool"))
 	case SteerPlan:
 		parts = append(parts, string(w.Verb))
 	default:
@@ -115,7 +118,7 @@ func (w Write) Summary() string {
 
 // Report says how the write ended, and which steps were applied when it had several.
 func (w Write) Report() []string {
-	lines := []string{Clean(strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": "))}
+	lines := []string{safetext.Clean(strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": "))}
 	if len(w.Steps) > 1 {
 		for i, step := range w.Steps {
 			result := map[Result]string{Done: "applied", NotSent: "not applied"}[step.Result]

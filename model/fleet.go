@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pooldeck/model/words"
 )
 
 // SignIn says who a source is read as.
@@ -103,7 +105,7 @@ func (t Trouble) Names() string {
 	for _, id := range t.Sources {
 		names = append(names, strings.TrimSuffix(id.String(), "/"+EveryScope))
 	}
-	return FirstFew(names, 3)
+	return words.FirstFew(names, 3)
 }
 
 // Troubles groups the failing sources by cause.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"pooldeck/model/safetext"
 )
 
 const (
@@ -43,7 +45,7 @@ func CleanMessage(text string, secrets []string) string {
 	if len(text) > longestMessage {
 		text = text[:longestMessage] + "…"
 	}
-	return Clean(withoutAnySecrets(text, secrets))
+	return safetext.Clean(withoutAnySecrets(text, secrets))
 }
 
 // withoutAnySecrets hides the known secrets, and what the text itself calls one.

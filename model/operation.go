@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"pooldeck/model/words"
 )
 
 // Verb is a way to steer a rollout.
@@ -142,7 +144,7 @@ func (o Operation) Stall(now time.Time) string {
 	case o.Hindrance != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen):
 		return o.Hindrance
 	case o.Total > 0 && o.Done < o.Total && o.Quiet(now) > stallAfter:
-		return "no progress for " + Age(o.Quiet(now))
+		return "no progress for " + words.Age(o.Quiet(now))
 	}
 	return ""
 }

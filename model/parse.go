@@ -15,6 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"pooldeck/model/words"
 )
 
 // Parse checks a value as someone typed it and returns the form in which pools hold it.
@@ -41,7 +43,7 @@ func (s *Setting) Parse(key, text string) (string, error) {
 		text = s.Choices[i]
 	}
 	if len(s.Choices) > 0 && !slices.Contains(s.Choices, text) {
-		return "", fmt.Errorf("%q is not allowed; use %s", text, Either(s.Choices))
+		return "", fmt.Errorf("%q is not allowed; use %s", text, words.Either(s.Choices))
 	}
 	if s.Check != nil {
 		err = s.Check(s.SubKey(key), text)

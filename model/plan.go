@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/pretty"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/safetext"
 )
 
 // Effect is what a change does to a pool's nodes.
@@ -229,7 +230,7 @@ func (p *Plan) Command() string {
 	default:
 		return ""
 	}
-	return ShellCommand(args...)
+	return safetext.ShellCommand(args...)
 }
 
 // VendorCommand is the vendor CLI's equivalent of every step, or "" when one has none.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"pooldeck/model/words"
 )
 
 // ReviewStatus says what can be done with a Review.
@@ -109,7 +111,7 @@ func ReviewOf(plan *Plan) *Review {
 func ReviewOfBatch(batch *Batch) *Review {
 	plans := batch.Plans()
 	review := &Review{
-		Title: "Apply to " + Plural(len(plans), "pool"), IsBatch: true, Totals: totalsByEffect(plans), Dangers: dangersByRule(plans),
+		Title: "Apply to " + words.Plural(len(plans), "pool"), IsBatch: true, Totals: totalsByEffect(plans), Dangers: dangersByRule(plans),
 		Skipped: batch.Skipped, Timeout: batch.Timeout, Blockers: batch.Awaits, Resumes: len(batch.Awaits) > 0, work: &Work{Batch: batch},
 	}
 	for i, plan := range plans {

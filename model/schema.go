@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/words"
 )
 
 // Schema is a provider's settings table and the other facts about it that need no network.
@@ -47,13 +48,13 @@ func NewSchema(s Schema) *Schema {
 		if row.Access == Detail {
 			continue
 		}
-		s.names[Fold(row.Key)] = name{row: row}
+		s.names[words.Fold(row.Key)] = name{row: row}
 		for _, alias := range row.Aliases {
-			s.names[Fold(alias.Key)] = name{row: row, convert: alias.Convert}
+			s.names[words.Fold(alias.Key)] = name{row: row, convert: alias.Convert}
 		}
 		if parts := strings.SplitN(row.Key, ".", 3); len(parts) == 3 {
 			parent := parts[0] + "." + parts[1]
-			s.names[Fold(parent)] = name{parent: parent}
+			s.names[words.Fold(parent)] = name{parent: parent}
 		}
 		if row.Path != "" {
 			s.paths.add(strings.Split(row.Path, "."), row)
@@ -61,11 +62,6 @@ func NewSchema(s Schema) *Schema {
 	}
 	return &s
 }
-
-var folder = strings.NewReplacer("_", "", ".", "")
-
-// Fold reduces a key to what all its spellings share.
-func Fold(key string) string { return strings.ToLower(folder.Replace(key)) }
 
 // Ref is a key as someone typed it, resolved against a table.
 type Ref struct {
@@ -94,15 +90,15 @@ func (s *Schema) Lookup(key string) (Ref, bool) {
 		if r != '.' || i == len(key)-1 {
 			continue
 		}
-		if row := s.names[Fold(key[:i])].row; row != nil && row.IsMap() {
+		if row := s.names[words.Fold(key[:i])].row; row != nil && row.IsMap() {
 			sub := key[i+1:]
-			if known := slices.IndexFunc(row.Keys, func(k string) bool { return Fold(k) == Fold(sub) }); known >= 0 {
+			if known := slices.IndexFunc(row.Keys, func(k string) bool { return words.Fold(k) == words.Fold(sub) }); known >= 0 {
 				sub = row.Keys[known]
 			}
 			return Ref{Key: row.Key + "." + sub, Row: row}, true
 		}
 	}
-	found, ok := s.names[Fold(key)]
+	found, ok := s.names[words.Fold(key)]
 	switch {
 	case !ok || strings.HasSuffix(key, "."):
 		return Ref{}, false
@@ -141,7 +137,7 @@ func (s *Schema) unknownKey(key string) error {
 	if s.KubeletNote != "" && strings.HasPrefix(strings.ToLower(key), KubeletPrefix) {
 		return fmt.Errorf("%s cannot be set: %s", key, s.KubeletNote)
 	}
-	return fmt.Errorf("%s has no setting %q%s", s.Title, key, Suggest(key, s.Keys(), "docs/settings.md lists them all"))
+	return fmt.Errorf("%s has no setting %q%s", s.Title, key, words.Suggest(key, s.Keys(), "docs/settings.md lists them all"))
 }
 
 // Same reports whether two values of a key mean the same, as 1Gi and 1024Mi do.
@@ -187,5 +183,5 @@ func (s *Schema) CannotSteer(verb Verb) string {
 	if slices.Contains(s.Verbs, verb) {
 		return ""
 	}
-	return fmt.Sprintf("%s has no %s for a rollout; it offers %s", s.Title, verb, Either(s.Verbs))
+	return fmt.Sprintf("%s has no %s for a rollout; it offers %s", s.Title, verb, words.Either(s.Verbs))
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"pooldeck/model/words"
 )
 
 // Kind is the type of a setting's value, or of each value of a map.
@@ -134,7 +136,7 @@ func (s *Setting) CheckSubKey(key string) error {
 	if slices.Contains(s.Keys, name) {
 		return nil
 	}
-	if nearest := Nearest(name, s.Keys); nearest != "" {
+	if nearest := words.Nearest(name, s.Keys); nearest != "" {
 		return fmt.Errorf("%s has no key %q; did you mean %s?", s.Key, name, nearest)
 	}
 	return nil

@@ -3,6 +3,9 @@ package model
 import (
 	"fmt"
 	"strconv"
+
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 )
 
 const unknownShrink = "its size is unknown, so this may remove more than half of its nodes"
@@ -41,7 +44,7 @@ func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
 		args = append(args, fmt.Sprintf("%s=%d", KeyMax, size))
 	}
 	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
-		ShellCommand(args...), KeyAutoscaling)
+		safetext.ShellCommand(args...), KeyAutoscaling)
 }
 
 // Resize works out what size and limits do to the node count. It returns the effect and its
@@ -68,10 +71,10 @@ func (d *Draft) Resize() (Effect, string) {
 		return Resized, fmt.Sprintf("Adds or removes nodes to reach %d; the present size is unknown.", next.N)
 	case next.N >= now.N:
 		d.Grow(now.N, next.N)
-		return Resized, fmt.Sprintf("Adds %s (%d → %d).", Plural(next.N-now.N, "node"), now.N, next.N)
+		return Resized, fmt.Sprintf("Adds %s (%d → %d).", words.Plural(next.N-now.N, "node"), now.N, next.N)
 	}
 	d.Shrink(now.N, next.N)
-	return Resized, fmt.Sprintf("Removes %s (%d → %d).", Plural(now.N-next.N, "node"), now.N, next.N)
+	return Resized, fmt.Sprintf("Removes %s (%d → %d).", words.Plural(now.N-next.N, "node"), now.N, next.N)
 }
 
 func (d *Draft) limit(now Count) (Effect, string) {
@@ -82,11 +85,11 @@ func (d *Draft) limit(now Count) (Effect, string) {
 	case now.Known && high < now.N:
 		d.SizeAfter = Counted(high)
 		d.Shrink(now.N, high)
-		return Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", Plural(now.N-high, "node"), now.N, high)
+		return Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", words.Plural(now.N-high, "node"), now.N, high)
 	case now.Known && low > now.N:
 		d.SizeAfter = Counted(low)
 		d.Grow(now.N, low)
-		return Resized, fmt.Sprintf("Adds %s (%d → %d) as the autoscaler meets the new minimum.", Plural(low-now.N, "node"), now.N, low)
+		return Resized, fmt.Sprintf("Adds %s (%d → %d) as the autoscaler meets the new minimum.", words.Plural(low-now.N, "node"), now.N, low)
 	case now.Known:
 		return NoEffect, fmt.Sprintf("No node is added or removed now: %d is within %d-%d.", now.N, low, high)
 	case !most.Known:
@@ -96,7 +99,7 @@ func (d *Draft) limit(now Count) (Effect, string) {
 		if high*2 < most.N {
 			d.AddDanger(DangerShrink, "this may remove more than half of its nodes")
 		}
-		return Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", Plural(most.N-high, "node"))
+		return Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", words.Plural(most.N-high, "node"))
 	case low > d.Pool.Settings.Count(KeyMin).N:
 		d.Grow(most.N, low)
 		return Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)

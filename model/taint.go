@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"pooldeck/model/words"
 )
 
 // NoExecute is the taint effect that evicts running pods.
@@ -28,11 +30,11 @@ func cutTaint(taint string) (value, effect string) {
 
 func parseEffect(text string) (string, error) {
 	for _, effect := range taintEffects {
-		if Fold(effect) == Fold(text) {
+		if words.Fold(effect) == words.Fold(text) {
 			return effect, nil
 		}
 	}
-	return "", fmt.Errorf("%q is not a taint effect; use %s", text, Either(taintEffects))
+	return "", fmt.Errorf("%q is not a taint effect; use %s", text, words.Either(taintEffects))
 }
 
 func parseTaints(text string) (string, error) {

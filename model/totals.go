@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"pooldeck/model/words"
 )
 
 // total adds up the plans that have one effect.
@@ -32,8 +34,8 @@ func (t *total) add(plan *Plan, effect Effect) {
 }
 
 func (t total) sentence(effect Effect) string {
-	pools := fmt.Sprintf("%s (%s)", Plural(t.pools, "pool"), strings.Join(t.providers, ", "))
-	nodes := Plural(t.nodes, "node")
+	pools := fmt.Sprintf("%s (%s)", words.Plural(t.pools, "pool"), strings.Join(t.providers, ", "))
+	nodes := words.Plural(t.nodes, "node")
 	if t.uncounted == t.pools {
 		nodes = "every node"
 	}
@@ -52,10 +54,10 @@ func (t total) sentence(effect Effect) string {
 	case t.uncounted == t.pools:
 		text = "Adds or removes nodes in " + pools
 	default:
-		text = fmt.Sprintf("Removes %s and adds %d in %s", Plural(t.removed, "node"), t.added, pools)
+		text = fmt.Sprintf("Removes %s and adds %d in %s", words.Plural(t.removed, "node"), t.added, pools)
 	}
 	if t.uncounted > 0 && t.uncounted < t.pools {
-		text += ", not counting " + Plural(t.uncounted, "pool") + " of unknown size"
+		text += ", not counting " + words.Plural(t.uncounted, "pool") + " of unknown size"
 	}
 	return text + "."
 }
@@ -94,7 +96,7 @@ func dangersByRule(plans []*Plan) []Danger {
 		}
 	}
 	for i, danger := range dangers {
-		dangers[i].Message = FirstFew(pools[danger.Rule], 1) + ": " + danger.Message
+		dangers[i].Message = words.FirstFew(pools[danger.Rule], 1) + ": " + danger.Message
 	}
 	return dangers
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 )
 
 // OperationType is what an operation does to its pool, as far as that decides whether the pool is left half changed.
@@ -78,12 +81,12 @@ func (o Operation) Ending() string {
 func (o Operation) DescribeUnfinished() string {
 	text := "the rollout (" + o.Kind + ") is unfinished"
 	if o.Total > 0 {
-		text += fmt.Sprintf(" at %d of %s", o.Done, Plural(o.Total, "node"))
+		text += fmt.Sprintf(" at %d of %s", o.Done, words.Plural(o.Total, "node"))
 	}
 	return text + "; " + o.Ending()
 }
 
 // ResumeCommand is the command that finishes the pool's unfinished rollout.
 func (p *Pool) ResumeCommand() string {
-	return ShellCommand("pooldeck", "rollout", string(Resume), p.String())
+	return safetext.ShellCommand("pooldeck", "rollout", string(Resume), p.String())
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 // cleanSource is the one place where a source's messages and errors lose their secrets and control
@@ -66,7 +67,7 @@ func (s *cleanSource) failure(err error, place model.Place) error {
 }
 
 func (s *cleanSource) operation(operation model.Operation) model.Operation {
-	operation.Kind = model.Clean(operation.Kind)
+	operation.Kind = safetext.Clean(operation.Kind)
 	operation.Stage = s.text(operation.Stage, operation.Place)
 	operation.Message = s.text(operation.Message, operation.Place)
 	operation.Hindrance = s.text(operation.Hindrance, operation.Place)

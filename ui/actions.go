@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/ui/audit"
 	"pooldeck/ui/compare"
 	"pooldeck/ui/confirm"
@@ -163,7 +164,7 @@ func (r *Root) onPool(action keymap.Action) {
 	case keymap.Delete:
 		r.confirm("Delete "+pool.String(), model.DeleteIntent{Pool: pool})
 	case keymap.Copy:
-		session.Copy("address", model.Clean(pool.String()))
+		session.Copy("address", safetext.Clean(pool.String()))
 	case keymap.Mark:
 		if session.Marks[pool.Key] = !session.Marks[pool.Key]; !session.Marks[pool.Key] {
 			delete(session.Marks, pool.Key)

@@ -11,6 +11,8 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/policy"
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
@@ -118,9 +120,9 @@ func (r *Root) header() text.Line {
 	}
 	line = line.Add(text.Plain, nodes)
 	freshness := r.freshness()
-	counts := func(words bool) (counts text.Line) {
+	counts := func(withWords bool) (counts text.Line) {
 		add := func(n int, role text.Role, glyph, word string) {
-			if !words {
+			if !withWords {
 				word = ""
 			}
 			if n > 0 {
@@ -159,7 +161,7 @@ func (r *Root) freshness() text.Line {
 	}
 	// The idle clock ticks every ten seconds, so the age claims no more than that.
 	if age := r.Session.Now.Sub(oldest); good > 0 && r.Mode != FileMode {
-		line += ", <" + model.Age(age.Truncate(10*time.Second)+10*time.Second) + " old"
+		line += ", <" + words.Age(age.Truncate(10*time.Second)+10*time.Second) + " old"
 	}
 	return text.Of(role, line+" ")
 }
@@ -184,11 +186,11 @@ func (r *Root) banners() (lines []text.Line) {
 	for _, trouble := range troubles[:min(len(troubles), mostTroubles)] {
 		message := trouble.Names() + ": "
 		if trouble.Stale > 0 {
-			message += model.Plural(trouble.Stale, "pool") + " stale, "
+			message += words.Plural(trouble.Stale, "pool") + " stale, "
 		}
-		message += "failing for " + model.Age(session.Now.Sub(trouble.Since))
+		message += "failing for " + words.Age(session.Now.Sub(trouble.Since))
 		if trouble.RetryAt.After(session.Now) {
-			message += ", retry in " + model.Age(trouble.RetryAt.Sub(session.Now))
+			message += ", retry in " + words.Age(trouble.RetryAt.Sub(session.Now))
 		}
 		wrapped := text.Wrap(text.Of(text.Warn, " ▲ "), text.Warn, message+": "+trouble.Problem, r.width)
 		lines = append(lines, wrapped[:min(len(wrapped), 3)]...)
@@ -249,10 +251,10 @@ func (r *Root) title() string {
 	case 1:
 		title += ": " + watched[0].Target() + " " + watched[0].Kind
 	default:
-		title += ": " + model.Plural(len(watched), "rollout")
+		title += ": " + words.Plural(len(watched), "rollout")
 	}
 	if total > 0 {
 		title += fmt.Sprintf(" %d/%d", done, total)
 	}
-	return model.Clean(title)
+	return safetext.Clean(title)
 }

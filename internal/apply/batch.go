@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers/wire"
 )
 
@@ -53,7 +54,7 @@ func selectionOf(intent model.BatchIntent) string {
 	for _, pool := range intent.Pools {
 		keys.WriteString(string(pool.Key))
 	}
-	return fmt.Sprintf("%s (%08x)", model.Plural(len(intent.Pools), "marked pool"), crc32.ChecksumIEEE([]byte(keys.String())))
+	return fmt.Sprintf("%s (%08x)", words.Plural(len(intent.Pools), "marked pool"), crc32.ChecksumIEEE([]byte(keys.String())))
 }
 
 // readAgain reads pools that were marked on a screen, and skips those that cannot be read.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -62,7 +63,7 @@ func (p *pipeline) checkVersion(ctx context.Context, plan *model.Plan) {
 		plan.Add(model.Unchecked, model.KeyVersion, "cannot tell whether the provider offers %s", version)
 	case !slices.Contains(offered, version):
 		newest := offered[:min(len(offered), mostNamed)]
-		plan.Refuse(model.KeyVersion, "%s is not offered for this pool; use %s", version, model.Either(newest))
+		plan.Refuse(model.KeyVersion, "%s is not offered for this pool; use %s", version, words.Either(newest))
 	}
 }
 
@@ -103,7 +104,7 @@ func (p *pipeline) enforceStrict(plans ...*model.Plan) {
 			plan.Refuse("", "--strict allows no danger, and %s", danger.Message)
 		}
 		if !plan.Pods.Checked {
-			plan.Refuse("", "--strict needs the pods to be checked, and %s", model.FirstFew(plan.Pods.Unchecked, 3))
+			plan.Refuse("", "--strict needs the pods to be checked, and %s", words.FirstFew(plan.Pods.Unchecked, 3))
 		}
 	}
 }

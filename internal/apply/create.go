@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -48,7 +49,7 @@ func (p *pipeline) draftCreate(ctx context.Context, intent model.CreateIntent) (
 		}
 		different, absent := unlistedMismatches(existing, plan.Diff)
 		if differences := slices.Concat(mismatches(existing, plan.Diff), different, absent); len(differences) > 0 {
-			plan.Refuse("name", "%s already exists, and %s; choose another name, or use `pooldeck set` to change it", existing, model.FirstFew(differences, 3))
+			plan.Refuse("name", "%s already exists, and %s; choose another name, or use `pooldeck set` to change it", existing, words.FirstFew(differences, 3))
 		} else if existing.State == model.Stopping {
 			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // recheckFollowUp prepares a step that follows a create. It needs the ID that the provider gave the pool.
@@ -17,7 +18,7 @@ func (r *run) recheckFollowUp(ctx context.Context, step model.Step) (model.Step,
 	}
 	r.pool = fresh
 	if theirs, _ := unlistedMismatches(fresh, step.Diff); len(theirs) > 0 {
-		return step, stopf(model.Conflict, "someone else changed the new pool: %s", model.FirstFew(theirs, 3))
+		return step, stopf(model.Conflict, "someone else changed the new pool: %s", words.FirstFew(theirs, 3))
 	}
 	step.Request.Path = strings.Replace(step.Request.Path, "/"+model.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
 	return step, nil
@@ -42,11 +43,11 @@ func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
 	}
 	// Some fields of a create are input-only, so one that a reply lacks is no proof of a fault.
 	if i == 0 && len(absent) > 0 {
-		r.write.Message = "the provider does not show all that was sent: " + model.FirstFew(absent, 3)
+		r.write.Message = "the provider does not show all that was sent: " + words.FirstFew(absent, 3)
 		absent = nil
 	}
 	if faults := append(different, absent...); len(faults) > 0 {
-		return stopf(model.Different, "the operation succeeded, but %s", model.FirstFew(faults, 3))
+		return stopf(model.Different, "the operation succeeded, but %s", words.FirstFew(faults, 3))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/policy"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -55,7 +56,7 @@ func (p *pipeline) nameNodes(ctx context.Context, plan *model.Plan) {
 		names = append(names, node.Name)
 	}
 	if len(names) > 0 {
-		plan.Add(model.Note, "", "nodes that will go: %s", model.FirstFew(names, mostNamed))
+		plan.Add(model.Note, "", "nodes that will go: %s", words.FirstFew(names, mostNamed))
 	}
 }
 

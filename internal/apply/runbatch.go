@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers/crash"
 )
 
@@ -184,7 +185,7 @@ func (r *batchRun) tally() string {
 			changing = append(changing, address.Short())
 		}
 	}
-	text := fmt.Sprintf("%d of %s changed", done, model.Plural(len(r.batch.Plans()), "pool"))
+	text := fmt.Sprintf("%d of %s changed", done, words.Plural(len(r.batch.Plans()), "pool"))
 	if len(changing) > 0 {
 		text += "; the change continues on " + strings.Join(changing, ", ")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // readyNodes prefers the node list, because a pool's own count can include nodes that never joined.
@@ -32,7 +33,7 @@ func (s *Service) soak(ctx context.Context, canary model.Canary, length time.Dur
 	if err != nil {
 		return err
 	}
-	progress(model.Progress{Pool: canary.Pool, Text: "soaking for " + model.Span(length)})
+	progress(model.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
 	start := time.Now()
 	var verdict error
 	err = s.until(ctx, func(ctx context.Context) (bool, error) {
@@ -70,6 +71,6 @@ func (s *Service) keptNodes(ctx context.Context, pool *model.Pool, expected int)
 	case !ready.Known:
 		return errUncounted
 	default:
-		return fmt.Errorf("it has %s ready, down from %d", model.Plural(ready.N, "node"), expected)
+		return fmt.Errorf("it has %s ready, down from %d", words.Plural(ready.N, "node"), expected)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/providers"
 )
 
@@ -60,9 +61,9 @@ func ownChanges(pool *model.Pool, entry model.Write, step model.StepRecord) ([]m
 	case model.CreatePlan:
 		return nil, fmt.Errorf("it was creating the pool; mend the cause, or delete %s and create it again", pool.Short())
 	case model.DeletePlan:
-		return nil, fmt.Errorf("it was deleting the pool; run `%s` again", model.ShellCommand("pooldeck", "delete", pool.String()))
+		return nil, fmt.Errorf("it was deleting the pool; run `%s` again", safetext.ShellCommand("pooldeck", "delete", pool.String()))
 	case model.SteerPlan:
-		return nil, fmt.Errorf("it was a %s; run `%s` again", entry.Verb, model.ShellCommand("pooldeck", "rollout", string(entry.Verb), pool.String()))
+		return nil, fmt.Errorf("it was a %s; run `%s` again", entry.Verb, safetext.ShellCommand("pooldeck", "rollout", string(entry.Verb), pool.String()))
 	}
 	for _, diff := range step.Changes {
 		if changedByOthers(pool, diff) {

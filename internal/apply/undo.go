@@ -11,6 +11,7 @@ import (
 	"pooldeck/internal/inventory"
 	"pooldeck/internal/journal"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -136,7 +137,7 @@ func isReplaced(err error) bool {
 
 func provenance(entry model.Write) string {
 	return fmt.Sprintf("reverses entry %s, made by %s on %s (%s ago)", entry.ID, entry.User,
-		entry.Time.Local().Format("2006-01-02 15:04:05 MST"), model.Age(time.Since(entry.Time)))
+		entry.Time.Local().Format("2006-01-02 15:04:05 MST"), words.Age(time.Since(entry.Time)))
 }
 
 // draftUndo drafts the reverse of one pool's entry.

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/output"
-	"pooldeck/model"
 	"pooldeck/model/audit"
+	"pooldeck/model/safetext"
 )
 
 type auditRecord struct {
@@ -54,7 +54,7 @@ func (a *app) printAudit(report audit.Report, format output.Format) {
 			for _, edit := range finding.Fix {
 				args = append(args, edit.Args()...)
 			}
-			record.Fix = model.ShellCommand(args...)
+			record.Fix = safetext.ShellCommand(args...)
 		}
 		if finding.Resume {
 			record.Fix = finding.Pool.ResumeCommand()

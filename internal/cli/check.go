@@ -16,6 +16,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/snapshot"
+	"pooldeck/model/words"
 )
 
 type checkRecord struct {
@@ -211,7 +212,7 @@ func setCapacity(machine *kubelet.Machine, name, text string) error {
 		machine.PodCIDRMask, err = parseCapacityCount(strings.TrimPrefix(text, "/"), longestMask)
 	default:
 		names := []string{"cpu", "memory", "ephemeral-storage", "numaNodes", "podCIDRMaskSize"}
-		return fmt.Errorf("unknown resource %q%s", name, model.Suggest(name, names, "use "+model.Either(names)))
+		return fmt.Errorf("unknown resource %q%s", name, words.Suggest(name, names, "use "+words.Either(names)))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -75,7 +76,7 @@ func (w *writer) ruleOutOtherClusters(ctx context.Context, address model.Address
 	for _, pool := range inventory.Matching(address.Name, fleet.Pools) {
 		clustersWithPool = append(clustersWithPool, pool.Cluster)
 	}
-	if nearest := model.Nearest(address.Cluster, clustersWithPool); nearest != "" {
+	if nearest := words.Nearest(address.Cluster, clustersWithPool); nearest != "" {
 		return fmt.Errorf("did you mean cluster %s?", nearest)
 	}
 	if !fleet.Complete() {

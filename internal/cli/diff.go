@@ -14,6 +14,7 @@ import (
 	"pooldeck/internal/textfile"
 	"pooldeck/model"
 	"pooldeck/model/compare"
+	"pooldeck/model/words"
 	"pooldeck/providers/saved"
 )
 
@@ -94,7 +95,7 @@ func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
 	for _, cluster := range clusters {
 		homes := clustersCalled(cluster, f.listed.Pools)
 		if len(homes) != 1 {
-			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER", cluster, model.Plural(len(homes), "cluster"))
+			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER", cluster, words.Plural(len(homes), "cluster"))
 		}
 		for _, pool := range f.listed.Pools {
 			if !pool.Beside(homes[0]) {

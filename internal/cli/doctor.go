@@ -12,6 +12,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 	"pooldeck/providers/wire"
 )
 
@@ -59,7 +60,7 @@ func (a *app) printPolicies(policies []policy.Policy, fleet *model.Fleet) {
 		for _, pool := range rule.Match.Filter(slices.Concat(fleet.Pools, fleet.Hidden, fleet.Duplicates)) {
 			matched[pool.Key] = true
 		}
-		a.out.Linef("policy %q: matches %s", rule.Match.Text, model.Plural(len(matched), "pool"))
+		a.out.Linef("policy %q: matches %s", rule.Match.Text, words.Plural(len(matched), "pool"))
 	}
 	for _, problem := range policy.Misspelt(policies, fleet) {
 		a.out.Linef("warning: %s", problem)
@@ -73,7 +74,7 @@ func (a *app) printPolicies(policies []policy.Policy, fleet *model.Fleet) {
 }
 
 func (a *app) printSource(source model.SourceStatus, schema *model.Schema) {
-	a.out.Linef("%s: %s, %s", source.ID, source.Health(), model.Plural(source.Pools, "pool"))
+	a.out.Linef("%s: %s, %s", source.ID, source.Health(), words.Plural(source.Pools, "pool"))
 	var rows [][]string
 	for _, fact := range source.Facts(schema) {
 		rows = append(rows, []string{"  " + fact.Key, fact.Text})

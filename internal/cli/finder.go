@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/providers"
 )
 
@@ -114,7 +115,7 @@ func (a *app) commandWith(suffix, address string) string {
 			break
 		}
 	}
-	return model.ShellCommand(append([]string{"pooldeck"}, args...)...)
+	return safetext.ShellCommand(append([]string{"pooldeck"}, args...)...)
 }
 
 // unreadable reports whether a failure lies with the source rather than with what was asked of it.

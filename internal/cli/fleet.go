@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 )
 
 const (
@@ -62,7 +63,7 @@ func (a *app) sayHidden(fleet *model.Fleet, match query.Query) {
 		names = append(names, pool.Short())
 	}
 	if len(names) > 0 {
-		a.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", model.Plural(len(names), "pool"), model.FirstFew(names, 5))
+		a.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", words.Plural(len(names), "pool"), words.FirstFew(names, 5))
 	}
 }
 
@@ -83,7 +84,7 @@ func (a *app) reportLeftOut(fleet *model.Fleet, match query.Query) error {
 		}
 	}
 	for _, reason := range reasons {
-		a.err.Linef("skipped %s: %s", model.FirstFew(skipped[reason], 20), reason)
+		a.err.Linef("skipped %s: %s", words.FirstFew(skipped[reason], 20), reason)
 	}
 	return ending
 }

@@ -18,6 +18,7 @@ import (
 	"pooldeck/model/compare"
 	"pooldeck/model/query"
 	"pooldeck/model/snapshot"
+	"pooldeck/model/words"
 )
 
 // viewChoice is the flags that shape a list.
@@ -32,7 +33,7 @@ func viewFlags(cmd *cobra.Command) *viewChoice {
 	flags.StringVar(&choice.name, "view", "", "start from the view with this `NAME` in the configuration")
 	flags.StringSliceVar(&choice.spec.Columns, "columns", nil, "show this `LIST` of fields and setting keys")
 	flags.StringVar(&choice.spec.Sort, "sort", "", "sort by `FIELD`; -FIELD is descending")
-	flags.StringVar(&choice.spec.Group, "group", "", "group by `FIELD`, with totals: "+model.Either(query.Groupings))
+	flags.StringVar(&choice.spec.Group, "group", "", "group by `FIELD`, with totals: "+words.Either(query.Groupings))
 	return choice
 }
 
@@ -40,7 +41,7 @@ func viewFlags(cmd *cobra.Command) *viewChoice {
 func (c *viewChoice) resolve(w *world, terms, columns []string) (query.View, error) {
 	base, ok := w.config.Views[c.name]
 	if !ok && c.name != "" {
-		return base, fmt.Errorf("there is no view %q%s", c.name, model.Suggest(c.name, slices.Sorted(maps.Keys(w.config.Views)), "`pooldeck config` shows how to name one"))
+		return base, fmt.Errorf("there is no view %q%s", c.name, words.Suggest(c.name, slices.Sorted(maps.Keys(w.config.Views)), "`pooldeck config` shows how to name one"))
 	}
 	spec := c.spec
 	spec.Query, spec.Group = strings.Join(append([]string{base.Query.Text}, terms...), " "), cmp.Or(spec.Group, base.Group)

@@ -12,6 +12,7 @@ import (
 	"pooldeck/internal/glyph"
 	"pooldeck/internal/output"
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // meter shows progress: one redrawn line on a terminal that can redraw, and a plain line for each change elsewhere.
@@ -67,10 +68,10 @@ func gauge(operation *model.Operation) string {
 		text = strings.Repeat("█", done) + strings.Repeat("░", width-done) + " "
 	}
 	if elapsed, known := operation.Elapsed(time.Now()); known {
-		text += model.Age(elapsed) + " "
+		text += words.Age(elapsed) + " "
 	}
 	if left, known := operation.Remaining(time.Now()); known {
-		text += "(~" + model.Age(left) + " left) "
+		text += "(~" + words.Age(left) + " left) "
 	}
 	return text
 }

@@ -16,7 +16,7 @@ import (
 	"pooldeck/internal/cli"
 	"pooldeck/internal/sandbox"
 	"pooldeck/keymap"
-	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/ui"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/screen"
@@ -181,7 +181,7 @@ func checkFrame(t *testing.T, view tea.View, size [2]int) {
 	}
 	for _, line := range append(lines, "") {
 		withoutColours := colours.ReplaceAllString(line, "")
-		if ansi.StringWidth(line) > size[0] || strings.ContainsFunc(withoutColours+view.WindowTitle, model.Unsafe) {
+		if ansi.StringWidth(line) > size[0] || strings.ContainsFunc(withoutColours+view.WindowTitle, safetext.Unsafe) {
 			t.Fatalf("at %v: a line is %d wide, or holds a control character: %q", size, ansi.StringWidth(line), line)
 		}
 	}

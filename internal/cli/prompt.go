@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 func (a *app) agrees(ctx context.Context, question string) bool {
@@ -21,7 +22,7 @@ func (a *app) ask(ctx context.Context, question string) string {
 	if input == nil || discardInput(input) != nil {
 		return ""
 	}
-	a.err.Raw(model.Clean(question))
+	a.err.Raw(safetext.Clean(question))
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(input).ReadString('\n') // an unfinished line is still the answer

@@ -16,6 +16,7 @@ import (
 
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 func TestListShowsEveryPoolOfEveryProvider(t *testing.T) {
@@ -139,7 +140,7 @@ func TestCloudTextStaysText(t *testing.T) {
 	for _, args := range [][]string{{"list"}, {"list", "-o", "json"}, {"list", "-o", "yaml"}, {"list", "-o", "wide"}, {"get", id}, {"get", id, "-o", "raw"},
 		{"diff", id, ackWeb}, {"set", id, "labels.note=x", "--yes", "--wait", "--show-requests"}, {"history"}, {"history", "-o", "json"}, {"undo", "--dry-run"}, {"__complete", "get", ""}} {
 		result := c.run(args...)
-		if i := strings.IndexFunc(result.out+result.err, func(r rune) bool { return r != '\n' && model.Unsafe(r) }); i >= 0 {
+		if i := strings.IndexFunc(result.out+result.err, func(r rune) bool { return r != '\n' && safetext.Unsafe(r) }); i >= 0 {
 			t.Errorf("pooldeck %q sends the terminal %q", args, (result.out + result.err)[i:i+4])
 		}
 	}

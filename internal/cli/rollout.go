@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 func (a *app) rolloutCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, verb := cmd.Context(), model.Verb(args[0])
 		if !slices.Contains(model.Verbs, verb) {
-			return fmt.Errorf("cannot %q a rollout; use %s", verb, model.Either(model.Verbs))
+			return fmt.Errorf("cannot %q a rollout; use %s", verb, words.Either(model.Verbs))
 		}
 		w, err := a.newWriter(ctx, flags)
 		if err != nil {

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"pooldeck/internal/output"
-	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // The exit statuses.
@@ -185,7 +185,7 @@ type formatFlag struct {
 
 func outputFlag(cmd *cobra.Command, allowed ...output.Format) *formatFlag {
 	flag := &formatFlag{allowed[0], allowed}
-	cmd.Flags().VarP(flag, "output", "o", "print as "+model.Either(allowed))
+	cmd.Flags().VarP(flag, "output", "o", "print as "+words.Either(allowed))
 	var names []string
 	for _, format := range allowed {
 		names = append(names, string(format))
@@ -199,7 +199,7 @@ func (*formatFlag) Type() string     { return "FORMAT" }
 
 func (f *formatFlag) Set(text string) error {
 	if f.Format = output.Format(strings.ToLower(text)); !slices.Contains(f.allowed, f.Format) {
-		return fmt.Errorf("use %s", model.Either(f.allowed))
+		return fmt.Errorf("use %s", words.Either(f.allowed))
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 	"pooldeck/providers/ack"
 	acksignin "pooldeck/providers/ack/signin"
@@ -62,7 +63,7 @@ func providerNames() []string {
 func schemaOf(name string) (*model.Schema, error) {
 	i := slices.Index(providerNames(), name)
 	if i < 0 {
-		return nil, fmt.Errorf("there is no provider %q%s", name, model.Suggest(name, providerNames(), "use "+model.Either(providerNames())))
+		return nil, fmt.Errorf("there is no provider %q%s", name, words.Suggest(name, providerNames(), "use "+words.Either(providerNames())))
 	}
 	return Schemas()[i], nil
 }

@@ -20,6 +20,7 @@ import (
 	"pooldeck/model/audit"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 	"pooldeck/providers/poll"
 )
 
@@ -232,7 +233,7 @@ func (c *Config) readKeys(n *node) error {
 	lines := map[keymap.Action]*node{}
 	err := n.entries(func(name, value *node) error {
 		if !slices.Contains(keymap.Actions(), name.Value) {
-			return name.errorf("there is no action %q%s", name.Value, model.Suggest(name.Value, keymap.Actions(), "docs/keys.md lists them"))
+			return name.errorf("there is no action %q%s", name.Value, words.Suggest(name.Value, keymap.Actions(), "docs/keys.md lists them"))
 		}
 		var keys []string
 		if err := each(func(key *node) error { keys = append(keys, key.Value); return nil })(value); err != nil {

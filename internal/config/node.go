@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // node is a YAML node that reports errors by line.
@@ -75,7 +76,7 @@ func (n *node) fields(readers map[string]reader) error {
 			return read(value)
 		}
 		known := slices.Sorted(maps.Keys(readers))
-		return key.errorf("unknown key %q%s", key.Value, model.Suggest(key.Value, known, "use "+model.Either(known)))
+		return key.errorf("unknown key %q%s", key.Value, words.Suggest(key.Value, known, "use "+words.Either(known)))
 	})
 }
 
@@ -142,6 +143,6 @@ func choice[S ~string](target *S, choices []S) reader {
 				return nil
 			}
 		}
-		return n.errorf("%q is not allowed%s", n.Value, model.Suggest(n.Value, names, "use "+model.Either(names)))
+		return n.errorf("%q is not allowed%s", n.Value, words.Suggest(n.Value, names, "use "+words.Either(names)))
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/sandbox"
-	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 const hostileText = "a\u202eb\nsize: 0\x1b[2J\u0085\u2028\x7f"
@@ -40,7 +40,7 @@ func TestCloudTextIsInertInTheEditorsFile(t *testing.T) {
 	seen, err := os.ReadFile(filepath.Join(w.folder, "seen"))
 	w.must(err)
 	for line := range strings.SplitSeq(string(seen), "\n") {
-		if strings.ContainsFunc(line, model.Unsafe) || strings.HasPrefix(line, "size: 0") {
+		if strings.ContainsFunc(line, safetext.Unsafe) || strings.HasPrefix(line, "size: 0") {
 			t.Errorf("the editor got the line %q", line)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 // Converter replaces pooldeck's symbols in finished text, and leaves those in users' data alone.
@@ -25,7 +26,7 @@ func NewConverter(data []string) *Converter {
 	for _, value := range data {
 		// A value that is only a symbol cannot be told from pooldeck's own.
 		if strings.ContainsFunc(value, Known) && hasWord(value) {
-			kept = append(kept, model.Clean(value))
+			kept = append(kept, safetext.Clean(value))
 		}
 	}
 	// A replacer prefers its earlier pairs, so the longest value comes first and the symbols last.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -50,7 +51,7 @@ func Pick(text string, pools []*model.Pool) (*model.Pool, error) {
 	}
 	missing := &Missing{Text: text, Candidates: matches, Neighbours: pools}
 	if len(matches) == 0 {
-		missing.Advice = model.Suggest(text, suffixes(pools, 1+strings.Count(text, "/")), "`pooldeck list` shows what there is")
+		missing.Advice = words.Suggest(text, suffixes(pools, 1+strings.Count(text, "/")), "`pooldeck list` shows what there is")
 	}
 	return nil, missing
 }

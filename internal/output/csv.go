@@ -8,6 +8,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/safetext"
 )
 
 // CSVColumns give each count a column of its own: a spreadsheet reads 9/12 and 3-30 as dates.
@@ -18,7 +19,7 @@ var CSVColumns = []string{"id", "provider", "scope", "location", "cluster", "nam
 var misread = regexp.MustCompile(`^[\s\p{Z}]*[-=+@＝＋－＠]|^\d+[-/:]\d+([-/:]\d+)?$|^0\d+$|^\d+\.\d*0$|^\d+[eE]\d+$|^\d{12,}$`)
 
 func spreadsheetText(text string) string {
-	if text = model.Clean(text); misread.MatchString(text) {
+	if text = safetext.Clean(text); misread.MatchString(text) {
 		return "'" + text
 	}
 	return text

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"pooldeck/internal/glyph"
-	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/model/snapshot"
 )
 
@@ -26,11 +26,11 @@ type Printer struct {
 }
 
 // Printable makes text safe for one line, in symbols that the terminal has.
-func (p *Printer) Printable(text string) string { return p.ASCII.Text(model.Clean(text)) }
+func (p *Printer) Printable(text string) string { return p.ASCII.Text(safetext.Clean(text)) }
 
 func (p *Printer) cell(text string) string {
 	if p.ASCII != nil && p.DataTables {
-		return glyph.Data(model.Clean(text))
+		return glyph.Data(safetext.Clean(text))
 	}
 	return p.Printable(text)
 }
@@ -114,5 +114,5 @@ func (p *Printer) Value(format Format, value any) {
 	if format == YAML {
 		text = snapshot.YAML(text)
 	}
-	p.Raw(EscapeControls(text))
+	p.Raw(safetext.EscapeControls(text))
 }

@@ -10,6 +10,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 )
 
 // Severity is how soon a finding needs attention.
@@ -56,21 +57,21 @@ type Report struct {
 
 // Summary says in a line what was looked at and what was not.
 func (r Report) Summary() string {
-	text := fmt.Sprintf("%s in %s audited", model.Plural(len(r.Findings), "finding"), model.Plural(r.Audited, "pool"))
+	text := fmt.Sprintf("%s in %s audited", words.Plural(len(r.Findings), "finding"), words.Plural(r.Audited, "pool"))
 	if r.Silenced > 0 {
 		text += fmt.Sprintf(", %d silenced", r.Silenced)
 	}
 	if r.NotAudited > 0 {
-		text += fmt.Sprintf("; %s not audited", model.Plural(r.NotAudited, "stale pool"))
+		text += fmt.Sprintf("; %s not audited", words.Plural(r.NotAudited, "stale pool"))
 	}
 	if r.Unread > 0 {
-		text += fmt.Sprintf("; %s could not be read, so its pools are not audited", model.Plural(r.Unread, "source"))
+		text += fmt.Sprintf("; %s could not be read, so its pools are not audited", words.Plural(r.Unread, "source"))
 	}
 	if r.Undecided > 0 {
-		text += fmt.Sprintf("; %s skipped, as the query rests on an unknown value", model.Plural(r.Undecided, "pool"))
+		text += fmt.Sprintf("; %s skipped, as the query rests on an unknown value", words.Plural(r.Undecided, "pool"))
 	}
 	if r.RolloutsUnread > 0 {
-		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited", model.Plural(r.RolloutsUnread, "source"))
+		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited", words.Plural(r.RolloutsUnread, "source"))
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // poolRules each look at one pool. A check that finds nothing leaves Reason empty.
@@ -39,7 +40,7 @@ func failedNodes(pool *model.Pool) Finding {
 	if pool.Failed.N == 0 {
 		return Finding{}
 	}
-	return Finding{Severity: Warning, Reason: model.Plural(pool.Failed.N, "node") + " failed"}
+	return Finding{Severity: Warning, Reason: words.Plural(pool.Failed.N, "node") + " failed"}
 }
 
 func rolloutUnfinished(pool *model.Pool) Finding {
@@ -70,7 +71,7 @@ func outsideLimits(pool *model.Pool) Finding {
 	if !ok || pool.Changing() || low <= size && size <= high {
 		return Finding{}
 	}
-	finding := Finding{Severity: Warning, Reason: fmt.Sprintf("has %s, outside its limits of %d-%d", model.Plural(size, "node"), low, high)}
+	finding := Finding{Severity: Warning, Reason: fmt.Sprintf("has %s, outside its limits of %d-%d", words.Plural(size, "node"), low, high)}
 	if size > high {
 		finding.Fix = set(model.KeyMax, model.Number(size))
 	}

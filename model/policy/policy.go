@@ -8,6 +8,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 )
 
 // Deletion is what a delete does to the pools that a policy matches.
@@ -75,5 +76,5 @@ func suggestion(unused []string, pools []*model.Pool) string {
 		names = append(names, pool.Scope, pool.Location, pool.Cluster, pool.Name)
 	}
 	slices.Sort(names)
-	return model.Suggest(unused[0], slices.Compact(names), advice)
+	return words.Suggest(unused[0], slices.Compact(names), advice)
 }

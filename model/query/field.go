@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // Cell is one field of one pool.
@@ -102,11 +103,11 @@ var synonyms = map[string]string{"pool": "name", "cloud": "provider", "project":
 
 // Field finds a field by any of its spellings. A misspelt one is an error, not an empty column.
 func (c *Catalog) Field(name string) (Field, error) {
-	folded := model.Fold(name)
+	folded := words.Fold(name)
 	if key, ok := synonyms[folded]; ok {
-		folded = model.Fold(key)
+		folded = words.Fold(key)
 	}
-	if i := slices.IndexFunc(c.builtIn, func(f Field) bool { return model.Fold(f.Key) == folded }); i >= 0 {
+	if i := slices.IndexFunc(c.builtIn, func(f Field) bool { return words.Fold(f.Key) == folded }); i >= 0 {
 		return c.builtIn[i], nil
 	}
 	return c.setting(name)
@@ -162,7 +163,7 @@ func (c *Catalog) setting(name string) (Field, error) {
 		}
 	}
 	if field.Key == "" {
-		return Field{}, fmt.Errorf("there is no field or setting %q%s", name, model.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
+		return Field{}, fmt.Errorf("there is no field or setting %q%s", name, words.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
 	}
 	if field.Key == model.KeyVersion || field.Key == model.KeySize {
 		field.Title = strings.ToUpper(field.Key)
@@ -255,7 +256,7 @@ func machineCell(pool *model.Pool) Cell {
 	if pool.Machine.CPUMillis == 0 {
 		return Cell{Applies: true, Unknown: true}
 	}
-	return text(model.Millis(pool.Machine.CPUMillis) + " CPU " + model.Bytes(pool.Machine.MemoryBytes))
+	return text(words.Millis(pool.Machine.CPUMillis) + " CPU " + words.Bytes(pool.Machine.MemoryBytes))
 }
 
 func resourceField(prefix string, resource model.Resource, reserved bool) Field {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 func glob(pattern string) *regexp.Regexp {
@@ -83,7 +84,7 @@ func (f Field) checkChoice(value string) error {
 	if len(f.Choices) == 0 || slices.ContainsFunc(f.Choices, isValue) {
 		return nil
 	}
-	return fmt.Errorf("%s is never %q%s", f.Key, value, model.Suggest(value, f.Choices, "use "+model.Either(f.Choices)))
+	return fmt.Errorf("%s is never %q%s", f.Key, value, words.Suggest(value, f.Choices, "use "+words.Either(f.Choices)))
 }
 
 // addressEquals takes a part of the address by any of its spellings: a region for a zone, an ID for a name.

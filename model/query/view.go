@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // DefaultColumns are those of the fleet list, and WideColumns those of `-o wide`.
@@ -55,7 +56,7 @@ func (c *Catalog) View(spec ViewSpec) (view View, err error) {
 		view.Sort, view.Descending = &field, descending
 	}
 	if view.Group = strings.ToLower(spec.Group); view.Group != "" && !slices.Contains(Groupings, view.Group) {
-		return view, fmt.Errorf("cannot group by %q; use %s", spec.Group, model.Either(Groupings))
+		return view, fmt.Errorf("cannot group by %q; use %s", spec.Group, words.Either(Groupings))
 	}
 	return view, nil
 }
@@ -130,8 +131,8 @@ type Group struct {
 
 // Totals says in a line what the group holds.
 func (g Group) Totals() string {
-	text := fmt.Sprintf("%s, %s nodes, %s CPU, %s memory", model.Plural(len(g.Pools), "pool"),
-		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }), g.CPUMillis.Show(model.Millis), g.Memory.Show(model.Bytes))
+	text := fmt.Sprintf("%s, %s nodes, %s CPU, %s memory", words.Plural(len(g.Pools), "pool"),
+		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }), g.CPUMillis.Show(words.Millis), g.Memory.Show(words.Bytes))
 	if missing := max(g.CPUMillis.Missing, g.Memory.Missing); missing > 0 {
 		text += fmt.Sprintf(" (incomplete: %d unknown)", missing)
 	}

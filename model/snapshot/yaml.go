@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 )
 
 // YAML rewrites JSON as YAML with the same keys in the same order.
@@ -49,7 +51,7 @@ func textNode(text string) *yaml.Node {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	scalar := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	// Double quotes escape what a terminal would act on, and keep YAML 1.1 readers from seeing a boolean.
-	if _, err := model.ParseBool(text); err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN") || strings.ContainsFunc(text, model.Unsafe) {
+	if _, err := model.ParseBool(text); err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN") || strings.ContainsFunc(text, safetext.Unsafe) {
 		scalar.Style = yaml.DoubleQuotedStyle
 	}
 	return scalar
@@ -116,7 +118,7 @@ func Describe(text string) (Description, error) {
 			}
 		default:
 			if !slices.Contains(recordFields, key.Value) {
-				return Description{}, fmt.Errorf("line %d: unknown key %q%s", key.Line, key.Value, model.Suggest(key.Value, recordFields, "settings go under `settings:`"))
+				return Description{}, fmt.Errorf("line %d: unknown key %q%s", key.Line, key.Value, words.Suggest(key.Value, recordFields, "settings go under `settings:`"))
 			}
 		}
 	}

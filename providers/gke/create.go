@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
 )
@@ -84,7 +85,7 @@ func agreeWithTemplate(draft *model.Draft) {
 	for _, keys := range [][2]string{{model.KeySize, keySizePerZone}, {model.KeyMin, keyMinPerZone}, {model.KeyMax, keyMaxPerZone}} {
 		total, each := template.Count(keys[0]), template.Count(keys[1])
 		if total.Known && each.Known && template.Get(keyZones).Set && total.N != each.N*zones && !draft.Asked(keys[0]) && !draft.Asked(keys[1]) {
-			draft.Refuse(keys[0], "%s is %d but %s is %d in %s; remove the one that you did not mean", keys[0], total.N, keys[1], each.N, model.Plural(zones, "zone"))
+			draft.Refuse(keys[0], "%s is %d but %s is %d in %s; remove the one that you did not mean", keys[0], total.N, keys[1], each.N, words.Plural(zones, "zone"))
 		}
 	}
 }

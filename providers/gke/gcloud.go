@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/providers/google"
 )
 
@@ -70,7 +71,7 @@ func command(draft *model.Draft, call string) string {
 		if !ok {
 			return ""
 		}
-		return "printf %s " + model.ShellCommand(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
+		return "printf %s " + safetext.ShellCommand(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
 	default:
 		return ""
 	}

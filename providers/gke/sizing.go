@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/providers/google"
 )
 
@@ -19,13 +20,13 @@ func perZone(draft *model.Draft, key, zoneKey string, zones int) {
 		below := total / zones * zones
 		draft.Refuse(key, "%s=%d does not divide by the pool's %d zones; use %d or %d", key, total, zones, below, below+zones)
 	default:
-		draft.Derive(zoneKey, model.Number(total/zones), fmt.Sprintf("%d x %s", total/zones, model.Plural(zones, "zone")))
+		draft.Derive(zoneKey, model.Number(total/zones), fmt.Sprintf("%d x %s", total/zones, words.Plural(zones, "zone")))
 	}
 }
 
 func whole(draft *model.Draft, key, zoneKey string, zones int) {
 	if each := draft.Values.Count(zoneKey); each.Known && zones > 0 {
-		draft.Derive(key, model.Number(each.N*zones), fmt.Sprintf("%d x %s", each.N, model.Plural(zones, "zone")))
+		draft.Derive(key, model.Number(each.N*zones), fmt.Sprintf("%d x %s", each.N, words.Plural(zones, "zone")))
 	}
 }
 
@@ -34,7 +35,7 @@ func reconcile(draft *model.Draft, key, zoneKey string, zones int) {
 	switch {
 	case draft.Asked(key) && draft.Asked(zoneKey):
 		if draft.Values.Count(key).N != draft.Values.Count(zoneKey).N*zones {
-			draft.Refuse(key, "%s and %s disagree over %s; give only one", key, zoneKey, model.Plural(zones, "zone"))
+			draft.Refuse(key, "%s and %s disagree over %s; give only one", key, zoneKey, words.Plural(zones, "zone"))
 		}
 	case draft.Asked(key) && (draft.Changed(key) || draft.Kind == model.CreatePlan):
 		perZone(draft, key, zoneKey, zones)
@@ -176,5 +177,5 @@ func evenOut(draft *model.Draft, each int) string {
 	}
 	draft.Shrink(size, size-removed)
 	return fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %v now, and each is set to %d.",
-		model.Plural(removed, "node"), added, size, size+added-removed, draft.Pool.Uneven, each)
+		words.Plural(removed, "node"), added, size, size+added-removed, draft.Pool.Uneven, each)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/providers/wire"
 )
 
@@ -38,7 +39,7 @@ func Trial(request model.Request) *model.Request {
 
 // Gcloud is a gcloud command about a pool, quoted for a shell.
 func Gcloud(pool *model.Pool, args ...string) string {
-	return model.ShellCommand(slices.Concat([]string{"gcloud", "container"}, args,
+	return safetext.ShellCommand(slices.Concat([]string{"gcloud", "container"}, args,
 		[]string{"--location=" + pool.Location, "--project=" + pool.Scope})...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/compare"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -78,7 +79,7 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	}
 	last := min(s.first+max((width-keyWidth)/narrowest, 1), len(s.pools))
 	cellWidth := min((width-keyWidth)/(last-s.first), 44)
-	title := text.Of(text.Heading, " Compare").Add(text.Plain, "  "+model.Plural(len(s.rows), map[bool]string{true: "setting", false: "difference"}[s.all]))
+	title := text.Of(text.Heading, " Compare").Add(text.Plain, "  "+words.Plural(len(s.rows), map[bool]string{true: "setting", false: "difference"}[s.all]))
 	if last-s.first < len(s.pools) {
 		title = title.Add(text.Accent, fmt.Sprintf("  pools %d-%d of %d; %s and %s move", s.first+1, last, len(s.pools),
 			s.session.Keys.Key(keymap.PrevTab), s.session.Keys.Key(keymap.NextTab)))

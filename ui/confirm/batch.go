@@ -5,6 +5,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -47,7 +48,7 @@ func (*Batch) Hints() []keymap.Action {
 // Draw lists each pool with how far it has come.
 func (b *Batch) Draw(width, height int) (block text.Block) {
 	run := b.run
-	block.Add(text.Of(text.Heading, " Batch").Add(text.Plain, fmt.Sprintf("  %d of %s finished", len(run.Results), model.Plural(len(run.Review.Pools), "pool"))))
+	block.Add(text.Of(text.Heading, " Batch").Add(text.Plain, fmt.Sprintf("  %d of %s finished", len(run.Results), words.Plural(len(run.Review.Pools), "pool"))))
 	var lines []text.Line
 	switch ended := run.Ended; {
 	case ended == nil:

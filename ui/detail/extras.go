@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/snapshot"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -73,7 +74,7 @@ func (p *Pane) nodeLines(width int) []text.Line {
 	case nodes.at.IsZero():
 		return []text.Line{text.Of(text.Dim, "Reading…")}
 	}
-	lines := []text.Line{text.Of(text.Dim, model.Plural(len(nodes.value), "node")+", read "+nodes.at.Format(time.TimeOnly))}
+	lines := []text.Line{text.Of(text.Dim, words.Plural(len(nodes.value), "node")+", read "+nodes.at.Format(time.TimeOnly))}
 	for _, node := range nodes.value {
 		status := text.Of(text.Good, "● "+node.Status)
 		if !node.Ready {

@@ -8,6 +8,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -32,7 +33,7 @@ func (p *Pane) overviewLines(width int) []text.Line {
 	}
 	lines := []text.Line{state}
 	if stale, ok := p.session.Fleet.Stale[pool.Key]; ok {
-		lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Stale: read "+model.Age(now.Sub(stale.Read))+" ago. "+stale.Cause, width)...)
+		lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Stale: read "+words.Age(now.Sub(stale.Read))+" ago. "+stale.Cause, width)...)
 	}
 	for _, message := range pool.Messages {
 		_, role := widget.Look(pool.State)
@@ -75,7 +76,7 @@ func summary(pool *model.Pool) []model.Entry {
 	}
 	machine := []string{pool.Settings.Get(model.KeyMachineType).Text}
 	if pool.Machine.CPUMillis > 0 {
-		machine = append(machine, model.Millis(pool.Machine.CPUMillis)+" CPU "+model.Bytes(pool.Machine.MemoryBytes))
+		machine = append(machine, words.Millis(pool.Machine.CPUMillis)+" CPU "+words.Bytes(pool.Machine.MemoryBytes))
 	}
 	return []model.Entry{{Key: "Nodes", Text: nodes}, {Key: "Version", Text: version},
 		{Key: "Machine", Text: cmp.Or(strings.Trim(strings.Join(machine, ", "), ", "), "unknown")}, {Key: "In", Text: pool.Scope + "/" + pool.Location}}

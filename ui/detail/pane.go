@@ -8,6 +8,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -174,7 +175,7 @@ func (p *Pane) searchBar(width int) (block text.Block) {
 			found++
 		}
 	}
-	count := text.Of(text.Dim, model.Plural(found, "matching line")+" ")
+	count := text.Of(text.Dim, words.Plural(found, "matching line")+" ")
 	if p.search == nil {
 		block.Add(text.Of(text.Heading, " / ").Add(text.Strong, p.needle).Spread(count, width))
 		return block

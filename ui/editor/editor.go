@@ -9,10 +9,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pooldeck/internal/output"
 	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/safetext"
 	"pooldeck/model/snapshot"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/picker"
@@ -46,7 +46,7 @@ func (e *Editor) Close() { e.files.close() }
 
 // settingsText is a pool's settings as the editor gets them, with nothing that could act on a terminal.
 func settingsText(pool *model.Pool) string {
-	return output.EscapeControls(snapshot.Editable(pool.Schema, editable(pool)))
+	return safetext.EscapeControls(snapshot.Editable(pool.Schema, editable(pool)))
 }
 
 func editable(pool *model.Pool) model.Values {
@@ -57,7 +57,7 @@ func editable(pool *model.Pool) model.Values {
 func (e *Editor) Open(pool *model.Pool) {
 	current, resumed := e.drafts[pool.Key]
 	if !resumed {
-		current = draft{pool, "# " + model.Clean(pool.String()) + "\n# Change, add or delete lines; a deleted line unsets its key. You confirm before anything is sent.\n" +
+		current = draft{pool, "# " + safetext.Clean(pool.String()) + "\n# Change, add or delete lines; a deleted line unsets its key. You confirm before anything is sent.\n" +
 			"# An empty file cancels.\n" + settingsText(pool)}
 	}
 	e.launch(current, nil)
@@ -66,7 +66,7 @@ func (e *Editor) Open(pool *model.Pool) {
 func (e *Editor) launch(current draft, problem error) {
 	content := current.text
 	if _, kept := e.drafts[current.pool.Key]; problem != nil {
-		content = mistake + model.Clean(problem.Error()) + "\n" + content
+		content = mistake + safetext.Clean(problem.Error()) + "\n" + content
 	} else if kept {
 		content = mistake + "This is your unsent draft; only what you changed in it will be sent. Empty the file to start from the pool as it is now.\n" + content
 	}

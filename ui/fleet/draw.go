@@ -8,6 +8,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -244,7 +245,7 @@ func (s *Screen) cell(column query.Field, pool *model.Pool) text.Line {
 func (s *Screen) state(pool *model.Pool) text.Line {
 	line := widget.State(pool)
 	if stale, ok := s.session.Fleet.Stale[pool.Key]; ok {
-		return line.As(text.Dim).Add(text.Warn, " stale "+model.Age(s.session.Now.Sub(stale.Read)))
+		return line.As(text.Dim).Add(text.Warn, " stale "+words.Age(s.session.Now.Sub(stale.Read)))
 	}
 	switch operation, active := s.session.Fleet.Active[pool.Key]; {
 	case operation.Status == model.Paused:

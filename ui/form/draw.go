@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -43,9 +44,9 @@ func (f *Form) Draw(width, height int) (block text.Block) {
 		return block
 	}
 	changes := len(slices.DeleteFunc(slices.Clone(f.fields), func(line *field) bool { return !line.changed() }))
-	status := text.Of(text.Accent, model.Plural(changes, "change")+" ")
+	status := text.Of(text.Accent, words.Plural(changes, "change")+" ")
 	if f.closing {
-		block.Add(text.Of(text.Alarm, " Press "+f.session.Keys.Key(keymap.CloseForm)+" again to throw away "+model.Plural(changes, "change")+". "))
+		block.Add(text.Of(text.Alarm, " Press "+f.session.Keys.Key(keymap.CloseForm)+" again to throw away "+words.Plural(changes, "change")+". "))
 	} else {
 		block.Add(text.Of(text.Heading, " "+f.title).Spread(status, width))
 	}
@@ -203,7 +204,7 @@ func (f *Form) help(width int) []text.Line {
 	row := line.row
 	facts := []string{row.Kind.String()}
 	if options := choices(line); len(options) > 0 {
-		facts = []string{model.Either(options)}
+		facts = []string{words.Either(options)}
 	}
 	if row.Range != nil {
 		facts = []string{row.Range.String()}

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
@@ -74,7 +75,7 @@ func Create(session *screen.Session, like *model.Pool) {
 
 func target(pools []*model.Pool) string {
 	if len(pools) > 1 {
-		return model.Plural(len(pools), "marked pool")
+		return words.Plural(len(pools), "marked pool")
 	}
 	return pools[0].String()
 }
@@ -144,7 +145,7 @@ func (f *Form) preview() {
 		}
 	}
 	if len(f.pools) > 1 && len(change.Edits) > 0 {
-		f.tally = "Shown for " + f.plan.Pool.Short() + "; " + model.Counted(refused).String() + " of " + model.Plural(len(previewed), "pool") + " would be skipped."
+		f.tally = "Shown for " + f.plan.Pool.Short() + "; " + model.Counted(refused).String() + " of " + words.Plural(len(previewed), "pool") + " would be skipped."
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -84,8 +85,8 @@ func (s *Screen) matching() []model.Write {
 	}
 	if s.descriptions == nil {
 		for _, write := range s.all {
-			words := []string{write.ID, write.Target, write.Standing(), write.Summary(), write.User, write.Message}
-			s.descriptions = append(s.descriptions, strings.Join(words, " "))
+			parts := []string{write.ID, write.Target, write.Standing(), write.Summary(), write.User, write.Message}
+			s.descriptions = append(s.descriptions, strings.Join(parts, " "))
 		}
 	}
 	var matching []model.Write
@@ -164,7 +165,7 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 		if write.Batch != "" {
 			target = "  " + target
 		}
-		block.Add(s.cursor.Row(i, text.Of(text.Dim, model.Age(s.session.Now.Sub(write.Time))).Fit(7).Join(text.Of(role, write.Standing()).Fit(17),
+		block.Add(s.cursor.Row(i, text.Of(text.Dim, words.Age(s.session.Now.Sub(write.Time))).Fit(7).Join(text.Of(role, write.Standing()).Fit(17),
 			text.Of(text.Strong, target).Fit(min(width/3, 34))).Add(text.Plain, " "+write.Summary()), width))
 	}
 	block.Fill(room)

@@ -13,6 +13,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/audit"
 	"pooldeck/model/query"
+	"pooldeck/model/safetext"
 	"pooldeck/ui/text"
 )
 
@@ -152,7 +153,7 @@ func (s *Session) Alert(message string) {
 func (s *Session) Announce(message string) {
 	const longest = 200
 	// tea.Notify stays silent unless it recognises the terminal, which over SSH it seldom can.
-	s.Do(tea.Raw("\a" + ansi.Notify("pooldeck: "+ansi.Truncate(model.Clean(message), longest, "..."))))
+	s.Do(tea.Raw("\a" + ansi.Notify("pooldeck: "+ansi.Truncate(safetext.Clean(message), longest, "..."))))
 }
 
 // Copy uses OSC 52, which reaches the operator's own clipboard over SSH.

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -118,10 +119,10 @@ func (s *Screen) line(source model.SourceStatus, width int) text.Line {
 		health = text.Of(text.Dim, "○ "+source.Health())
 	}
 	if !source.Loaded.IsZero() {
-		age = "read " + model.Age(s.session.Now.Sub(source.Loaded)) + " ago"
+		age = "read " + words.Age(s.session.Now.Sub(source.Loaded)) + " ago"
 	}
 	if source.RetryAt.After(s.session.Now) {
-		age += ", retry in " + model.Age(source.RetryAt.Sub(s.session.Now))
+		age += ", retry in " + words.Age(source.RetryAt.Sub(s.session.Now))
 	}
-	return text.Of(text.Strong, source.ID.String()).Fit(min(width/3+2, 40)).Join(health.Fit(17), text.Of(text.Plain, model.Plural(source.Pools, "pool")).Fit(11)).Add(text.Dim, age)
+	return text.Of(text.Strong, source.ID.String()).Fit(min(width/3+2, 40)).Join(health.Fit(17), text.Of(text.Plain, words.Plural(source.Pools, "pool")).Fit(11)).Add(text.Dim, age)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"pooldeck/model"
+	"pooldeck/model/safetext"
 )
 
 // Role is what a piece of text is. The theme decides how that looks.
@@ -60,7 +60,7 @@ func (l Line) Add(role Role, text string) Line {
 	if text == "" {
 		return l
 	}
-	text = model.Clean(text)
+	text = safetext.Clean(text)
 	return append(l[:len(l):len(l)], Span{Text: text, Role: role, width: Width(text)})
 }
 
@@ -175,7 +175,7 @@ func Wrap(prefix Line, role Role, text string, width int) []Line {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	room := max(width-prefix.Width(), 8)
-	if text = model.Clean(text); Width(text) <= room {
+	if text = safetext.Clean(text); Width(text) <= room {
 		return []Line{prefix.Add(role, text)}
 	}
 	var lines []Line

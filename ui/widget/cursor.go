@@ -3,7 +3,7 @@ package widget
 
 import (
 	"pooldeck/keymap"
-	"pooldeck/model"
+	"pooldeck/model/words"
 	"pooldeck/ui/text"
 )
 
@@ -89,7 +89,7 @@ func (s *Scroll) Window(lines []text.Line, height int) []text.Line {
 	end := min(s.Offset+s.height, s.count)
 	shown := append([]text.Line{}, lines[s.Offset:end]...)
 	if end < s.count && len(shown) > 1 {
-		shown[len(shown)-1] = text.Of(text.Accent, " ↓ "+model.Plural(s.count-end+1, "more line"))
+		shown[len(shown)-1] = text.Of(text.Accent, " ↓ "+words.Plural(s.count-end+1, "more line"))
 	}
 	return shown
 }

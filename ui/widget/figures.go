@@ -8,6 +8,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/words"
 	"pooldeck/ui/text"
 )
 
@@ -81,13 +82,13 @@ func Progress(operation model.Operation, width int) text.Line {
 func Timing(operation model.Operation, now time.Time) string {
 	var parts []string
 	if elapsed, known := operation.Elapsed(now); known {
-		parts = append(parts, model.Age(elapsed)+" elapsed")
+		parts = append(parts, words.Age(elapsed)+" elapsed")
 	}
 	if operation.InFlight() && operation.Total > 0 {
-		parts = append(parts, "no progress seen for "+model.Age(operation.Quiet(now)))
+		parts = append(parts, "no progress seen for "+words.Age(operation.Quiet(now)))
 	}
 	if left, known := operation.Remaining(now); known {
-		parts = append(parts, "~"+model.Age(left)+" left")
+		parts = append(parts, "~"+words.Age(left)+" left")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -1,10 +1,8 @@
-package output
+package safetext
 
 import (
 	"fmt"
 	"strings"
-
-	"pooldeck/model"
 )
 
 // EscapeControls rewrites the controls and direction overrides that the JSON and YAML encoders leave
@@ -13,7 +11,7 @@ func EscapeControls(encoded string) string {
 	var escaped strings.Builder
 	escaped.Grow(len(encoded))
 	for _, r := range encoded {
-		if r != '\n' && model.Unsafe(r) {
+		if r != '\n' && Unsafe(r) {
 			fmt.Fprintf(&escaped, `\u%04x`, r)
 		} else {
 			escaped.WriteRune(r)

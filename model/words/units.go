@@ -1,0 +1,49 @@
+package words
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Bytes writes a size as Kubernetes does, to about three figures.
+func Bytes(n int64) string {
+	value, unit := float64(n), ""
+	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti", "Pi"} {
+		if math.Abs(value) < 1024 {
+			break
+		}
+		value, unit = value/1024, larger
+	}
+	if math.Abs(value) >= 100 {
+		return fmt.Sprintf("%.0f%s", value, unit)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + unit
+}
+
+// Millis writes an amount of CPU as Kubernetes does.
+func Millis(n int64) string {
+	if n > -1000 && n < 1000 && n != 0 {
+		return strconv.FormatInt(n, 10) + "m"
+	}
+	return strconv.FormatFloat(float64(n)/1000, 'f', -1, 64)
+}
+
+// Age writes a duration in its largest units.
+func Age(d time.Duration) string {
+	seconds := int(max(d, 0).Seconds())
+	switch {
+	case seconds < 60:
+		return fmt.Sprintf("%ds", seconds)
+	case seconds < 3600:
+		return fmt.Sprintf("%dm", seconds/60)
+	case seconds < 48*3600:
+		return fmt.Sprintf("%dh%02dm", seconds/3600, seconds%3600/60)
+	}
+	return fmt.Sprintf("%dd", seconds/86400)
+}
+
+// Span writes a duration exactly, without the zero seconds of whole minutes.
+func Span(length time.Duration) string { return strings.Replace(length.String(), "m0s", "m", 1) }
