@@ -65,7 +65,7 @@ type Batch struct {
 }
 
 // CanaryGroup names the pools that one canary stands for: a change that restarts
-// an ACK kubelet proves nothing of the same change replacing GKE nodes.
+// kubelets on one cloud proves nothing of the same change replacing nodes on another.
 func (p *Plan) CanaryGroup() string { return p.Pool.Provider + ": " + p.Effect().String() }
 
 // Plans lists every plan in the order that they start.

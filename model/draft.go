@@ -35,7 +35,7 @@ func NewDraft(kind PlanKind, pool *Pool, change Change) *Draft {
 	for _, edit := range change.Edits {
 		ref, ok := pool.Schema.Lookup(strings.TrimSpace(edit.Key))
 		if !ok {
-			d.Refuse(edit.Key, "%v", pool.Schema.unknownKey(edit.Key))
+			d.Refuse(edit.Key, "%v", pool.Schema.UnknownKey(edit.Key))
 			continue
 		}
 		if err := d.resolve(ref, edit.Value); err != nil {
@@ -155,7 +155,7 @@ func (d *Draft) replace(ref Ref, value Value) error {
 		}
 		child, ok := d.Pool.Schema.Lookup(ref.Key + "." + name.Str)
 		if !ok || child.Whole() {
-			return d.Pool.Schema.unknownKey(ref.Key + "." + name.Str)
+			return d.Pool.Schema.UnknownKey(ref.Key + "." + name.Str)
 		}
 		if item.Type == gjson.JSON {
 			return fmt.Errorf("%s needs a single value, not a list or an object", name.Str)

@@ -37,9 +37,6 @@ func (r Result) Untouched() bool {
 	return r == NotSent || r == NoChange || r == Rejected || r == Conflict || r == Busy
 }
 
-// BatchEntry is the kind of a journal entry that holds the writes of one batch.
-const BatchEntry PlanKind = "batch"
-
 // StepRecord is what became of one step.
 type StepRecord struct {
 	Title     string `json:"title"`
@@ -131,15 +128,6 @@ func (w Write) Report() []string {
 	return lines
 }
 
-// Progress is news of a write under way.
-type Progress struct {
-	Pool      *Pool
-	Text      string
-	Operation *Operation
-	// Finished is set once for each pool of a batch.
-	Finished *Write
-}
-
 // Standing is the write's result, and whether it has been undone.
 func (w Write) Standing() string {
 	switch {
@@ -188,12 +176,12 @@ type CanaryRecord struct {
 }
 
 // Repeats reports whether the entry is a batch of the same change to the same selection.
-func (w Write) Repeats(selection string, change Change) bool {
+func (w Write) Repeats(selection string, edits []Edit, newNodesOnly bool) bool {
 	sorted := func(edits []Edit) []Edit {
 		return slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return strings.Compare(a.Key, b.Key) })
 	}
 	sameSelection := slices.Equal(strings.Fields(w.Target), strings.Fields(selection))
-	sameChange := slices.Equal(sorted(w.Edits), sorted(change.Edits)) && w.NewNodesOnly == change.NewNodesOnly
+	sameChange := slices.Equal(sorted(w.Edits), sorted(edits)) && w.NewNodesOnly == newNodesOnly
 	return w.Kind == BatchEntry && w.Undoes == "" && sameSelection && sameChange
 }
 

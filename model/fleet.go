@@ -2,10 +2,7 @@ package model
 
 import (
 	"slices"
-	"strings"
 	"time"
-
-	"pooldeck/model/words"
 )
 
 // SignIn says who a source is read as.
@@ -99,15 +96,6 @@ type Trouble struct {
 	Stale          int
 }
 
-// Names names the sources, or the first few.
-func (t Trouble) Names() string {
-	var names []string
-	for _, id := range t.Sources {
-		names = append(names, strings.TrimSuffix(id.String(), "/"+EveryScope))
-	}
-	return words.FirstFew(names, 3)
-}
-
 // Troubles groups the failing sources by cause.
 func (f *Fleet) Troubles() []Trouble {
 	var troubles []Trouble
@@ -125,33 +113,6 @@ func (f *Fleet) Troubles() []Trouble {
 	return troubles
 }
 
-// Health is a source's condition in a word or two.
-func (s SourceStatus) Health() string {
-	switch {
-	case s.NotInUse:
-		return "not in use"
-	case s.Loading():
-		return "loading"
-	case s.Problem != "" && s.Pools > s.Stale:
-		return "partly read"
-	case s.Problem != "":
-		return "cannot be read"
-	}
-	return "ok"
-}
-
-// Facts say who the source is read as and, if anything is amiss, what it lacks.
-func (s SourceStatus) Facts(schema *Schema) []Entry {
-	facts := []Entry{{"identity", s.SignIn.Identity}, {"from", s.SignIn.Origin}, {"problem", s.Problem}, {"missing", s.Caveat}}
-	if s.NotInUse {
-		facts = append(facts, Entry{"missing", "the project has not enabled the API"})
-	}
-	if s.NotInUse || s.Problem != "" || s.Caveat != "" {
-		facts = append(facts, Entry{"needs", schema.Needs})
-	}
-	return slices.DeleteFunc(facts, func(fact Entry) bool { return fact.Text == "" })
-}
-
 // Loading reports whether any source has yet to answer or fail.
 func (f *Fleet) Loading() bool {
 	return f.Connecting || slices.ContainsFunc(f.Sources, SourceStatus.Loading)
@@ -162,5 +123,5 @@ func (f *Fleet) Troubled(pool *Pool, now time.Time) bool {
 	if _, stale := f.Stale[pool.Key]; stale || pool.Troubled() {
 		return true
 	}
-	return pool.Reconciling && f.Active[pool.Key].Stall(now) != ""
+	return pool.Reconciling && f.Active[pool.Key].Stalled(now)
 }

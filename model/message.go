@@ -25,8 +25,8 @@ var labelledSecret = regexp.MustCompile(`(?i)((?:password|passwd|user[_-]?data|s
 	`(?:(\s*[=: ]\s*)(?:\\"(?s:.*?)(?:\\"|$)|"(?:\\.|[^"\\])*"?|'[^']*'?)|(=)\S+|(:\s*)\S*[\d#!$+/=]\S*)`)
 
 // SecretsIn lists the secrets that a pool's or a request's JSON holds, decoded too where they are base64.
-func (s *Schema) SecretsIn(raw string) []string {
-	_, secrets := s.redact(raw, nil)
+func (t *Table) SecretsIn(raw string) []string {
+	_, secrets := t.redact(raw, nil)
 	return withDecoded(secrets)
 }
 

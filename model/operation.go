@@ -1,11 +1,7 @@
 package model
 
 import (
-	"fmt"
-	"strings"
 	"time"
-
-	"pooldeck/model/words"
 )
 
 // Verb is a way to steer a rollout.
@@ -22,16 +18,6 @@ const (
 
 // Verbs lists every verb.
 var Verbs = []Verb{Pause, Resume, Cancel, Rollback, Complete}
-
-// Title is the verb at the start of a sentence.
-func (v Verb) Title() string {
-	return map[Verb]string{Pause: "Pause", Resume: "Resume", Cancel: "Cancel", Rollback: "Roll back", Complete: "Complete"}[v]
-}
-
-// Past says what became of a rollout that the verb was applied to.
-func (v Verb) Past() string {
-	return map[Verb]string{Pause: "paused", Resume: "resumed", Cancel: "cancelled", Rollback: "rolled back", Complete: "completed"}[v]
-}
 
 // Proceeds reports whether the verb leaves the pool on its way to RUNNING, rather than stopped halfway.
 func (v Verb) Proceeds() bool { return v != Pause && v != Cancel }
@@ -102,14 +88,6 @@ func (o Operation) Blocks(pool *Pool) bool {
 	return o.InFlight() && (o.Concerns(pool) || o.BlocksCluster && inCluster)
 }
 
-// Target names what the operation works on.
-func (o Operation) Target() string {
-	if o.PoolName == "" {
-		return o.ClusterName + " (cluster)"
-	}
-	return o.ClusterName + "/" + o.PoolName
-}
-
 // After carries what was observed of an earlier reading, which may be the zero value, into this one.
 func (o Operation) After(earlier Operation, now time.Time) Operation {
 	o.watch = earlier.watch
@@ -136,23 +114,21 @@ func (o Operation) Quiet(now time.Time) time.Duration {
 	return now.Sub(o.watch.moved)
 }
 
-// Stall says why the operation seems stuck, or "" when it does not.
-func (o Operation) Stall(now time.Time) string {
-	switch {
-	case o.Status != InProgress:
-		return ""
-	case o.Hindrance != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen):
-		return o.Hindrance
-	case o.Total > 0 && o.Done < o.Total && o.Quiet(now) > stallAfter:
-		return "no progress for " + words.Age(o.Quiet(now))
-	}
-	return ""
+// Waiting reports whether the provider's reason for waiting still holds.
+func (o Operation) Waiting() bool {
+	return o.Hindrance != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen)
+}
+
+// Stalled reports whether the operation seems stuck.
+func (o Operation) Stalled(now time.Time) bool {
+	standsStill := o.Total > 0 && o.Done < o.Total && o.Quiet(now) > stallAfter
+	return o.Status == InProgress && (o.Waiting() || standsStill)
 }
 
 // Remaining estimates the time left, once nodes have been seen to finish at a rate.
 func (o Operation) Remaining(now time.Time) (time.Duration, bool) {
 	nodes := o.Done - o.watch.firstStepDone
-	if o.Status != InProgress || o.watch.firstStep.IsZero() || nodes <= 0 || o.Stall(now) != "" {
+	if o.Status != InProgress || o.watch.firstStep.IsZero() || nodes <= 0 || o.Stalled(now) {
 		return 0, false
 	}
 	each := o.watch.moved.Sub(o.watch.firstStep) / time.Duration(nodes)
@@ -169,50 +145,4 @@ func (o Operation) Elapsed(now time.Time) (time.Duration, bool) {
 		now = o.Ended
 	}
 	return now.Sub(o.Started), !o.Started.IsZero() && !now.IsZero()
-}
-
-// Summary describes the operation in one line that changes only when it makes progress.
-func (o Operation) Summary(now time.Time) string {
-	parts := []string{strings.TrimSpace(o.Kind + " " + string(o.Status))}
-	if o.Stage != "" && o.InFlight() {
-		parts = append(parts, o.Stage)
-	}
-	if o.Total > 0 {
-		parts = append(parts, fmt.Sprintf("%d/%d nodes", o.Done, o.Total))
-	}
-	if o.FailedNodes > 0 {
-		parts = append(parts, fmt.Sprintf("%d failed", o.FailedNodes))
-	}
-	if stall := o.Stall(now); stall != "" {
-		parts = append(parts, "stalled: "+stall)
-	}
-	if o.Message != "" {
-		parts = append(parts, o.Message)
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Node is one machine of a pool.
-type Node struct {
-	Name, Status string
-	Ready        bool
-	Problem      string
-	Address      string
-}
-
-// Event is one line of a pool's timeline.
-type Event struct {
-	Time time.Time
-	Text string
-	// FromProvider tells the provider's own events from what pooldeck saw change.
-	FromProvider bool
-}
-
-// Obstacle names the operation as the reason that a write has to wait.
-func (o Operation) Obstacle() string {
-	where := "the pool"
-	if o.Place.Pool == "" {
-		where = "cluster " + o.ClusterName
-	}
-	return fmt.Sprintf("%s is busy with operation %s (%s)", where, o.ID, o.Kind)
 }

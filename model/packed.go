@@ -21,14 +21,14 @@ type packer struct {
 }
 
 // Pack keeps JSON without keeping the reply that it lay in.
-func (s *Schema) Pack(raw string) Packed {
+func (t *Table) Pack(raw string) Packed {
 	const worthPacking = 512
 	if len(raw) < worthPacking {
 		return Packed{data: strings.Clone(raw)}
 	}
-	s.packer.once.Do(func() { s.packer.dictionary = s2.MakeDict([]byte(raw), nil) })
+	t.packer.once.Do(func() { t.packer.dictionary = s2.MakeDict([]byte(raw), nil) })
 	//nolint:staticcheck // deprecated in favour of a newer format, which is of no use to data that never leaves the process
-	return Packed{string(s.packer.dictionary.Encode(nil, []byte(raw))), s.packer.dictionary}
+	return Packed{string(t.packer.dictionary.Encode(nil, []byte(raw))), t.packer.dictionary}
 }
 
 // Empty reports whether there is no JSON.

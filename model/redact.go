@@ -28,10 +28,10 @@ func isSecretName(name string) bool {
 }
 
 // Redact returns a pool's JSON without its secrets.
-func (s *Schema) Redact(raw string) string {
-	text, secrets := s.redact(raw, nil)
+func (t *Table) Redact(raw string) string {
+	text, secrets := t.redact(raw, nil)
 	if len(secrets) > 0 {
-		text, _ = s.redact(raw, withDecoded(secrets))
+		text, _ = t.redact(raw, withDecoded(secrets))
 	}
 	return text
 }
@@ -42,13 +42,13 @@ func isMessage(path []string) bool {
 }
 
 // redact also takes echoed out of the provider's messages.
-func (s *Schema) redact(raw string, echoed []string) (text string, secrets []string) {
+func (t *Table) redact(raw string, echoed []string) (text string, secrets []string) {
 	var out strings.Builder
 	var walk func(path []string, value gjson.Result, secret bool)
 	walk = func(path []string, value gjson.Result, secret bool) {
-		secret = secret || s.isSecret(path, value)
+		secret = secret || t.isSecret(path, value)
 		if value.Type != gjson.JSON {
-			// A switch among the secrets, such as GKE's disable-legacy-endpoints, hides nothing.
+			// A switch among the secrets hides nothing.
 			if secret && !slices.Contains([]string{"", "true", "false"}, strings.ToLower(value.String())) {
 				secrets = append(secrets, value.String())
 				out.WriteString(Quote(Redacted))
@@ -79,12 +79,8 @@ func (s *Schema) redact(raw string, echoed []string) (text string, secrets []str
 }
 
 // isSecret matches listed paths at any depth, so that a request that wraps a pool is covered too.
-func (s *Schema) isSecret(path []string, value gjson.Result) bool {
-	// ACK's node components take environment variables, where proxy passwords and tokens go.
-	if n := len(path); n >= 3 && path[n-3] == "envs" && path[n-1] == "value" {
-		return true
-	}
-	for _, listed := range s.Secrets {
+func (t *Table) isSecret(path []string, value gjson.Result) bool {
+	for _, listed := range t.Secrets {
 		if len(path) == 0 || !strings.HasSuffix(listed, "*") && !strings.HasSuffix(listed, path[len(path)-1]) {
 			continue // spares splitting the path for nearly every field
 		}

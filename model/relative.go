@@ -39,7 +39,7 @@ func (s *Setting) checkSign(text string) error {
 }
 
 // IsRelative reports whether an edit's result depends on the pool's present value, so that repeating it adds again.
-func (s *Schema) IsRelative(edit Edit) bool {
-	row := s.Row(strings.TrimSpace(edit.Key))
+func (t *Table) IsRelative(edit Edit) bool {
+	row := t.Row(strings.TrimSpace(edit.Key))
 	return row != nil && row.isRelative(strings.TrimSpace(edit.Value.Text))
 }

@@ -16,8 +16,8 @@ func LabelsRow(path string, shape Shape) Setting {
 }
 
 // TaintsRow is the row for Kubernetes node taints.
-func TaintsRow(path string, shape Shape, access Access) Setting {
-	return Setting{Key: KeyTaints, Path: path, Kind: Taint, Shape: shape, Access: access, Check: checkTaint,
+func TaintsRow(path string, access Access) Setting {
+	return Setting{Key: KeyTaints, Path: path, Kind: Taint, Shape: Taints, Access: access, Check: checkTaint,
 		Help: "Kubernetes taints on every node. A taint is identified by its key and effect."}
 }
 

@@ -36,11 +36,10 @@ type Shape int
 
 // The shapes.
 const (
-	Single       Shape = iota
-	Object             // {"KEY": VALUE}
-	Pairs              // [{"key": KEY, "value": VALUE}]
-	Taints             // pairs with an effect spelt as in Kubernetes
-	GoogleTaints       // pairs with an effect spelt NO_SCHEDULE
+	Single Shape = iota
+	Object       // {"KEY": VALUE}
+	Pairs        // [{"key": KEY, "value": VALUE}]
+	Taints       // pairs with an effect
 )
 
 // Access says when a setting can be given a value.
@@ -87,6 +86,8 @@ type Setting struct {
 	Codec *Codec
 	// Keys are the well-known keys of a map, offered in the form.
 	Keys []string
+	// TaintEffects is how the API spells NoSchedule, PreferNoSchedule and NoExecute, if not as Kubernetes does.
+	TaintEffects []string
 
 	Unit    string
 	Default string
@@ -96,11 +97,15 @@ type Setting struct {
 	ZeroIsUnset bool
 	// ServerFills marks a setting that the provider gives a value when it has none.
 	ServerFills bool
-	Required    bool // cannot be unset
-	Secret      bool
+	// Drifts marks a setting that the provider changes by itself, so that a write is not held to it.
+	Drifts   bool
+	Required bool // cannot be unset
+	Secret   bool
 
 	Range   *Range
 	Choices []string
+	// FileChoices are further choices that no edit may give, but that a new pool may take from a file.
+	FileChoices []string
 	// AnyCase marks choices that the provider itself spells in more than one letter case.
 	AnyCase bool
 	Check   func(key, text string) error

@@ -2,16 +2,12 @@ package model
 
 import (
 	"fmt"
-	"strconv"
 
 	"pooldeck/model/safetext"
 	"pooldeck/model/words"
 )
 
 const unknownShrink = "its size is unknown, so this may remove more than half of its nodes"
-
-// Number is a whole number as a value.
-func Number(n int) Value { return Is(strconv.Itoa(n)) }
 
 // CheckSizing holds size and autoscaling to the rules that every provider shares.
 // Limits must be multiples of unit.

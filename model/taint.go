@@ -13,10 +13,7 @@ import (
 // NoExecute is the taint effect that evicts running pods.
 const NoExecute = "NoExecute"
 
-var (
-	taintEffects       = []string{"NoSchedule", "PreferNoSchedule", NoExecute}
-	googleTaintEffects = []string{"NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"}
-)
+var taintEffects = []string{"NoSchedule", "PreferNoSchedule", NoExecute}
 
 // SplitTaints lists the VALUE:Effect items of one taint key.
 func SplitTaints(text string) []string {
@@ -70,9 +67,9 @@ func withTaint(taints, taint string) string {
 
 func (s *Setting) taintOf(item gjson.Result) string {
 	effect := item.Get("effect").String()
-	if i := slices.Index(googleTaintEffects, effect); i >= 0 {
+	if i := slices.Index(s.TaintEffects, effect); i >= 0 {
 		effect = taintEffects[i]
-	} else if effect == "" && s.Shape == Taints {
+	} else if effect == "" && s.TaintEffects == nil {
 		effect = taintEffects[0]
 	}
 	return item.Get("value").String() + ":" + effect
@@ -90,8 +87,8 @@ func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []s
 	}
 	for _, taint := range wanted {
 		text, effect := cutTaint(taint)
-		if i := slices.Index(taintEffects, effect); i >= 0 && s.Shape == GoogleTaints {
-			effect = googleTaintEffects[i]
+		if i := slices.Index(taintEffects, effect); i >= 0 && s.TaintEffects != nil {
+			effect = s.TaintEffects[i]
 		}
 		items = append(items, `{"key":`+Quote(key)+`,"value":`+Quote(text)+`,"effect":`+Quote(effect)+`}`)
 	}

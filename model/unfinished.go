@@ -1,12 +1,7 @@
 package model
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-
-	"pooldeck/model/safetext"
-	"pooldeck/model/words"
 )
 
 // OperationType is what an operation does to its pool, as far as that decides whether the pool is left half changed.
@@ -66,27 +61,4 @@ func UnfinishedIn(operations []Operation) map[Place]*Operation {
 		}
 	}
 	return unfinished
-}
-
-// Ending says how the operation stopped, with the provider's words.
-func (o Operation) Ending() string {
-	text := fmt.Sprintf("operation %s %s", o.ID, o.Status)
-	if o.Message != "" {
-		text += ": " + strings.TrimSuffix(o.Message, ".")
-	}
-	return text
-}
-
-// DescribeUnfinished says what stopped and how far it had come.
-func (o Operation) DescribeUnfinished() string {
-	text := "the rollout (" + o.Kind + ") is unfinished"
-	if o.Total > 0 {
-		text += fmt.Sprintf(" at %d of %s", o.Done, words.Plural(o.Total, "node"))
-	}
-	return text + "; " + o.Ending()
-}
-
-// ResumeCommand is the command that finishes the pool's unfinished rollout.
-func (p *Pool) ResumeCommand() string {
-	return safetext.ShellCommand("pooldeck", "rollout", string(Resume), p.String())
 }

@@ -11,50 +11,28 @@ import (
 // RawPrefix marks a key that is a path in the API's JSON, not a row of the settings table.
 const RawPrefix = "raw:"
 
-// Saved is what one of pooldeck's own files says of a pool besides its settings.
-type Saved struct {
-	// Unlisted is the result of UnlistedJSON, or "" when the file was written before pooldeck kept that.
-	Unlisted string
-	// Origin is the pool that a file for create was printed from. Parts that the file does not give are empty.
-	Origin Address
-}
-
-// UnlistedJSON is the pool's settings that the table has no row for. It is "" when they are unknown.
-func (p *Pool) UnlistedJSON() string {
-	switch {
-	case !p.Raw.Empty():
-		return p.Schema.UnlistedJSON(p.Raw.JSON())
-	case p.Saved != nil:
-		return p.Saved.Unlisted
-	}
-	return ""
-}
-
-// Unlisted is UnlistedJSON as flat keys. Known is false for a pool from a snapshot that lacks them.
-func (p *Pool) Unlisted() (values Values, known bool) {
-	unlisted := p.UnlistedJSON()
-	return p.Schema.flatten(unlisted), unlisted != ""
-}
-
 // Unlisted is UnlistedJSON as flat keys.
-func (s *Schema) Unlisted(raw string) Values { return s.flatten(s.UnlistedJSON(raw)) }
+func (t *Table) Unlisted(raw string) Values { return t.flatten(t.UnlistedJSON(raw)) }
 
 // UnlistedJSON is a pool's JSON, redacted, without what the table describes and without the provider's bookkeeping.
-func (s *Schema) UnlistedJSON(raw string) string {
-	rules := bookkeepingOf[s.Provider]
-	unlisted, _ := appendUnlisted(make([]byte, 0, len(raw)/2), gjson.Parse(raw), s.paths, rules.tree)
-	return s.Redact(rules.dropDerived(string(unlisted), raw))
+func (t *Table) UnlistedJSON(raw string) string {
+	kept, _ := appendUnlisted(make([]byte, 0, len(raw)/2), gjson.Parse(raw), t.paths, t.ignored)
+	unlisted := string(kept)
+	if t.Bookkeeping.DropDerived != nil {
+		unlisted = t.Bookkeeping.DropDerived(unlisted, raw)
+	}
+	return t.Redact(unlisted)
 }
 
 // SavedUnlisted brings a file's unlisted JSON up to date with the table, and redacts what someone has typed into it.
-func (s *Schema) SavedUnlisted(saved string) string {
-	unlisted, _ := appendUnlisted(nil, gjson.Parse(saved), s.paths, bookkeepingOf[s.Provider].tree)
-	return s.Redact(string(unlisted))
+func (t *Table) SavedUnlisted(saved string) string {
+	unlisted, _ := appendUnlisted(nil, gjson.Parse(saved), t.paths, t.ignored)
+	return t.Redact(string(unlisted))
 }
 
 // ReadStated is Read for a part of a pool's JSON, in which an absent field implies nothing.
-func (s *Schema) ReadStated(part string) Values {
-	return NewValues(s.paths.read(gjson.Parse(part), nil))
+func (t *Table) ReadStated(part string) Values {
+	return NewValues(t.paths.read(gjson.Parse(part), nil))
 }
 
 // appendUnlisted writes an object without the paths at which either tree ends.
@@ -98,9 +76,9 @@ func (n *pathNode) child(name string) *pathNode {
 
 func (n *pathNode) endsPath() bool { return n != nil && n.row != nil }
 
-// flatten gives each value a key of its own. Empty values count as absent, because ACK spells out what was never set.
-func (s *Schema) flatten(unlisted string) Values {
-	repeats := bookkeepingOf[s.Provider].repeats
+// flatten gives each value a key of its own. Empty values count as absent, because some APIs spell out what was never set.
+func (t *Table) flatten(unlisted string) Values {
+	repeats := t.Bookkeeping.Repeats
 	var entries []Entry
 	var walk func(path string, value gjson.Result)
 	walk = func(path string, value gjson.Result) {
@@ -124,7 +102,7 @@ func (s *Schema) flatten(unlisted string) Values {
 	return NewValues(entries)
 }
 
-// canonical is the same text for every spelling of a value. Google writes = as \u003d, and a saved file may not.
+// canonical is the same text for every spelling of a value. An API may write = as \u003d, and a saved file may not.
 func canonical(value gjson.Result) string {
 	if !value.IsArray() {
 		return value.String()

@@ -59,7 +59,7 @@ func asSource(like *model.Pool, target model.Address, cluster *model.Cluster) *m
 		return &source
 	}
 	source.Parent, source.Place.Cluster = cluster, cluster.ID
-	if origin := like.Saved.Origin; namesAnotherCluster(origin, target) {
+	if origin := like.Saved.Origin; namesAnotherCluster(like.Schema, origin, target) {
 		source.Parent, source.Place.Cluster = &model.Cluster{Name: origin.Cluster}, ""
 	}
 	return &source
@@ -72,10 +72,10 @@ func orEmptyObject(object string) string {
 	return object
 }
 
-func namesAnotherCluster(origin, target model.Address) bool {
+func namesAnotherCluster(schema *model.Schema, origin, target model.Address) bool {
 	differs := func(stated, actual string) bool { return stated != "" && stated != model.Unnamed && stated != actual }
 	// A project's number and its ID cannot be told to be two projects.
-	sameForm := model.IsProjectNumber(origin.Scope) == model.IsProjectNumber(target.Scope)
+	sameForm := schema.IsScopeNumber(origin.Scope) == schema.IsScopeNumber(target.Scope)
 	return differs(origin.Cluster, target.Cluster) || differs(origin.Location, target.Location) ||
 		sameForm && differs(origin.Scope, target.Scope)
 }

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,12 +24,12 @@ func Describe(schema *model.Schema, settings []model.Edit, saved model.Saved) (*
 			edits = append(edits, edit)
 		case ref.Row.Secret && text == model.Redacted:
 			hidden = append(hidden, ref.Key)
-		case ref.Row.Secret, ref.Key == "machine.imageType" && model.IsCustomImageType(text):
+		case ref.Row.Secret, slices.Contains(ref.Row.FileChoices, strings.ToUpper(text)):
 			// No edit may give these values, but a pool can be made with them.
 			raw = model.Put(raw, ref.Row.Path, model.Quote(text))
 		case ref.Row.Kind == model.JSON && gjson.Valid(text) && strings.Contains(text, model.Redacted):
 			raw = model.Put(raw, ref.Row.Path, text) // PlanCreate takes the placeholders out and names them
-		case text == "0" && (ref.Row.Implied == "0" || ref.Key == "upgrade.maxUnavailable"):
+		case text == "0" && (ref.Row.Implied == "0" || ref.Row.ZeroIsUnset):
 			// Replies say 0 for a limit that was never set, and a request may not.
 		case ref.Row.Access != model.ReadOnly:
 			edits = append(edits, edit)

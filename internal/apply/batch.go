@@ -20,7 +20,9 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent model.BatchIntent) (*
 		return nil, err
 	}
 	batch := &model.Batch{Selection: selectionOf(intent), Change: p.withOptions(intent.Change), Skipped: intent.Skipped}
-	isSameBatch := func(entry model.Write) bool { return entry.Repeats(batch.Selection, batch.Change) }
+	isSameBatch := func(entry model.Write) bool {
+		return entry.Repeats(batch.Selection, batch.Change.Edits, batch.Change.NewNodesOnly)
+	}
 	// A rerun of a query on the very setting that it changes finds no pools, and has nothing left to do.
 	if len(intent.Pools)+len(intent.Skipped) == 0 && !slices.ContainsFunc(history, isSameBatch) {
 		return nil, fmt.Errorf("no pool matches %q; `pooldeck list` shows what there is", intent.Query)

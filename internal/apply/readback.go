@@ -17,7 +17,8 @@ func mismatches(pool *model.Pool, diffs []model.Diff) []string {
 	for _, diff := range diffs {
 		is := pool.Settings.Get(diff.Key)
 		unknown := !is.Set && (isCount(diff.Key) || diff.Key == model.KeyVersion)
-		drifts := isCount(diff.Key) && pool.Autoscaled() || diff.Key == "initialNodeCount"
+		row := pool.Schema.Row(diff.Key)
+		drifts := isCount(diff.Key) && pool.Autoscaled() || row != nil && row.Drifts
 		if !unknown && !drifts && !strings.HasPrefix(diff.Key, model.RawPrefix) && !pool.Schema.Holds(diff.Key, diff.New, is) {
 			found = append(found, fmt.Sprintf("%s is %s, not %s", diff.Key, is, diff.New))
 		}

@@ -88,7 +88,7 @@ func autoRepairOff(pool *model.Pool) Finding {
 }
 
 func versionSkew(pool *model.Pool) Finding {
-	const supported = 2 // GKE's limit; one behind is the normal state between two upgrades
+	supported := pool.Schema.VersionSkew
 	behind, known := model.MinorsBehind(pool.Version(), pool.Parent.Version)
 	switch {
 	case !known || behind >= 0 && behind < supported:

@@ -29,7 +29,7 @@ func Identify(saved []*model.Pool, now *model.Fleet) ([]*model.Pool, error) {
 		if len(candidates) == 1 {
 			reading := *old
 			reading.Key, reading.Address = candidates[0].Key, candidates[0].Address
-			reading.Name = old.Name // an ACK pool may have been renamed
+			reading.Name = old.Name // the pool may have been renamed
 			identified[i] = &reading
 		}
 	}
@@ -56,7 +56,7 @@ func MayHold(source model.SourceID, pool *model.Pool) bool {
 	if source.Scope == pool.Scope || source.Scope == model.EveryScope {
 		return true
 	}
-	// Google's own output may name a project by its number, and ACK's names no account.
-	vague := pool.Scope == model.Unnamed || model.IsProjectNumber(pool.Scope) && !model.IsProjectNumber(source.Scope)
+	// A provider's own output may give the scope by its number, or not at all.
+	vague := pool.Scope == model.Unnamed || pool.Schema.IsScopeNumber(pool.Scope) && !pool.Schema.IsScopeNumber(source.Scope)
 	return vague && !pool.Raw.Empty()
 }

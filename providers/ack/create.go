@@ -22,8 +22,8 @@ var poolName = regexp.MustCompile(`^[\p{L}\d][-\p{L}\d]*$`)
 // Template drops what is output-only, what ACK added itself, and secrets that ACK returns masked.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 	raw := model.Drop(schema.WithoutBookkeeping(pool.Raw.JSON()), "scaling_group.login_password")
-	raw = model.WithoutKubeletVersion(raw)
-	for _, path := range schema.Secrets {
+	raw = withoutKubeletVersion(raw)
+	for _, path := range base64Secrets {
 		if _, err := base64.StdEncoding.DecodeString(gjson.Get(raw, path).Str); err != nil {
 			raw = model.Drop(raw, path)
 		}

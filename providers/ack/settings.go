@@ -28,15 +28,23 @@ const (
 	mostNodes   = 2000
 )
 
-var schema = model.NewSchema(model.Schema{
+var schema = &model.Schema{
 	Provider: Name, Title: "ACK", Kubelet: kubelet.ACK, ListsNodes: true,
-	Needs:   "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
-	Verbs:   []model.Verb{model.Pause, model.Resume, model.Cancel},
-	Secrets: []string{"scaling_group.login_password", "kubernetes_config.user_data", "kubernetes_config.pre_user_data"},
+	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
+	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},
+	VersionSkew: 2, EarlyRows: earlyRows, Table: table,
+}
+
+// base64Secrets are the secrets besides the variables of node components, where proxy passwords and tokens go.
+var base64Secrets = []string{"scaling_group.login_password", "kubernetes_config.user_data", "kubernetes_config.pre_user_data"}
+
+var table = model.NewTable(model.Table{
+	Bookkeeping: bookkeeping,
+	Secrets:     append([]string{"envs.*.value"}, base64Secrets...),
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callSize, model.Resized, model.SizingRows(0, mostNodes)...),
 		model.Rows(model.GroupMachine, callTemplate, model.NewNodesOnly, []model.Setting{
-			{Key: model.KeyVersion, Kind: model.Version, Required: true, Call: callVersion, Effect: model.KubeletRestart, Help: "Version of the kubelet. The only target is the cluster's version."},
+			{Key: model.KeyVersion, Kind: model.Version, Check: model.FullVersion("1.33.3-aliyun.1"), Required: true, Call: callVersion, Effect: model.KubeletRestart, Help: "Version of the kubelet. The only target is the cluster's version."},
 			{Key: model.KeyMachineType, Aliases: []model.Alias{{Key: "machine.types"}, {Key: "instanceTypes"}}, Path: "scaling_group.instance_types", Codec: commaList, Check: checkInstanceTypes, Required: true, Help: "ECS instance types, separated by commas, the preferred one first."},
 			{Key: model.KeyDiskSize, Path: "scaling_group.system_disk_size", Kind: model.Int, Unit: "GiB", Required: true, Range: &model.Range{Min: 20, Max: 2048}, Help: "System disk size."},
 			{Key: "machine.diskType", Path: "scaling_group.system_disk_category", Required: true, Help: "System disk category, such as cloud_essd."},
@@ -53,7 +61,7 @@ var schema = model.NewSchema(model.Schema{
 			{Key: "machine.preUserData", Path: "kubernetes_config.pre_user_data", Secret: true, Access: model.ReadOnly, Help: "Script run before a node joins. It is never shown; --like copies it."},
 		}...),
 		model.Rows(model.GroupLabels, callLabels, model.InPlace, model.LabelsRow("kubernetes_config.labels", model.Pairs),
-			model.TaintsRow("kubernetes_config.taints", model.Taints, model.Editable),
+			model.TaintsRow("kubernetes_config.taints", model.Editable),
 			model.Setting{Key: "tags", Path: "scaling_group.tags", Shape: model.Pairs, Access: model.CreateOnly, Help: "ECS tags on the instances."}),
 		model.Rows(model.GroupManagement, callManagement, model.NoEffect, []model.Setting{
 			{Key: keyManaged, Path: "management.enable", Kind: model.Bool, Implied: "false", Help: "Whether ACK manages the pool. The settings below need it."},
@@ -61,7 +69,7 @@ var schema = model.NewSchema(model.Schema{
 			{Key: keyAutoUpgrade, Path: "management.auto_upgrade", Kind: model.Bool, Implied: "false", Help: "Whether ACK upgrades the nodes."},
 			{Key: keyAutoFix, Path: "management.auto_vul_fix", Kind: model.Bool, Implied: "false", Help: "Whether ACK patches vulnerabilities."},
 			{Key: "upgrade.maxSurge", Path: "management.upgrade_config.surge", Kind: model.Int, Unit: "nodes", Implied: "0", Range: &model.Range{Min: 0, Max: 1000}, Help: "Extra nodes during a managed upgrade."},
-			{Key: "upgrade.maxUnavailable", Path: "management.upgrade_config.max_unavailable", Kind: model.Int, Unit: "nodes", Required: true, Range: &model.Range{Min: 1, Max: 1000}, Help: "Nodes that may be down during a managed upgrade."},
+			{Key: "upgrade.maxUnavailable", Path: "management.upgrade_config.max_unavailable", Kind: model.Int, Unit: "nodes", Required: true, ZeroIsUnset: true, Range: &model.Range{Min: 1, Max: 1000}, Help: "Nodes that may be down during a managed upgrade."},
 		}...),
 		model.Rows(model.GroupNetwork, callTemplate, model.NewNodesOnly, []model.Setting{
 			{Key: keyVSwitches, Aliases: []model.Alias{{Key: "vswitchIds"}}, Path: "scaling_group.vswitch_ids", Kind: model.List, Access: model.CreateOnly, Help: "vSwitches of the nodes."},

@@ -25,7 +25,7 @@ var ownedByGKE = []string{
 func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
 	raw := model.Drop(schema.WithoutBookkeeping(pool.Raw.JSON()), "autoscaling.autoprovisioned")
 	// GKE picks its own image for the version, and takes nodeImageConfig only for a custom one.
-	if model.HasStockImage(raw) {
+	if hasStockImage(raw) {
 		raw = model.Drop(raw, imagePath)
 	}
 	// A copy shares its source's pod range. Only a file can ask for a new one.
@@ -65,7 +65,7 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 	draft.Machine = describeMachine(draft.Machine, draft.Values)
 
 	body := model.Drop(draft.Patched(), "autoscaling")
-	if draft.Changed(keyImageType) && !model.IsCustomImageType(draft.Values.Get(keyImageType).Text) {
+	if draft.Changed(keyImageType) && !isCustomImageType(draft.Values.Get(keyImageType).Text) {
 		body = model.Drop(body, imagePath)
 	}
 	if draft.Values.Is(model.KeyAutoscaling) {

@@ -36,11 +36,16 @@ const (
 
 var nodeCount = &model.Range{Min: 0, Max: mostNodes}
 
-var schema = model.NewSchema(model.Schema{
+var schema = &model.Schema{
 	Provider: "gke", Title: "GKE", Kubelet: kubelet.GKE, ListsNodes: true,
-	Needs:   "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
-	Verbs:   []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
-	Secrets: []string{"config.metadata.*", "header.*.value", "customNodeInit.initScript.args"},
+	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
+	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
+	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
+}
+
+var table = model.NewTable(model.Table{
+	Bookkeeping: bookkeeping,
+	Secrets:     []string{"config.metadata.*", "header.*.value", "customNodeInit.initScript.args"},
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callSize, model.Resized, model.SizingRows(0, mostNodes)[0],
 			model.Setting{Key: keySizePerZone, Kind: model.Int, Unit: "nodes", Required: true, Range: nodeCount, Help: "Target number of nodes in each zone."}),
@@ -49,17 +54,17 @@ var schema = model.NewSchema(model.Schema{
 			{Key: keyMaxPerZone, Kind: model.Int, Unit: "nodes", Range: nodeCount, Help: "Most nodes in each zone. Give autoscaling.min and .max to switch to whole-pool limits."},
 			{Key: "autoscaling.locationPolicy", Path: "autoscaling.locationPolicy", Choices: []string{"BALANCED", "ANY"}, ServerFills: true,
 				Effect: model.NoEffect, Help: "How new nodes are spread over the zones."},
-			{Key: keyInitial, Path: "initialNodeCount", Kind: model.Int, Unit: "nodes", Range: nodeCount, Access: model.CreateOnly,
+			{Key: keyInitial, Path: "initialNodeCount", Kind: model.Int, Unit: "nodes", Range: nodeCount, Access: model.CreateOnly, Drifts: true,
 				Help: "Nodes in each zone when the pool was made. It is not the present size."},
 			{Key: keyZones, Aliases: []model.Alias{{Key: "locations"}, {Key: "nodeLocations"}}, Path: "locations", Kind: model.List, Access: model.CreateOnly,
 				Help: "Zones that the pool spans; the cluster's when unset."},
 		}...)...),
 		model.Rows(model.GroupMachine, callMachine, model.Replaced, []model.Setting{
-			{Key: model.KeyVersion, Path: "version", Kind: model.Version, Required: true, Call: callVersion, Help: "Kubernetes version of the nodes."},
+			{Key: model.KeyVersion, Path: "version", Kind: model.Version, Check: model.FullVersion("1.33.3-gke.100"), Required: true, Call: callVersion, Help: "Kubernetes version of the nodes."},
 			{Key: model.KeyMachineType, Path: "config.machineType", Required: true, Help: "Compute machine type."},
 			{Key: model.KeyDiskSize, Path: "config.diskSizeGb", Kind: model.Int, Unit: "GiB", Required: true, Range: &model.Range{Min: 10, Max: 65536}, Help: "Boot disk size."},
 			{Key: keyDiskType, Path: "config.diskType", Required: true, Help: "Boot disk type, such as pd-balanced."},
-			{Key: keyImageType, Path: "config.imageType", Required: true, Call: callImage, Choices: []string{"COS_CONTAINERD", "UBUNTU_CONTAINERD", "WINDOWS_LTSC_CONTAINERD"}, AnyCase: true, Help: "Node image."},
+			{Key: keyImageType, Path: "config.imageType", Required: true, Call: callImage, Choices: []string{"COS_CONTAINERD", "UBUNTU_CONTAINERD", "WINDOWS_LTSC_CONTAINERD"}, FileChoices: customImageTypes, AnyCase: true, Help: "Node image."},
 			{Key: "machine.spot", Path: "config.spot", Kind: model.Bool, Access: model.CreateOnly, Help: "Whether the nodes are Spot VMs."},
 			{Key: "machine.preemptible", Path: "config.preemptible", Kind: model.Bool, Access: model.CreateOnly, Help: "Whether the nodes are preemptible VMs."},
 			{Key: "machine.accelerators", Path: "config.accelerators", Kind: model.JSON, Access: model.CreateOnly, Help: "GPUs on each node."},
@@ -69,7 +74,7 @@ var schema = model.NewSchema(model.Schema{
 			{Key: "machine.sysctls", Path: "config.linuxNodeConfig.sysctls", Kind: model.JSON, Access: model.CreateOnly, Help: "Kernel parameters of the nodes."},
 		}...),
 		model.Rows(model.GroupLabels, callLabels, model.InPlace, model.LabelsRow("config.labels", model.Object)),
-		model.Rows(model.GroupLabels, callTaints, model.InPlace, model.TaintsRow("config.taints", model.GoogleTaints, model.Editable),
+		model.Rows(model.GroupLabels, callTaints, model.InPlace, google.TaintsRow(model.Editable),
 			model.Setting{Key: "resourceLabels", Path: "config.resourceLabels", Shape: model.Object, Access: model.CreateOnly, Help: "Google Cloud labels on the VMs."}),
 		model.Rows(model.GroupManagement, callManagement, model.NoEffect, []model.Setting{
 			{Key: model.KeyAutoRepair, Path: "management.autoRepair", Kind: model.Bool, Default: "true", Implied: "false", Help: "Whether unhealthy nodes are recreated."},

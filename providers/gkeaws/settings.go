@@ -14,15 +14,20 @@ const callUpdate = "update"
 
 const mostNodes = 10000
 
-var schema = model.NewSchema(model.Schema{
+var schema = &model.Schema{
 	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubelet.GKEOnAWS, EndOfService: "2027-03-17",
 	KubeletNote: "GKE on AWS has five kubelet settings, fixed when a pool is created",
 	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback},
+	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
+}
+
+var table = model.NewTable(model.Table{
+	Bookkeeping: bookkeeping,
 	Settings: slices.Concat(
 		model.Rows(model.GroupSize, callUpdate, model.NoEffect, model.SizingRows(0, mostNodes)...),
 		model.Rows(model.GroupMachine, callUpdate, model.Replaced, []model.Setting{
-			{Key: model.KeyVersion, Path: "version", Kind: model.Version, Required: true, Help: "Kubernetes version of the nodes."},
+			{Key: model.KeyVersion, Path: "version", Kind: model.Version, Check: model.FullVersion("1.33.3-gke.100"), Required: true, Help: "Kubernetes version of the nodes."},
 			{Key: model.KeyMachineType, Path: "config.instanceType", Required: true, Help: "EC2 instance type."},
 			{Key: model.KeyDiskSize, Path: "config.rootVolume.sizeGib", Kind: model.Int, Unit: "GiB", Required: true, Range: &model.Range{Min: 1, Max: 65536}, Help: "Root volume size."},
 			{Key: "machine.diskType", Path: "config.rootVolume.volumeType", Required: true, Choices: []string{"GP2", "GP3"}, AnyCase: true, Help: "Root volume type."},
@@ -31,7 +36,7 @@ var schema = model.NewSchema(model.Schema{
 			{Key: "machine.spotTypes", Path: "config.spotConfig.instanceTypes", Kind: model.List, Access: model.CreateOnly, Help: "Instance types of a Spot pool."},
 		}...),
 		model.Rows(model.GroupLabels, callUpdate, model.Replaced, model.LabelsRow("config.labels", model.Object),
-			model.TaintsRow("config.taints", model.GoogleTaints, model.CreateOnly), model.AnnotationsRow(),
+			google.TaintsRow(model.CreateOnly), model.AnnotationsRow(),
 			model.Setting{Key: "tags", Path: "config.tags", Shape: model.Object, Help: "AWS tags on the pool's resources."}),
 		model.Rows(model.GroupManagement, callUpdate, model.NoEffect, []model.Setting{
 			{Key: model.KeyAutoRepair, Path: "management.autoRepair", Kind: model.Bool, Implied: "false", Help: "Whether unhealthy nodes are recreated."},
@@ -58,3 +63,10 @@ var schema = model.NewSchema(model.Schema{
 		standard.Details(),
 	),
 })
+
+var bookkeeping = model.Bookkeeping{
+	Paths: []string{
+		"name", "uid", "etag", "createTime", "updateTime", "state", "reconciling", "errors",
+		"autoscaling.minNodeCount", "autoscaling.maxNodeCount",
+	},
+}

@@ -102,7 +102,7 @@ func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 		return nil
 	case operation.Status == model.Failed:
 		role = text.Bad
-	case operation.Status != model.InProgress || operation.Stall(now) != "":
+	case operation.Status != model.InProgress || operation.Stalled(now):
 		role = text.Warn
 	}
 	summary := operation.Summary(now)

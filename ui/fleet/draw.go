@@ -252,7 +252,7 @@ func (s *Screen) state(pool *model.Pool) text.Line {
 		return line.Add(text.Warn, " paused")
 	case !active && pool.Unfinished != nil:
 		return line.Add(text.Warn, " unfinished")
-	case active && operation.Stall(s.session.Now) != "":
+	case active && operation.Stalled(s.session.Now):
 		return line.Add(text.Warn, " stalled")
 	case operation.Total > 0:
 		return line.Add(text.Dim, fmt.Sprintf(" %d%%", min(operation.Done*100/operation.Total, 100)))

@@ -1,0 +1,34 @@
+package model
+
+// Severity is how much a finding matters.
+type Severity int
+
+// The severities, worst first.
+const (
+	Refusal Severity = iota
+	Warning
+	Unchecked
+	Note
+)
+
+func (s Severity) String() string { return [...]string{"refused", "warning", "unchecked", "note"}[s] }
+
+// Finding is one fault, one thing that could not be judged, or something else worth knowing.
+type Finding struct {
+	Severity Severity
+	// Rule names the check that found it, where checks have names.
+	Rule string
+	// Key is the setting at fault, if one is.
+	Key string
+	// Message names the cause, the consequence and, where there is one, a value that would work.
+	Message string
+	// Fix holds values that would mend the fault, "" meaning unset. It may be nil.
+	Fix map[string]string
+	// Covers lists the keys that a summary stands for. Key is then empty.
+	Covers []string
+}
+
+// Same reports whether two findings say the same.
+func (f Finding) Same(other Finding) bool {
+	return f.Severity == other.Severity && f.Key == other.Key && f.Message == other.Message
+}

@@ -1,0 +1,47 @@
+package ack
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+)
+
+var bookkeeping = model.Bookkeeping{
+	Paths: []string{
+		"status", "request_id", "RequestId",
+		"nodepool_info.nodepool_id", "nodepool_info.name", "nodepool_info.created", "nodepool_info.updated",
+		"nodepool_info.is_default", "nodepool_info.region_id",
+		"scaling_group.scaling_group_id", "scaling_group.ram_policy", "scaling_group.desired_size",
+		"auto_scaling.enable", "auto_scaling.min_instances", "auto_scaling.max_instances",
+	},
+	DropDerived: dropDerived,
+	Repeats:     []string{legacyUpgradePath},
+	Identities:  []string{"labels.alibabacloud.com/nodepool-id", "tags.ack.alibabacloud.com/nodepool-id"},
+}
+
+func dropDerived(unlisted, pool string) string {
+	if gjson.Get(pool, "scaling_group.security_group_ids.0").Exists() {
+		unlisted = model.Prune(unlisted, "scaling_group.security_group_id")
+	}
+	return withoutKubeletVersion(unlisted)
+}
+
+// withoutKubeletVersion takes the version, which is a row of the table, out of an ACK pool's node_components.
+func withoutKubeletVersion(pool string) string {
+	var components []string
+	for _, component := range gjson.Get(pool, "node_components").Array() {
+		if component.Get("name").Str != "kubelet" {
+			components = append(components, component.Raw)
+			continue
+		}
+		if rest := model.Drop(component.Raw, "name", "version"); model.HoldsValue(gjson.Parse(rest)) {
+			components = append(components, model.Drop(component.Raw, "version"))
+		}
+	}
+	if len(components) == 0 {
+		return model.Drop(pool, "node_components")
+	}
+	return model.Put(pool, "node_components", "["+strings.Join(components, ",")+"]")
+}
