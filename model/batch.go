@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 )
 
@@ -136,7 +137,7 @@ func (s Skip) Warnings() []string {
 	var warnings []string
 	if s.Plan != nil {
 		for _, finding := range s.Plan.Findings {
-			if finding.Severity == Warning {
+			if finding.Severity == diagnostic.Warning {
 				warnings = append(warnings, finding.Message)
 			}
 		}

@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"pooldeck/model/kubelet"
+	"pooldeck/model/diagnostic"
 )
 
 // Finish judges the drafted values and returns the plan.
@@ -25,18 +25,16 @@ func (d *Draft) Finish() *Plan {
 		d.markDangers()
 	}
 	if tool := d.Pool.Parent.ManagedBy; tool != "" && len(d.Steps) > 0 && d.Kind != SteerPlan {
-		d.Add(Warning, "", "%s made this cluster and may manage this pool; its next run may undo the change", tool)
+		d.Add(diagnostic.Warning, "", "%s made this cluster and may manage this pool; its next run may undo the change", tool)
 	}
 	return d.Plan
 }
-
-var kubeletSeverities = map[kubelet.Severity]Severity{kubelet.Refused: Refusal, kubelet.Risky: Warning, kubelet.Unchecked: Unchecked}
 
 // judgeKubelet reports what the change brings on. Faults that the pool already has block nothing.
 func (d *Draft) judgeKubelet() {
 	before, after := d.Pool.Node(), d.Outcome().Node()
 	d.After = after.Allocation()
-	var existing, findings []kubelet.Finding
+	var existing, findings []diagnostic.Finding
 	touched := d.ChangedUnder(KubeletPrefix)
 	switch {
 	case d.Kind == CreatePlan:
@@ -47,15 +45,15 @@ func (d *Draft) judgeKubelet() {
 		d.Before, existing, findings = before.Allocation(), before.Check(), after.Check()
 	}
 	for _, finding := range findings {
-		key, severity := KubeletPrefix+finding.Setting, kubeletSeverities[finding.Severity]
-		old := slices.ContainsFunc(existing, func(known kubelet.Finding) bool {
+		key, severity := KubeletPrefix+finding.Key, finding.Severity
+		old := slices.ContainsFunc(existing, func(known diagnostic.Finding) bool {
 			return known.Rule == finding.Rule && known.Message == finding.Message
 		})
 		switch {
 		case !old || d.Changed(key):
 			d.Add(severity, key, "%s", finding.Message)
-		case touched && severity == Refusal:
-			d.Add(Warning, key, "already so before this edit: %s", finding.Message)
+		case touched && severity == diagnostic.Refused:
+			d.Add(diagnostic.Warning, key, "already so before this edit: %s", finding.Message)
 		}
 	}
 }

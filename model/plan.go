@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 )
 
@@ -39,7 +40,7 @@ type Plan struct {
 	Verb     Verb
 	Diff     []Diff
 	Steps    []Step
-	Findings []Finding
+	Findings []diagnostic.Finding
 	Dangers  []Danger
 	// Before and After are one node's resources.
 	Before, After kubelet.Allocation
@@ -63,25 +64,29 @@ type Plan struct {
 }
 
 // Add records a finding.
-func (p *Plan) Add(severity Severity, key, format string, args ...any) {
-	finding := Finding{Severity: severity, Key: key, Message: fmt.Sprintf(format, args...)}
+func (p *Plan) Add(severity diagnostic.Severity, key, format string, args ...any) {
+	finding := diagnostic.Finding{Severity: severity, Key: key, Message: fmt.Sprintf(format, args...)}
 	if !slices.ContainsFunc(p.Findings, finding.Same) {
 		p.Findings = append(p.Findings, finding)
-		slices.SortStableFunc(p.Findings, func(a, b Finding) int { return int(a.Severity - b.Severity) })
+		slices.SortStableFunc(p.Findings, func(a, b diagnostic.Finding) int { return int(a.Severity - b.Severity) })
 	}
 }
 
 // Refuse records a reason not to send the plan.
-func (p *Plan) Refuse(key, format string, args ...any) { p.Add(Refusal, key, format, args...) }
+func (p *Plan) Refuse(key, format string, args ...any) {
+	p.Add(diagnostic.Refused, key, format, args...)
+}
 
 // Refused reports whether the plan must not be sent.
-func (p *Plan) Refused() bool { return len(p.Findings) > 0 && p.Findings[0].Severity == Refusal }
+func (p *Plan) Refused() bool {
+	return len(p.Findings) > 0 && p.Findings[0].Severity == diagnostic.Refused
+}
 
 // Refusals joins the reasons why the plan must not be sent.
 func (p *Plan) Refusals() string {
 	var reasons []string
 	for _, finding := range p.Findings {
-		if finding.Severity == Refusal {
+		if finding.Severity == diagnostic.Refused {
 			reasons = append(reasons, finding.Message)
 		}
 	}

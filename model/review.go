@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 )
 
@@ -71,7 +72,7 @@ type PoolReview struct {
 	Effects     []string
 	Allocatable []string
 	Dangers     []Danger
-	Findings    []Finding
+	Findings    []diagnostic.Finding
 	Pods        Pods
 
 	plan *Plan

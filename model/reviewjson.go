@@ -1,6 +1,10 @@
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"pooldeck/model/diagnostic"
+)
 
 // reviewFormatVersion changes only when a field changes its meaning or goes.
 const reviewFormatVersion = 1
@@ -72,7 +76,7 @@ func recordOfSkip(skip Skip) reviewRecord {
 	}
 	switch {
 	case skip.Kind == SkipSettled || skip.Kind == SkipReplaced:
-		left.Add(Note, "", "%s", skip.Reason)
+		left.Add(diagnostic.Note, "", "%s", skip.Reason)
 	case !left.Refused():
 		left.Refuse("", "%s", skip.Reason)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 // PlanCreate works out a new pool at an address in a cluster, from a template and edits to it.
@@ -89,7 +90,7 @@ func reportSecrets(draft *model.Draft, like *model.Pool, placeholders []string) 
 		}
 	}
 	for _, key := range missing {
-		draft.Add(model.Warning, key, "%s is hidden in the source and is not copied", key)
+		draft.Add(diagnostic.Warning, key, "%s is hidden in the source and is not copied", key)
 	}
 	fromFile := like.Saved != nil || len(placeholders) > 0
 	if fromFile && len(missing) > 0 {
@@ -103,7 +104,7 @@ func reportUnlisted(draft *model.Draft, like *model.Pool) {
 		return
 	}
 	if like.Saved != nil && like.Saved.Unlisted == "" {
-		draft.Add(model.Warning, "", "the file has no `unlisted:` part, so settings that have no key get the provider's "+
+		draft.Add(diagnostic.Warning, "", "the file has no `unlisted:` part, so settings that have no key get the provider's "+
 			"defaults; print it again with `pooldeck get POOL -o yaml`")
 	}
 	sent := map[string]bool{}
@@ -114,7 +115,7 @@ func reportUnlisted(draft *model.Draft, like *model.Pool) {
 	withoutSecrets, _ := model.DropPlaceholders(like.UnlistedJSON())
 	for _, entry := range like.Schema.Unlisted(withoutSecrets) {
 		if !sent[entry.Key] && !model.IsZero(entry.Text) {
-			draft.Add(model.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied", entry.Key, entry.Text)
+			draft.Add(diagnostic.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied", entry.Key, entry.Text)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 // PlanEdit works out an edit of a pool as it was read.
@@ -47,9 +48,9 @@ func checkVersion(draft *model.Draft) {
 	case ceiling != "" && model.CompareVersions(version, ceiling) > 0:
 		draft.Refuse(model.KeyVersion, "%s is newer than the cluster's %s; upgrade the cluster first", version, ceiling)
 	case old != "" && model.CompareVersions(version, old) < 0:
-		draft.Add(model.Warning, model.KeyVersion, "%s is older than the pool's %s: this is a downgrade", version, old)
+		draft.Add(diagnostic.Warning, model.KeyVersion, "%s is older than the pool's %s: this is a downgrade", version, old)
 	default:
-		draft.Add(model.Note, model.KeyVersion, "undo cannot reverse an upgrade")
+		draft.Add(diagnostic.Note, model.KeyVersion, "undo cannot reverse an upgrade")
 	}
 }
 
@@ -68,7 +69,7 @@ func PlanSteer(planner Planner, pool *model.Pool, verb model.Verb, latest *model
 	case reason != "":
 		draft.Refuse("", "%s", reason)
 	case verb == model.Resume && latest != nil && latest.InFlight() && pool.Schema.CannotSteer(model.Pause) != "":
-		draft.Add(model.Note, "", "operation %s is running", latest.ID)
+		draft.Add(diagnostic.Note, "", "operation %s is running", latest.ID)
 	case latest == nil || !latest.InFlight() && verb != model.Rollback:
 		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s", pool.Short(), strings.ToLower(verb.Title()))
 	case latest.Status == model.Succeeded:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/providers"
 )
@@ -44,7 +45,7 @@ func (p *pipeline) checkOptions(_ context.Context, plan *model.Plan) {
 		return
 	}
 	if plan.CanSpareNodes {
-		plan.Add(model.Warning, "", "only labels and taints are kept off existing nodes; the rest of this change reaches them")
+		plan.Add(diagnostic.Warning, "", "only labels and taints are kept off existing nodes; the rest of this change reaches them")
 		return
 	}
 	plan.Refuse("", "on %s this change reaches existing nodes too (effect: %s); leave out --new-nodes-only", title, plan.Effect())
@@ -60,7 +61,7 @@ func (p *pipeline) checkVersion(ctx context.Context, plan *model.Plan) {
 	offered, err := p.Inventory.Versions(ctx, plan.Pool)
 	switch {
 	case err != nil || len(offered) == 0:
-		plan.Add(model.Unchecked, model.KeyVersion, "cannot tell whether the provider offers %s", version)
+		plan.Add(diagnostic.Unchecked, model.KeyVersion, "cannot tell whether the provider offers %s", version)
 	case !slices.Contains(offered, version):
 		newest := offered[:min(len(offered), mostNamed)]
 		plan.Refuse(model.KeyVersion, "%s is not offered for this pool; use %s", version, words.Either(newest))
@@ -85,7 +86,7 @@ func (p *pipeline) checkWithProvider(ctx context.Context, plan *model.Plan) {
 			plan.Refuse("", "%s refuses it: %v", plan.Pool.Schema.Title, err)
 			return
 		case err != nil:
-			plan.Add(model.Unchecked, "", "the provider could not validate the request: %v", err)
+			plan.Add(diagnostic.Unchecked, "", "the provider could not validate the request: %v", err)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/providers"
 )
@@ -40,7 +41,7 @@ func (p *pipeline) draftCreate(ctx context.Context, intent model.CreateIntent) (
 	cluster := listing.Clusters[0]
 	plan := providers.PlanCreate(p.Hub.Provider(address.Provider), address, cluster, like, change)
 	if like.Name != "" && like.Place.Cluster != cluster.ID {
-		plan.Add(model.Warning, "", "%s is in another cluster; check that its network and access settings suit %s", like.Short(), cluster.Name)
+		plan.Add(diagnostic.Warning, "", "%s is in another cluster; check that its network and access settings suit %s", like.Short(), cluster.Name)
 	}
 	if i := slices.IndexFunc(listing.Pools, func(pool *model.Pool) bool { return pool.Name == address.Name }); i >= 0 && !plan.Refused() {
 		existing, err := p.Inventory.Read(ctx, listing.Pools[i])
@@ -53,11 +54,11 @@ func (p *pipeline) draftCreate(ctx context.Context, intent model.CreateIntent) (
 		} else if existing.State == model.Stopping {
 			plan.Refuse("", "%s is being deleted; wait until it is gone", existing)
 		}
-		plan.Findings = slices.DeleteFunc(plan.Findings, func(f model.Finding) bool { return f.Severity != model.Refusal })
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f diagnostic.Finding) bool { return f.Severity != diagnostic.Refused })
 		declared := existing.Schema.Read(p.Hub.Provider(address.Provider).Template(existing, cluster))
 		for _, entry := range slices.Concat(declared.Under(model.KeyLabels+"."), declared.Under(model.KeyTaints+".")) {
 			if !slices.ContainsFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == entry.Key }) {
-				plan.Add(model.Warning, entry.Key, "the pool that exists also has %s=%s", entry.Key, entry.Text)
+				plan.Add(diagnostic.Warning, entry.Key, "the pool that exists also has %s=%s", entry.Key, entry.Text)
 			}
 		}
 		plan.Pool, plan.Steps, plan.Diff, plan.Dangers = existing, nil, nil, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/policy"
 	"pooldeck/model/words"
 	"pooldeck/providers"
@@ -19,7 +20,7 @@ func (p *pipeline) draftDelete(ctx context.Context, intent model.DeleteIntent) (
 	}
 	if pool.State == model.Stopping {
 		plan := &model.Plan{Kind: model.DeletePlan, Pool: pool}
-		plan.Add(model.Note, "", "it is already being deleted")
+		plan.Add(diagnostic.Note, "", "it is already being deleted")
 		return plan, nil
 	}
 	covering, doubt := p.coveringPolicies(ctx, pool, func(rule policy.Policy) bool {
@@ -36,7 +37,7 @@ func (p *pipeline) draftDelete(ctx context.Context, intent model.DeleteIntent) (
 		plan.Refuse("", "%v", doubt)
 	default:
 		p.nameNodes(ctx, plan)
-		plan.Add(model.Note, "", "undo cannot reverse a delete")
+		plan.Add(diagnostic.Note, "", "undo cannot reverse a delete")
 	}
 	return plan, nil
 }
@@ -56,7 +57,7 @@ func (p *pipeline) nameNodes(ctx context.Context, plan *model.Plan) {
 		names = append(names, node.Name)
 	}
 	if len(names) > 0 {
-		plan.Add(model.Note, "", "nodes that will go: %s", words.FirstFew(names, mostNamed))
+		plan.Add(diagnostic.Note, "", "nodes that will go: %s", words.FirstFew(names, mostNamed))
 	}
 }
 
@@ -69,8 +70,8 @@ func (p *pipeline) checkLastPool(ctx context.Context, plan *model.Plan) {
 	stays := func(other *model.Pool) bool { return other.Place != pool.Place && other.State != model.Stopping }
 	switch {
 	case err != nil:
-		plan.Add(model.Unchecked, "", "cannot tell whether this is the cluster's last pool: %v", err)
+		plan.Add(diagnostic.Unchecked, "", "cannot tell whether this is the cluster's last pool: %v", err)
 	case !slices.ContainsFunc(listing.Pools, stays):
-		plan.Add(model.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run", pool.Cluster)
+		plan.Add(diagnostic.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run", pool.Cluster)
 	}
 }

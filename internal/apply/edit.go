@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/providers"
 )
 
@@ -20,7 +21,7 @@ func (p *pipeline) draftEditOfShown(ctx context.Context, intent model.EditIntent
 		shown := intent.Pool.Settings.Get(diff.Key)
 		wasUnread := !shown.Set && isCount(diff.Key)
 		if !wasUnread && !pool.Schema.Same(diff.Key, shown, diff.Old) {
-			plan.Add(model.Warning, diff.Key, "someone else changed %s from %s to %s since you saw it; this replaces their value", diff.Key, shown, diff.Old)
+			plan.Add(diagnostic.Warning, diff.Key, "someone else changed %s from %s to %s since you saw it; this replaces their value", diff.Key, shown, diff.Old)
 		}
 	}
 	return plan, nil
@@ -45,7 +46,7 @@ func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change model
 	}
 	if p.repeatsPausedChange(plan) {
 		resume := providers.PlanSteer(p.Hub.Provider(pool.Provider), pool, model.Resume, pool.Unfinished)
-		resume.Add(model.Note, "", "this change is what the paused operation %s is making", pool.Unfinished.ID)
+		resume.Add(diagnostic.Note, "", "this change is what the paused operation %s is making", pool.Unfinished.ID)
 		return resume
 	}
 	change.Resend = p.keysToResend(plan)
@@ -70,9 +71,9 @@ func (p *pipeline) draftForNodes(ctx context.Context, pool *model.Pool, change m
 	}
 	switch {
 	case err != nil:
-		plan.Add(model.Unchecked, "", "the nodes cannot be listed (%v), so any that are smaller than the pool's machine type are not judged", err)
+		plan.Add(diagnostic.Unchecked, "", "the nodes cannot be listed (%v), so any that are smaller than the pool's machine type are not judged", err)
 	case inspected.Machine.CPUMillis != pool.Machine.CPUMillis || inspected.Machine.MemoryBytes != pool.Machine.MemoryBytes:
-		plan.Add(model.Note, "", "some nodes were made with another machine type; the figures are for the smallest")
+		plan.Add(diagnostic.Note, "", "some nodes were made with another machine type; the figures are for the smallest")
 	}
 	return plan
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 // checkOperations finds what the write has to wait for, and says when it leaves an earlier rollout unfinished.
@@ -17,10 +18,10 @@ func (p *pipeline) checkOperations(ctx context.Context, plan *model.Plan) {
 	operations, err := p.operationsOf(ctx, pool)
 	if err != nil {
 		// An account that may not list operations can still write, and the provider refuses a busy pool by itself.
-		plan.Add(model.Unchecked, "", "cannot tell whether a rollout is in flight or unfinished: %v", err)
+		plan.Add(diagnostic.Unchecked, "", "cannot tell whether a rollout is in flight or unfinished: %v", err)
 	}
 	if stopped := pool.Unfinished; stopped != nil && plan.Kind == model.EditPlan && !p.repeatsStopped(plan) {
-		plan.Add(model.Warning, "", "%s. `%s` finishes it", stopped.DescribeUnfinished(), pool.ResumeCommand())
+		plan.Add(diagnostic.Warning, "", "%s. `%s` finishes it", stopped.DescribeUnfinished(), pool.ResumeCommand())
 	}
 	blocker := operations.Blocker(pool)
 	switch {
@@ -47,7 +48,7 @@ func (p *pipeline) checkPendingWrites(plan *model.Plan, inFlight *model.Operatio
 	if plan.BlockerUndoes {
 		plan.Blocker.Reason = fmt.Sprintf("an earlier change to this setting is still being applied by operation %s", inFlight.ID)
 	} else if plan.Pool.Changing() {
-		plan.Add(model.Warning, "", "the pool is still changing, and may not stay as it is now")
+		plan.Add(diagnostic.Warning, "", "the pool is still changing, and may not stay as it is now")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/policy"
 	"pooldeck/providers"
 )
@@ -70,7 +71,7 @@ func (p *pipeline) checkPolicies(ctx context.Context, plan *model.Plan) {
 func enforce(plan *model.Plan, readOnly string, covering []policy.Policy) {
 	if reason := lockReason(plan.Pool, readOnly, covering); reason != "" {
 		// Advice on mending the change is of no use when no change can be made.
-		plan.Findings = slices.DeleteFunc(plan.Findings, func(f model.Finding) bool { return f.Severity == model.Refusal })
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f diagnostic.Finding) bool { return f.Severity == diagnostic.Refused })
 		plan.Refuse("", "%s", reason)
 		plan.Steps = nil
 	}
@@ -99,6 +100,6 @@ func (p *pipeline) checkMisspeltPolicies(_ context.Context, plan *model.Plan) {
 		return
 	}
 	for _, problem := range policy.Misspelt(p.Policies, p.fleet()) {
-		plan.Add(model.Warning, "", "%s", problem)
+		plan.Add(diagnostic.Warning, "", "%s", problem)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/safetext"
 	"pooldeck/providers"
 )
@@ -47,9 +48,9 @@ func (p *pipeline) draftRepeat(ctx context.Context, pool *model.Pool) *model.Pla
 	}
 	plan := p.draftForNodes(ctx, pool, p.withOptions(change))
 	plan.Verb = model.Resume
-	plan.Add(model.Note, "", "%s", stopped.DescribeUnfinished())
+	plan.Add(diagnostic.Note, "", "%s", stopped.DescribeUnfinished())
 	if !isOurs {
-		plan.Add(model.Warning, "", "the journal does not say what that operation was changing, so this brings the nodes to "+
+		plan.Add(diagnostic.Warning, "", "the journal does not say what that operation was changing, so this brings the nodes to "+
 			"the settings above and those that the pool shows; if the pool lacks the change, make it with `pooldeck set`")
 	}
 	return plan

@@ -11,6 +11,7 @@ import (
 	"pooldeck/internal/inventory"
 	"pooldeck/internal/journal"
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/providers"
 )
@@ -150,7 +151,7 @@ func (p *pipeline) draftUndo(ctx context.Context, pool *model.Pool, entry model.
 		plan = p.draftReverseEdit(ctx, pool, entry)
 	}
 	plan.Undoes = entry.ID
-	plan.Add(model.Note, "", "%s", provenance(entry))
+	plan.Add(diagnostic.Note, "", "%s", provenance(entry))
 	return plan
 }
 
@@ -181,9 +182,9 @@ func (p *pipeline) draftReverseEdit(ctx context.Context, pool *model.Pool, entry
 			conflicts = append(conflicts, fmt.Sprintf("%s: theirs is %s, ours would be %s", diff.Key, diff.Old, diff.New))
 		}
 	}
-	severity := model.Warning
+	severity := diagnostic.Warning
 	if len(change.Edits) == 0 {
-		severity = model.Refusal
+		severity = diagnostic.Refused
 	}
 	for _, reason := range irreversible {
 		plan.Add(severity, "", "%s", reason)

@@ -40,23 +40,23 @@ func (a *app) auditCommand() *cobra.Command {
 		if report.RolloutsUnread > 0 {
 			incomplete = errIncomplete
 		}
-		return verdict(incomplete, len(report.Findings) > 0)
+		return verdict(incomplete, len(report.Items) > 0)
 	}
 	return cmd
 }
 
 func (a *app) printAudit(report audit.Report, format output.Format) {
 	records, rows := []auditRecord{}, [][]string{{"SEVERITY", "RULE", "POOL", "REASON", "FIX"}}
-	for _, finding := range report.Findings {
-		record := auditRecord{Rule: finding.Rule, Severity: finding.Severity.String(), Pool: finding.Pool.String(), Reason: finding.Reason}
-		if len(finding.Fix) > 0 {
+	for _, finding := range report.Items {
+		record := auditRecord{Rule: finding.Rule, Severity: audit.SeverityWord(finding.Severity), Pool: finding.Pool.String(), Reason: finding.Message}
+		if len(finding.Edits()) > 0 {
 			args := []string{"pooldeck", "set", record.Pool}
-			for _, edit := range finding.Fix {
+			for _, edit := range finding.Edits() {
 				args = append(args, edit.Args()...)
 			}
 			record.Fix = safetext.ShellCommand(args...)
 		}
-		if finding.Resume {
+		if finding.Resumable() {
 			record.Fix = finding.Pool.ResumeCommand()
 		}
 		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})

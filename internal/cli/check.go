@@ -14,6 +14,7 @@ import (
 	"pooldeck/internal/output"
 	"pooldeck/internal/textfile"
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/snapshot"
 	"pooldeck/model/words"
@@ -34,19 +35,19 @@ type checkedConfiguration struct {
 }
 
 type checkFinding struct {
-	Severity kubelet.Severity `json:"severity"`
-	Rule     string           `json:"rule"`
-	Setting  string           `json:"setting"`
-	Settings []string         `json:"settings,omitempty"`
-	Source   string           `json:"source,omitempty"`
-	Message  string           `json:"message"`
+	Severity string   `json:"severity"`
+	Rule     string   `json:"rule"`
+	Setting  string   `json:"setting"`
+	Settings []string `json:"settings,omitempty"`
+	Source   string   `json:"source,omitempty"`
+	Message  string   `json:"message"`
 }
 
 // checkResult is the judgement of one of a file's configurations.
 type checkResult struct {
 	source   string
 	node     kubelet.Node
-	findings []kubelet.Finding
+	findings []diagnostic.Finding
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -80,7 +81,8 @@ func (a *app) checkCommand() *cobra.Command {
 		} else {
 			a.printCheck(record.Verdict, results, withCapacity)
 		}
-		return verdict(nil, record.Verdict != "ok")
+		hasFault := slices.ContainsFunc(results, func(result checkResult) bool { return kubelet.HasFault(result.findings) })
+		return verdict(nil, hasFault)
 	}
 	return cmd
 }
@@ -103,11 +105,11 @@ func (a *app) checkFile(path string, node kubelet.Node) ([]checkResult, error) {
 
 func newCheckRecord(results []checkResult, withCapacity bool) checkRecord {
 	record := checkRecord{Findings: []checkFinding{}}
-	var all []kubelet.Finding
+	var all []diagnostic.Finding
 	for _, result := range results {
 		all = append(all, result.findings...)
 		for _, f := range result.findings {
-			finding := checkFinding{f.Severity, f.Rule, f.Setting, f.Covers, result.source, f.Message}
+			finding := checkFinding{kubelet.SeverityWord(f.Severity), f.Rule, f.Key, f.Covers, result.source, f.Message}
 			record.Findings = append(record.Findings, finding)
 		}
 		checked := checkedConfiguration{Source: result.source, Verdict: kubelet.Verdict(result.findings)}
@@ -132,7 +134,7 @@ func (a *app) printCheck(overall string, results []checkResult, withCapacity boo
 			a.out.Linef("%s, on %s's defaults: %s", result.source, result.node.Platform, kubelet.Verdict(result.findings))
 		}
 		for _, finding := range result.findings {
-			a.out.Linef("  %s (%s): %s", finding.Severity, finding.Rule, finding.Message)
+			a.out.Linef("  %s (%s): %s", kubelet.SeverityWord(finding.Severity), finding.Rule, finding.Message)
 		}
 		if !withCapacity {
 			continue

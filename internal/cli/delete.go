@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 )
 
@@ -55,7 +56,7 @@ func (w *writer) deleteMissing(ctx context.Context, address model.Address, missi
 		return nil
 	}
 	plan := &model.Plan{Kind: model.DeletePlan, Pool: &model.Pool{Address: address}}
-	plan.Add(model.Note, "", "%v", missing)
+	plan.Add(diagnostic.Note, "", "%v", missing)
 	w.show(model.ReviewOf(plan))
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 // Review prints what a write would do. Its dangers, warnings and refusals go to problems.
@@ -94,9 +95,9 @@ func (p *Printer) dangers(dangers []model.Danger) {
 	}
 }
 
-func (p *Printer) findings(findings []model.Finding, problems *Printer) {
+func (p *Printer) findings(findings []diagnostic.Finding, problems *Printer) {
 	for _, finding := range findings {
-		if finding.Severity <= model.Warning {
+		if finding.Severity <= diagnostic.Warning {
 			problems.Linef("%s: %s", finding.Severity, finding.Message)
 		} else {
 			p.Linef("  %s: %s", finding.Severity, finding.Message)

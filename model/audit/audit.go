@@ -8,34 +8,45 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
 )
 
-// Severity is how soon a finding needs attention.
-type Severity int
-
-// The severities, worst first.
-const (
-	Critical Severity = iota
-	Warning
-	Notice
-)
-
-func (s Severity) String() string { return [...]string{"critical", "warning", "notice"}[s] }
-
-// Finding is one fault of one pool.
-type Finding struct {
-	Rule     string
-	Severity Severity
-	Pool     *model.Pool
-	Reason   string
-	// Fix is an edit that would mend it, where there is one.
-	Fix []model.Edit
-	// Resume is set when resuming the pool's rollout would.
-	Resume bool
+// SeverityWord is how the audit names a severity. What a write would be refused for is critical in a pool that runs.
+func SeverityWord(severity diagnostic.Severity) string {
+	switch severity {
+	case diagnostic.Refused:
+		return "critical"
+	case diagnostic.Warning:
+		return "warning"
+	}
+	return "notice"
 }
+
+// Item is one finding on one pool. The keys of its fix are the pool's settings.
+type Item struct {
+	diagnostic.Finding
+	Pool *model.Pool
+}
+
+// Edits are those that would mend the fault, if the pool can take them.
+func (item Item) Edits() []model.Edit {
+	var edits []model.Edit
+	for _, key := range slices.Sorted(maps.Keys(item.Fix)) {
+		ref, known := item.Pool.Schema.Lookup(key)
+		if !known || ref.Row != nil && ref.Row.Access != model.Editable || item.Pool.ReadOnly != "" {
+			return nil
+		}
+		text := item.Fix[key]
+		edits = append(edits, model.Edit{Key: key, Value: model.Value{Text: text, Set: text != ""}})
+	}
+	return edits
+}
+
+// Resumable reports whether resuming the pool's rollout would mend the fault.
+func (item Item) Resumable() bool { return item.Rule == ruleUnfinished && item.Pool.ReadOnly == "" }
 
 // Silence turns a rule off for the pools that a query matches.
 type Silence struct {
@@ -45,7 +56,7 @@ type Silence struct {
 
 // Report is the result of an audit.
 type Report struct {
-	Findings          []Finding
+	Items             []Item
 	Audited, Silenced int
 	// NotAudited counts pools whose rows are stale; Unread counts sources that may hold more.
 	NotAudited, Unread int
@@ -57,7 +68,7 @@ type Report struct {
 
 // Summary says in a line what was looked at and what was not.
 func (r Report) Summary() string {
-	text := fmt.Sprintf("%s in %s audited", words.Plural(len(r.Findings), "finding"), words.Plural(r.Audited, "pool"))
+	text := fmt.Sprintf("%s in %s audited", words.Plural(len(r.Items), "finding"), words.Plural(r.Audited, "pool"))
 	if r.Silenced > 0 {
 		text += fmt.Sprintf(", %d silenced", r.Silenced)
 	}
@@ -103,51 +114,49 @@ func Run(fleet *model.Fleet, match query.Query, silences []Silence) Report {
 	majorities := findMajorities(fresh)
 	for _, pool := range match.Filter(fresh) {
 		report.Audited++
-		findings := kubeletFindings(pool)
-		for _, rule := range poolRules {
-			if finding := rule.check(pool); finding.Reason != "" {
-				finding.Rule = rule.name
-				findings = append(findings, finding)
-			}
-		}
-		if finding := majorities.check(pool); finding.Reason != "" {
-			findings = append(findings, finding)
-		}
-		for _, finding := range findings {
-			if slices.ContainsFunc(silences, func(s Silence) bool { return s.Rule == finding.Rule && s.Match.Matches(pool) }) {
+		for _, finding := range findingsOf(pool, majorities) {
+			if isSilenced(silences, finding.Rule, pool) {
 				report.Silenced++
 				continue
 			}
-			if finding.Pool = pool; !editable(pool, finding.Fix) {
-				finding.Fix = nil
-			}
-			report.Findings = append(report.Findings, finding)
+			report.Items = append(report.Items, Item{finding, pool})
 		}
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	slices.SortStableFunc(report.Items, func(a, b Item) int { return cmp.Compare(a.Severity, b.Severity) })
 	return report
 }
 
-func editable(pool *model.Pool, edits []model.Edit) bool {
-	return pool.ReadOnly == "" && !slices.ContainsFunc(edits, func(edit model.Edit) bool {
-		ref, ok := pool.Schema.Lookup(edit.Key)
-		return !ok || ref.Row != nil && ref.Row.Access != model.Editable
-	})
+func isSilenced(silences []Silence, rule string, pool *model.Pool) bool {
+	return slices.ContainsFunc(silences, func(s Silence) bool { return s.Rule == rule && s.Match.Matches(pool) })
 }
 
-func kubeletFindings(pool *model.Pool) []Finding {
-	var findings []Finding
-	for _, found := range pool.Node().Check() {
-		finding := Finding{Rule: found.Rule, Severity: Warning, Reason: found.Message}
-		switch found.Severity {
-		case kubelet.Unchecked:
+func findingsOf(pool *model.Pool, siblings majorities) []diagnostic.Finding {
+	findings := kubeletFindings(pool)
+	for _, rule := range poolRules {
+		finding, found := rule.check(pool)
+		if found {
+			finding.Rule = rule.name
+			findings = append(findings, finding)
+		}
+	}
+	finding, found := siblings.check(pool)
+	if found {
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func kubeletFindings(pool *model.Pool) []diagnostic.Finding {
+	var findings []diagnostic.Finding
+	for _, finding := range pool.Node().Check() {
+		if finding.Severity == diagnostic.Unchecked {
 			continue
-		case kubelet.Refused:
-			finding.Severity = Critical
 		}
-		for _, name := range slices.Sorted(maps.Keys(found.Fix)) {
-			finding.Fix = append(finding.Fix, model.Edit{Key: model.KubeletPrefix + name, Value: model.Value{Text: found.Fix[name], Set: found.Fix[name] != ""}})
+		fix := map[string]string{}
+		for name, text := range finding.Fix {
+			fix[model.KubeletPrefix+name] = text
 		}
+		finding.Fix = fix
 		findings = append(findings, finding)
 	}
 	return findings

@@ -3,21 +3,27 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 )
 
-// poolRules each look at one pool. A check that finds nothing leaves Reason empty.
+const ruleUnfinished = "rollout-unfinished"
+
+// check looks at one pool. Its finding counts only if found is true.
+type check func(*model.Pool) (finding diagnostic.Finding, found bool)
+
 var poolRules = []struct {
 	name  string
-	check func(*model.Pool) Finding
+	check check
 }{
-	{"pool-error", inState(model.Error, Critical)},
-	{"pool-degraded", inState(model.Degraded, Warning)},
+	{"pool-error", inState(model.Error, diagnostic.Refused)},
+	{"pool-degraded", inState(model.Degraded, diagnostic.Warning)},
 	{"failed-nodes", failedNodes},
-	{"rollout-unfinished", rolloutUnfinished},
+	{ruleUnfinished, rolloutUnfinished},
 	{"at-maximum", atMaximum},
 	{"outside-limits", outsideLimits},
 	{"auto-repair-off", autoRepairOff},
@@ -25,88 +31,100 @@ var poolRules = []struct {
 	{"service-ending", serviceEnding},
 }
 
-func set(key string, value model.Value) []model.Edit { return []model.Edit{{Key: key, Value: value}} }
+func warning(format string, args ...any) diagnostic.Finding {
+	return diagnostic.Finding{Severity: diagnostic.Warning, Message: fmt.Sprintf(format, args...)}
+}
 
-func inState(state model.State, severity Severity) func(*model.Pool) Finding {
-	return func(pool *model.Pool) Finding {
+func inState(state model.State, severity diagnostic.Severity) check {
+	return func(pool *model.Pool) (diagnostic.Finding, bool) {
 		if pool.State != state {
-			return Finding{}
+			return diagnostic.Finding{}, false
 		}
-		return Finding{Severity: severity, Reason: string(state) + ": " + cmp.Or(strings.Join(pool.Messages, "; "), "the provider gives no cause")}
+		cause := cmp.Or(strings.Join(pool.Messages, "; "), "the provider gives no cause")
+		return diagnostic.Finding{Severity: severity, Message: string(state) + ": " + cause}, true
 	}
 }
 
-func failedNodes(pool *model.Pool) Finding {
+func failedNodes(pool *model.Pool) (diagnostic.Finding, bool) {
 	if pool.Failed.N == 0 {
-		return Finding{}
+		return diagnostic.Finding{}, false
 	}
-	return Finding{Severity: Warning, Reason: words.Plural(pool.Failed.N, "node") + " failed"}
+	return warning("%s failed", words.Plural(pool.Failed.N, "node")), true
 }
 
-func rolloutUnfinished(pool *model.Pool) Finding {
+func rolloutUnfinished(pool *model.Pool) (diagnostic.Finding, bool) {
 	if pool.Unfinished == nil {
-		return Finding{}
+		return diagnostic.Finding{}, false
 	}
-	return Finding{Severity: Warning, Reason: pool.Unfinished.DescribeUnfinished(), Resume: pool.ReadOnly == ""}
+	return warning("%s", pool.Unfinished.DescribeUnfinished()), true
 }
 
 // limits reports false when the pool is not autoscaled or its size is not known.
-func limits(pool *model.Pool) (size, low, high int, ok bool) {
-	count, most := pool.Size(), pool.Settings.Count(model.KeyMax)
-	return count.N, pool.Settings.Count(model.KeyMin).N, most.N, pool.Autoscaled() && count.Known && most.Known
+func limits(pool *model.Pool) (size, low, high int, known bool) {
+	count := pool.Size()
+	most := pool.Settings.Count(model.KeyMax)
+	known = pool.Autoscaled() && count.Known && most.Known
+	return count.N, pool.Settings.Count(model.KeyMin).N, most.N, known
 }
 
-func atMaximum(pool *model.Pool) Finding {
-	size, low, high, ok := limits(pool)
-	if !ok || size != high || low == high {
-		return Finding{}
+func atMaximum(pool *model.Pool) (diagnostic.Finding, bool) {
+	size, low, high, known := limits(pool)
+	if !known || size != high || low == high {
+		return diagnostic.Finding{}, false
 	}
+	finding := warning("at its autoscaling maximum of %d, so it cannot grow", high)
 	// Doubling keeps a per-zone limit divisible.
-	return Finding{Severity: Warning, Fix: set(model.KeyMax, model.Number(2*high)),
-		Reason: fmt.Sprintf("at its autoscaling maximum of %d, so it cannot grow", high)}
+	finding.Fix = map[string]string{model.KeyMax: strconv.Itoa(2 * high)}
+	return finding, true
 }
 
-func outsideLimits(pool *model.Pool) Finding {
-	size, low, high, ok := limits(pool)
-	if !ok || pool.Changing() || low <= size && size <= high {
-		return Finding{}
+func outsideLimits(pool *model.Pool) (diagnostic.Finding, bool) {
+	size, low, high, known := limits(pool)
+	if !known || pool.Changing() || low <= size && size <= high {
+		return diagnostic.Finding{}, false
 	}
-	finding := Finding{Severity: Warning, Reason: fmt.Sprintf("has %s, outside its limits of %d-%d", words.Plural(size, "node"), low, high)}
+	finding := warning("has %s, outside its limits of %d-%d", words.Plural(size, "node"), low, high)
 	if size > high {
-		finding.Fix = set(model.KeyMax, model.Number(size))
+		finding.Fix = map[string]string{model.KeyMax: strconv.Itoa(size)}
 	}
-	return finding
+	return finding, true
 }
 
 // autoRepairOff is quiet where off is what the provider gives, as on a pool that it does not manage.
-func autoRepairOff(pool *model.Pool) Finding {
-	if pool.Settings.Get(model.KeyAutoRepair).Text != "false" || pool.Settings.Get(model.KeyManaged).Text == "false" ||
-		pool.Schema.Row(model.KeyAutoRepair).Default != "true" {
-		return Finding{}
+func autoRepairOff(pool *model.Pool) (diagnostic.Finding, bool) {
+	isOff := pool.Settings.Get(model.KeyAutoRepair).Text == "false"
+	isUnmanaged := pool.Settings.Get(model.KeyManaged).Text == "false"
+	if !isOff || isUnmanaged || pool.Schema.Row(model.KeyAutoRepair).Default != "true" {
+		return diagnostic.Finding{}, false
 	}
-	return Finding{Severity: Warning, Reason: "auto-repair is off, so a broken node stays broken", Fix: set(model.KeyAutoRepair, model.Is("true"))}
+	finding := warning("auto-repair is off, so a broken node stays broken")
+	finding.Fix = map[string]string{model.KeyAutoRepair: "true"}
+	return finding, true
 }
 
-func versionSkew(pool *model.Pool) Finding {
-	supported := pool.Schema.VersionSkew
-	behind, known := model.MinorsBehind(pool.Version(), pool.Parent.Version)
-	switch {
-	case !known || behind >= 0 && behind < supported:
-		return Finding{}
-	case behind < 0:
-		return Finding{Severity: Critical, Reason: fmt.Sprintf("%s is newer than the control plane's %s", pool.Version(), pool.Parent.Version)}
+// versionSkew speaks once the pool is as far behind as its provider allows: the next cluster upgrade would pass that.
+func versionSkew(pool *model.Pool) (diagnostic.Finding, bool) {
+	ours, controlPlane := pool.Version(), pool.Parent.Version
+	behind, known := model.MinorsBehind(ours, controlPlane)
+	allowed := pool.Schema.VersionSkew
+	if !known || behind == 0 || behind > 0 && behind < allowed {
+		return diagnostic.Finding{}, false
 	}
-	finding := Finding{Severity: Warning, Fix: set(model.KeyVersion, model.Is(pool.Parent.Version)),
-		Reason: fmt.Sprintf("%s is %d minor versions behind the control plane's %s", pool.Version(), behind, pool.Parent.Version)}
-	if behind > supported {
-		finding.Severity = Critical
+	finding := warning("%s is newer than the control plane's %s", ours, controlPlane)
+	if behind > 0 {
+		finding = warning("%s is %d minor versions behind the control plane's %s", ours, behind, controlPlane)
+		finding.Fix = map[string]string{model.KeyVersion: controlPlane}
 	}
-	return finding
+	if behind < 0 || behind > allowed {
+		finding.Severity = diagnostic.Refused
+	}
+	return finding, true
 }
 
-func serviceEnding(pool *model.Pool) Finding {
-	if pool.Schema.EndOfService == "" {
-		return Finding{}
+func serviceEnding(pool *model.Pool) (diagnostic.Finding, bool) {
+	schema := pool.Schema
+	if schema.EndOfService == "" {
+		return diagnostic.Finding{}, false
 	}
-	return Finding{Severity: Warning, Reason: fmt.Sprintf("service for %s ends on %s; move the workloads elsewhere", pool.Schema.Title, pool.Schema.EndOfService)}
+	return warning("service for %s ends on %s; move the workloads elsewhere", schema.Title, schema.EndOfService), true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 const oddOneOut = "odd-one-out"
@@ -58,24 +59,24 @@ func findMajorities(pools []*model.Pool) majorities {
 	return all
 }
 
-func (m majorities) check(pool *model.Pool) Finding {
+func (m majorities) check(pool *model.Pool) (diagnostic.Finding, bool) {
 	count := m[family{pool.Provider, pool.Name}]
 	majority := count.agreeing[count.largest]
 	if len(majority) == count.total || len(majority)*2 <= count.total {
-		return Finding{}
+		return diagnostic.Finding{}, false
 	}
 	ours, fingerprint := chosen(pool)
 	if fingerprint == count.largest {
-		return Finding{}
+		return diagnostic.Finding{}, false
 	}
 	theirs, _ := chosen(majority[0])
-	finding := Finding{Rule: oddOneOut, Severity: Notice}
+	finding := diagnostic.Finding{Rule: oddOneOut, Severity: diagnostic.Note, Fix: map[string]string{}}
 	var differences []string
 	for _, diff := range pool.Schema.Diff(ours, theirs) {
 		differences = append(differences, fmt.Sprintf("%s is %s, not %s", diff.Key, pool.Schema.Show(diff.Key, diff.Old), pool.Schema.Show(diff.Key, diff.New)))
-		finding.Fix = append(finding.Fix, model.Edit{Key: diff.Key, Value: diff.New})
+		finding.Fix[diff.Key] = diff.New.Text
 	}
-	finding.Reason = fmt.Sprintf("differs from %d of the %d pools named %s, such as %s: %s",
+	finding.Message = fmt.Sprintf("differs from %d of the %d pools named %s, such as %s: %s",
 		len(majority), count.total, pool.Name, majority[0].Short(), strings.Join(differences, "; "))
-	return finding
+	return finding, true
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pooldeck/model/diagnostic"
 )
 
 func readJSON[T any](t *testing.T, path string) T {
@@ -21,7 +23,7 @@ func readJSON[T any](t *testing.T, path string) T {
 	return decoded
 }
 
-func mustParse(t *testing.T, text []byte) (Settings, []Finding) {
+func mustParse(t *testing.T, text []byte) (Settings, []diagnostic.Finding) {
 	t.Helper()
 	settings, findings, err := Parse(text)
 	if err != nil {
@@ -52,7 +54,7 @@ type verdictCase struct {
 	}
 }
 
-func (c verdictCase) node(t *testing.T) (Node, []Finding) {
+func (c verdictCase) node(t *testing.T) (Node, []diagnostic.Finding) {
 	t.Helper()
 	settings, findings := mustParse(t, c.Config)
 	machine := c.Node.machine()
@@ -80,7 +82,9 @@ func TestVerdictCases(t *testing.T) {
 			if got := Verdict(findings); got != want {
 				t.Fatalf("got %s, want %s (%s): %v", got, want, c.Why, findings)
 			}
-			namesField := func(f Finding) bool { return string(f.Severity) == want && strings.Contains(f.Message, c.Field) }
+			namesField := func(f diagnostic.Finding) bool {
+				return SeverityWord(f.Severity) == want && strings.Contains(f.Message, c.Field)
+			}
 			if want != "ok" && !slices.ContainsFunc(findings, namesField) {
 				t.Errorf("no %s finding names %s: %v", want, c.Field, findings)
 			}

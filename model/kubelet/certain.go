@@ -1,5 +1,9 @@
 package kubelet
 
+import (
+	"pooldeck/model/diagnostic"
+)
+
 // CertainDefaults is Defaults without the reservations that are only estimates.
 // Those may be shown, but must not be written to a node.
 func (n Node) CertainDefaults() Settings {
@@ -20,7 +24,7 @@ func (n Node) CertainDefaults() Settings {
 // ReservedMemoryMismatch says why reservedMemory would stop the kubelet under the Static policy, or "".
 func (n Node) ReservedMemoryMismatch() string {
 	for _, finding := range n.Check() {
-		if finding.Rule == ruleStaticMemory && finding.Severity == Refused {
+		if finding.Rule == ruleStaticMemory && finding.Severity == diagnostic.Refused {
 			return finding.Message
 		}
 	}

@@ -6,11 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"pooldeck/model/diagnostic"
 )
 
 // Check judges the effective configuration. Findings come worst first, in a
 // fixed order. Defaults alone never raise one.
-func (n Node) Check() []Finding {
+func (n Node) Check() []diagnostic.Finding {
 	if len(n.Settings) == 0 {
 		return nil
 	}
@@ -19,7 +21,7 @@ func (n Node) Check() []Finding {
 
 // CheckEdit is Check plus what only a change from previous raises, on
 // platforms that restart the kubelet under running pods.
-func (n Node) CheckEdit(previous Settings) []Finding {
+func (n Node) CheckEdit(previous Settings) []diagnostic.Finding {
 	c := n.check()
 	if c.platform.restartsInPlace {
 		before := c.config
@@ -34,7 +36,7 @@ func (n Node) CheckEdit(previous Settings) []Finding {
 type checker struct {
 	config
 	keys     []string
-	findings []Finding
+	findings []diagnostic.Finding
 	// spotUnknown: the configuration comes from a file, which does not say whether its pool is Spot.
 	spotUnknown bool
 }
@@ -126,8 +128,8 @@ const (
 	noFix = "\x00"
 )
 
-func newFinding(severity Severity, rule, key, fix, format string, args ...any) Finding {
-	finding := Finding{Severity: severity, Rule: rule, Setting: key, Message: plain(key) + " " + fmt.Sprintf(format, args...)}
+func newFinding(severity diagnostic.Severity, rule, key, fix, format string, args ...any) diagnostic.Finding {
+	finding := diagnostic.Finding{Severity: severity, Rule: rule, Key: key, Message: plain(key) + " " + fmt.Sprintf(format, args...)}
 	if fix != noFix {
 		finding.Fix = Settings{key: fix}
 	}
@@ -136,15 +138,15 @@ func newFinding(severity Severity, rule, key, fix, format string, args ...any) F
 
 // refuse, warn and skip each record a finding whose message goes on from the key.
 func (c *checker) refuse(rule, key, fix, format string, args ...any) {
-	c.findings = append(c.findings, newFinding(Refused, rule, key, fix, format, args...))
+	c.findings = append(c.findings, newFinding(diagnostic.Refused, rule, key, fix, format, args...))
 }
 
 func (c *checker) warn(rule, key, fix, format string, args ...any) {
-	c.findings = append(c.findings, newFinding(Risky, rule, key, fix, format, args...))
+	c.findings = append(c.findings, newFinding(diagnostic.Warning, rule, key, fix, format, args...))
 }
 
 func (c *checker) skip(rule, key, format string, args ...any) {
-	c.findings = append(c.findings, newFinding(Unchecked, rule, key, noFix, format, args...))
+	c.findings = append(c.findings, newFinding(diagnostic.Unchecked, rule, key, noFix, format, args...))
 }
 
 // alsoFix adds an edit to the fix of the latest finding.
@@ -158,31 +160,31 @@ func (c *checker) alsoFix(key, value string) {
 
 // sorted keeps one finding on a value that is wrong in itself, so that the
 // kubelet's range and the provider's narrower one never give rival advice.
-func (c *checker) sorted() []Finding {
+func (c *checker) sorted() []diagnostic.Finding {
 	precedence := []string{ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip, ruleEvictionTooEager, ruleLowPIDLimit, ruleProviderAdvice}
 	refusedAt := map[string]int{}
 	for _, f := range c.findings {
-		if rank := slices.Index(precedence, f.Rule); rank >= 0 && f.Severity == Refused {
-			if best, ok := refusedAt[f.Setting]; !ok || rank < best {
-				refusedAt[f.Setting] = rank
+		if rank := slices.Index(precedence, f.Rule); rank >= 0 && f.Severity == diagnostic.Refused {
+			if best, ok := refusedAt[f.Key]; !ok || rank < best {
+				refusedAt[f.Key] = rank
 			}
 		}
 	}
-	return Sort(slices.DeleteFunc(c.findings, func(f Finding) bool {
-		best, ok := refusedAt[f.Setting]
+	return Sort(slices.DeleteFunc(c.findings, func(f diagnostic.Finding) bool {
+		best, ok := refusedAt[f.Key]
 		return ok && slices.Index(precedence, f.Rule) > best
 	}))
 }
 
 // Sort orders findings in place as Check does, worst first, and drops repeats.
-func Sort(findings []Finding) []Finding {
-	severities := []Severity{Refused, Risky, Unchecked}
-	compare := func(a, b Finding) int {
+func Sort(findings []diagnostic.Finding) []diagnostic.Finding {
+	severities := []diagnostic.Severity{diagnostic.Refused, diagnostic.Warning, diagnostic.Unchecked}
+	compare := func(a, b diagnostic.Finding) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(severities, a.Severity), slices.Index(severities, b.Severity)),
-			cmp.Compare(a.Setting, b.Setting), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message),
 		)
 	}
 	slices.SortFunc(findings, compare)
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
+	return slices.CompactFunc(findings, func(a, b diagnostic.Finding) bool { return compare(a, b) == 0 })
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pooldeck/model/diagnostic"
 )
 
 const (
@@ -29,10 +31,10 @@ func settings(pairs string) Settings {
 }
 
 // summary gives "severity:rule" for each finding, without repeats.
-func summary(findings []Finding) string {
+func summary(findings []diagnostic.Finding) string {
 	var parts []string
 	for _, f := range findings {
-		parts = append(parts, string(f.Severity)+":"+f.Rule)
+		parts = append(parts, SeverityWord(f.Severity)+":"+f.Rule)
 	}
 	return strings.Join(slices.Compact(parts), " ")
 }
@@ -51,7 +53,7 @@ func assertFixesMend(t *testing.T, node Node) {
 			}
 		}
 		for _, left := range mended.Check() {
-			if left.Severity != Unchecked && left.Rule == finding.Rule && left.Setting == finding.Setting {
+			if left.Severity != diagnostic.Unchecked && left.Rule == finding.Rule && left.Key == finding.Key {
 				t.Errorf("fix %v of %q leaves %q", finding.Fix, finding.Message, left.Message)
 			}
 		}
@@ -227,7 +229,7 @@ func TestMendingOneFaultKeepsTheOthersText(t *testing.T) {
 	before := Node{Settings: settings(hardMemory + `=5% allowedUnsafeSysctls=["vm.a","vm.b"]`)}.Check()
 	after := Node{Settings: settings(hardMemory + `=5% evictionHard.nodefs.available=10% allowedUnsafeSysctls=["vm.b","net.*"]`)}.Check()
 	for _, f := range after {
-		if !slices.ContainsFunc(before, func(old Finding) bool { return old.Message == f.Message }) {
+		if !slices.ContainsFunc(before, func(old diagnostic.Finding) bool { return old.Message == f.Message }) {
 			t.Errorf("new text: %s", f.Message)
 		}
 	}
@@ -242,19 +244,21 @@ func TestIncidents(t *testing.T) {
 		platform     *Platform
 		machine      Machine
 		edit         string
-		severity     Severity
+		severity     diagnostic.Severity
 		messageHolds string
 	}{
-		{GKE, medium, "cpuCFSQuotaPeriod=100us", Refused, "1ms to 1s"},
-		{ACK, Machine{CPUMillis: 8 * core}, "kubeReserved.cpu=9400m", Refused, "the kubelet would exit"},
-		{ACK, Machine{DiskBytes: 30 * gib}, "kubeReserved.ephemeral-storage=76Gi", Refused, "more than the node's 30Gi"},
-		{GKE, medium, `allowedUnsafeSysctls=["fs.aio-max-nr"]`, Refused, "not namespaced"},
-		{ACK, medium, "evictionHard.nodefs.inodesFree=100Mi", Risky, "105 million inodes"},
-		{ACK, medium, "cpuManagerPolicy=static", Risky, "an old state file can stop the kubelet"},
-		{ACK, medium, static + "kubeReserved.memory=1Gi systemReserved.memory=1Gi" + reserving(2*gib), Refused, "must total 2348Mi, it totals 2048Mi"},
+		{GKE, medium, "cpuCFSQuotaPeriod=100us", diagnostic.Refused, "1ms to 1s"},
+		{ACK, Machine{CPUMillis: 8 * core}, "kubeReserved.cpu=9400m", diagnostic.Refused, "the kubelet would exit"},
+		{ACK, Machine{DiskBytes: 30 * gib}, "kubeReserved.ephemeral-storage=76Gi", diagnostic.Refused, "more than the node's 30Gi"},
+		{GKE, medium, `allowedUnsafeSysctls=["fs.aio-max-nr"]`, diagnostic.Refused, "not namespaced"},
+		{ACK, medium, "evictionHard.nodefs.inodesFree=100Mi", diagnostic.Warning, "105 million inodes"},
+		{ACK, medium, "cpuManagerPolicy=static", diagnostic.Warning, "an old state file can stop the kubelet"},
+		{ACK, medium, static + "kubeReserved.memory=1Gi systemReserved.memory=1Gi" + reserving(2*gib), diagnostic.Refused, "must total 2348Mi, it totals 2048Mi"},
 	} {
 		findings := Node{c.platform, "1.34", c.machine, settings(c.edit)}.CheckEdit(nil)
-		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == c.severity && strings.Contains(f.Message, c.messageHolds) }) {
+		if !slices.ContainsFunc(findings, func(f diagnostic.Finding) bool {
+			return f.Severity == c.severity && strings.Contains(f.Message, c.messageHolds)
+		}) {
 			t.Errorf("%s: want %s with %q, got %v", c.edit, c.severity, c.messageHolds, findings)
 		}
 	}

@@ -3,15 +3,17 @@ package kubelet
 import (
 	"slices"
 	"strings"
+
+	"pooldeck/model/diagnostic"
 )
 
 // flattener decodes one configuration into Settings, with the kubelet's strictness about types.
 type flattener struct {
 	settings Settings
 	// faults are values of the wrong type and fields that are probably misspelt.
-	faults []Finding
+	faults []diagnostic.Finding
 	// strangers are unknown fields that resemble no known one.
-	strangers []Finding
+	strangers []diagnostic.Finding
 	// typeOnly lists the fields of the right type whose values no rule judges.
 	typeOnly []string
 	// recognised counts the top-level fields that are the kubelet's.
@@ -22,7 +24,7 @@ func (f *flattener) topLevel(member value) {
 	wanted, isHeader := map[string]string{"kind": configKind, "apiVersion": configAPIVersion}[member.key]
 	if isHeader {
 		if member.shape != nullShape && member.text != wanted {
-			f.faults = append(f.faults, newFinding(Refused, ruleInvalidValue, member.key, noFix,
+			f.faults = append(f.faults, newFinding(diagnostic.Refused, ruleInvalidValue, member.key, noFix,
 				"of %s (line %d) stops the kubelet; use %s", plain(member.text), member.line, wanted))
 		}
 		return
@@ -219,7 +221,7 @@ func (f *flattener) wrongType(key string, v value, want kind) {
 			advice = "remove the quotes"
 		}
 	}
-	f.faults = append(f.faults, newFinding(Refused, ruleInvalidValue, key, noFix,
+	f.faults = append(f.faults, newFinding(diagnostic.Refused, ruleInvalidValue, key, noFix,
 		"(line %d) has %s, which the kubelet cannot read there; %s", v.line, found, advice))
 }
 
@@ -245,6 +247,6 @@ func (f *flattener) unknown(prefix string, member value) {
 	f.faults = append(f.faults, unknownField(key, member, note))
 }
 
-func unknownField(key string, v value, note string) Finding {
-	return newFinding(Unchecked, ruleUnknownField, key, noFix, "(line %d) %s", v.line, note)
+func unknownField(key string, v value, note string) diagnostic.Finding {
+	return newFinding(diagnostic.Unchecked, ruleUnknownField, key, noFix, "(line %d) %s", v.line, note)
 }

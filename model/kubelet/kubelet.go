@@ -3,6 +3,13 @@
 // much of the machine is left for pods. It does no I/O.
 package kubelet
 
+import (
+	"cmp"
+	"slices"
+
+	"pooldeck/model/diagnostic"
+)
+
 // Settings is a flat kubelet configuration under upstream names, with values
 // as text. Maps are flattened ("evictionHard.memory.available"), lists and
 // records are compact JSON, and a map that is present but empty is its bare
@@ -45,43 +52,24 @@ type Node struct {
 	Settings Settings
 }
 
-// Severity says how sure and how bad a finding is.
-type Severity string
-
-// The severities, worst first.
-const (
-	Refused   Severity = "refused"
-	Risky     Severity = "risky"
-	Unchecked Severity = "unchecked"
-)
-
-// Finding is one fault, or one thing that could not be judged.
-type Finding struct {
-	Severity Severity
-	// Rule is one of Rules.
-	Rule string
-	// Setting is the flat key at fault.
-	Setting string
-	// Message names the setting, the consequence and a value that would work.
-	// It changes only when a value that causes the finding does.
-	Message string
-	// Fix holds edits that would mend the fault, "" meaning unset. It may be nil.
-	Fix Settings
-	// Covers lists the keys that a summary stands for. Setting is then empty.
-	Covers []string
+// SeverityWord is how `check` names a severity.
+func SeverityWord(severity diagnostic.Severity) string {
+	if severity == diagnostic.Warning {
+		return "risky"
+	}
+	return severity.String()
 }
 
-// Verdict sums findings up as "ok", "risky" or "refused". Unchecked findings
-// never change it.
-func Verdict(findings []Finding) string {
-	verdict := "ok"
-	for _, finding := range findings {
-		if finding.Severity == Refused {
-			return string(Refused)
-		}
-		if finding.Severity == Risky {
-			verdict = string(Risky)
-		}
+// Verdict sums findings up as "ok", "risky" or "refused". Unchecked findings never change it.
+func Verdict(findings []diagnostic.Finding) string {
+	if !HasFault(findings) {
+		return "ok"
 	}
-	return verdict
+	worst := slices.MinFunc(findings, func(a, b diagnostic.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	return SeverityWord(worst.Severity)
+}
+
+// HasFault reports whether any finding is a refusal or a warning.
+func HasFault(findings []diagnostic.Finding) bool {
+	return slices.ContainsFunc(findings, func(f diagnostic.Finding) bool { return f.Severity <= diagnostic.Warning })
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"pooldeck/model/diagnostic"
 )
 
 const (
@@ -44,7 +46,7 @@ func ParseAll(text []byte) ([]Configuration, error) {
 
 // Parse is ParseAll for text that holds one configuration. Values of the wrong
 // type and fields outside the rules become findings and are left out of the settings.
-func Parse(text []byte) (Settings, []Finding, error) {
+func Parse(text []byte) (Settings, []diagnostic.Finding, error) {
 	all, err := ParseAll(text)
 	if err != nil {
 		return nil, nil, err
@@ -89,12 +91,12 @@ func (f *flattener) whyNothingIsKnown() error {
 	}
 	if len(f.strangers) > 0 {
 		return fmt.Errorf("%s; check that this is the right file, and the name and indentation of %s",
-			cause, plain(f.strangers[0].Setting))
+			cause, plain(f.strangers[0].Key))
 	}
 	return nil
 }
 
-func (f *flattener) findings() []Finding {
+func (f *flattener) findings() []diagnostic.Finding {
 	typeOnly := summarize(f.typeOnly, "outside these rules, and only the type was checked")
 	return slices.Concat(f.faults, f.strangers, typeOnly)
 }
@@ -114,7 +116,7 @@ func (c Configuration) On(node Node) Node {
 }
 
 // Check judges the configuration on a node, worst finding first.
-func (c Configuration) Check(node Node) []Finding {
+func (c Configuration) Check(node Node) []diagnostic.Finding {
 	node = c.On(node)
 	if node.Platform == runningNode {
 		return Sort(c.checkRunning(node))
@@ -126,7 +128,7 @@ func (c Configuration) Check(node Node) []Finding {
 	var notOffered []string
 	for _, finding := range rules.sorted() {
 		if finding.Rule == ruleUnknownField {
-			notOffered = append(notOffered, finding.Setting)
+			notOffered = append(notOffered, finding.Key)
 		} else {
 			findings = append(findings, finding)
 		}
@@ -134,7 +136,7 @@ func (c Configuration) Check(node Node) []Finding {
 	// GKE's own files have no room for the kubelet's other fields.
 	if c.wrapper.gkeNames && node.Platform == GKE {
 		for _, key := range slices.Concat(notOffered, c.decoded.typeOnly) {
-			findings = append(findings, newFinding(Refused, ruleProviderLimit, key, unset, "cannot be set on GKE; remove it"))
+			findings = append(findings, newFinding(diagnostic.Refused, ruleProviderLimit, key, unset, "cannot be set on GKE; remove it"))
 		}
 	} else if len(notOffered) > 0 {
 		reason := "not offered by " + node.Platform.name + ", so only the kubelet's own rules were applied"
@@ -144,12 +146,12 @@ func (c Configuration) Check(node Node) []Finding {
 }
 
 // checkRunning counts all that is unchecked in one finding, since a /configz reply lists every field.
-func (c Configuration) checkRunning(node Node) []Finding {
+func (c Configuration) checkRunning(node Node) []diagnostic.Finding {
 	findings := slices.Clone(c.decoded.faults)
 	unchecked := slices.Clone(c.decoded.typeOnly)
 	for _, finding := range slices.Concat(c.decoded.strangers, node.Check()) {
-		if finding.Severity == Unchecked {
-			unchecked = append(unchecked, finding.Setting)
+		if finding.Severity == diagnostic.Unchecked {
+			unchecked = append(unchecked, finding.Key)
 		} else {
 			findings = append(findings, finding)
 		}
@@ -159,14 +161,14 @@ func (c Configuration) checkRunning(node Node) []Finding {
 }
 
 // summarize gives one unchecked finding for all the keys, or none for no keys.
-func summarize(keys []string, reason string) []Finding {
+func summarize(keys []string, reason string) []diagnostic.Finding {
 	const mostNamed = 5
 	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
 	switch len(keys) {
 	case 0:
 		return nil
 	case 1:
-		return []Finding{newFinding(Unchecked, ruleUnknownField, keys[0], noFix, "is %s", reason)}
+		return []diagnostic.Finding{newFinding(diagnostic.Unchecked, ruleUnknownField, keys[0], noFix, "is %s", reason)}
 	}
 	var named []string
 	for _, key := range keys[:min(len(keys), mostNamed)] {
@@ -176,5 +178,5 @@ func summarize(keys []string, reason string) []Finding {
 	if len(keys) > mostNamed {
 		message += fmt.Sprintf(" and %d more", len(keys)-mostNamed)
 	}
-	return []Finding{{Severity: Unchecked, Rule: ruleUnknownField, Message: message, Covers: keys}}
+	return []diagnostic.Finding{{Severity: diagnostic.Unchecked, Rule: ruleUnknownField, Message: message, Covers: keys}}
 }

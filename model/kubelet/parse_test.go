@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"pooldeck/model/diagnostic"
 )
 
 func TestParse(t *testing.T) {
@@ -34,28 +36,28 @@ func TestParse(t *testing.T) {
 func TestParseFindings(t *testing.T) {
 	for _, c := range []struct {
 		text     string
-		severity Severity
+		severity diagnostic.Severity
 		holds    string
 	}{
-		{`maxPods: "110"`, Refused, "remove the quotes"},
-		{"\nmaxPods: 2147483648", Refused, "line 2"},
-		{"maxPods: 1.5", Refused, "whole number"},
-		{"maxPods: .nan", Refused, "whole number"},
-		{`{"maxPods": 110.0}`, Refused, "whole number"},
-		{"kubeReserved: {cpu: 1}", Refused, "put it in quotes"},
-		{"cpuManagerPolicy: off", Refused, "a boolean"},
-		{`cpuCFSQuota: "yes"`, Refused, "true or false"},
-		{"containerLogMonitorInterval: 10", Refused, "a unit"},
-		{"clusterDNS: 10.0.0.1", Refused, "a list"},
-		{"clusterDNS: [1]", Refused, "a list of strings"},
-		{"evictionHard: memory.available<1Gi", Refused, "a map"},
-		{`reservedMemory: [{numaNode: "0"}]`, Refused, "numaNode"},
-		{"reservedMemory: [{limits: {memory: 1GB}}]", Refused, "1GB"},
-		{"apiVersion: v1\nkind: KubeletConfiguration", Refused, "v1beta1"},
-		{"cgroupDriver: systemd", Unchecked, "outside these rules"},
-		{"maxPods:\nkubeApiQps: 5", Unchecked, "case-sensitive; use kubeAPIQPS"},
-		{"port:\nmaxPod: 5", Unchecked, "did you mean maxPods?"},
-		{"port:\ntracing.endpoint: a", Unchecked, "nest"},
+		{`maxPods: "110"`, diagnostic.Refused, "remove the quotes"},
+		{"\nmaxPods: 2147483648", diagnostic.Refused, "line 2"},
+		{"maxPods: 1.5", diagnostic.Refused, "whole number"},
+		{"maxPods: .nan", diagnostic.Refused, "whole number"},
+		{`{"maxPods": 110.0}`, diagnostic.Refused, "whole number"},
+		{"kubeReserved: {cpu: 1}", diagnostic.Refused, "put it in quotes"},
+		{"cpuManagerPolicy: off", diagnostic.Refused, "a boolean"},
+		{`cpuCFSQuota: "yes"`, diagnostic.Refused, "true or false"},
+		{"containerLogMonitorInterval: 10", diagnostic.Refused, "a unit"},
+		{"clusterDNS: 10.0.0.1", diagnostic.Refused, "a list"},
+		{"clusterDNS: [1]", diagnostic.Refused, "a list of strings"},
+		{"evictionHard: memory.available<1Gi", diagnostic.Refused, "a map"},
+		{`reservedMemory: [{numaNode: "0"}]`, diagnostic.Refused, "numaNode"},
+		{"reservedMemory: [{limits: {memory: 1GB}}]", diagnostic.Refused, "1GB"},
+		{"apiVersion: v1\nkind: KubeletConfiguration", diagnostic.Refused, "v1beta1"},
+		{"cgroupDriver: systemd", diagnostic.Unchecked, "outside these rules"},
+		{"maxPods:\nkubeApiQps: 5", diagnostic.Unchecked, "case-sensitive; use kubeAPIQPS"},
+		{"port:\nmaxPod: 5", diagnostic.Unchecked, "did you mean maxPods?"},
+		{"port:\ntracing.endpoint: a", diagnostic.Unchecked, "nest"},
 	} {
 		got, findings, err := Parse([]byte(c.text))
 		if err != nil || len(got) > 0 || len(findings) != 1 || findings[0].Severity != c.severity || !strings.Contains(findings[0].Message, c.holds) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/providers/wire"
 )
 
@@ -76,7 +77,7 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 	draft.Need(model.KeyMachineType, keyVSwitches)
 	if draft.Values.Get(keyChargeType).Text == "PrePaid" {
 		draft.Need("machine.period", "machine.periodUnit")
-		draft.Add(model.Warning, keyChargeType, "subscription nodes are paid for in advance")
+		draft.Add(diagnostic.Warning, keyChargeType, "subscription nodes are paid for in advance")
 	}
 	draft.Machine = describeMachine(draft.Values, pool.Parent)
 	carryDefaults(draft)

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 // mostParallel is ACK's limit on nodes worked on at a time, and also its default.
@@ -63,17 +64,17 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 		return row != nil && row.Call == callLabels
 	})
 	if asksForLabels && !draft.CanSpareNodes && !draft.Change.NewNodesOnly {
-		draft.Add(model.Unchecked, "", "ACK shows only the labels and taints of new nodes; if another tool kept these off existing nodes, those still lack them")
+		draft.Add(diagnostic.Unchecked, "", "ACK shows only the labels and taints of new nodes; if another tool kept these off existing nodes, those still lack them")
 	}
 }
 
 // warnOfSpreading is for an edit that reaches existing nodes. ACK then gives them all of the pool's labels
 // and taints, and does not show which ones another tool had kept off them.
 func warnOfSpreading(draft *model.Draft) {
-	draft.Add(model.Note, "", "existing nodes get all of the pool's labels and taints, also any that were set for new nodes only")
+	draft.Add(diagnostic.Note, "", "existing nodes get all of the pool's labels and taints, also any that were set for new nodes only")
 	for _, taint := range draft.Values.Under(model.KeyTaints + ".") {
 		if strings.Contains(taint.Text, ":"+model.NoExecute) && !draft.Changed(taint.Key) {
-			draft.Add(model.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
+			draft.Add(diagnostic.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
 		}
 	}
 }
@@ -146,7 +147,7 @@ func planKubelet(draft *model.Draft, step *model.Step) {
 	step.Impact = fmt.Sprintf("Restarts the kubelet on %s, %d at a time.", draft.Nodes(), atOnce)
 	step.Request = model.Request{Action: "ModifyNodePoolNodeConfig", Method: http.MethodPut, Path: poolPath(draft.Pool) + "/node_config",
 		Body: fmt.Sprintf(`{"kubelet_config":%s,"rolling_policy":{"max_parallelism":%d}}`, model.Take(draft.Patched(), kubeletPath, "{}"), atOnce)}
-	draft.Add(model.Note, "", "a kubelet edit can move the pool to ACK's newer default reservations, where it sets none")
+	draft.Add(diagnostic.Note, "", "a kubelet edit can move the pool to ACK's newer default reservations, where it sets none")
 }
 
 func planUpgrade(draft *model.Draft, step *model.Step) {

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 )
 
 const (
@@ -61,7 +62,7 @@ func enableManagement(draft *model.Draft) {
 	}
 	for _, key := range managedFeatures {
 		if draft.Values.Is(key) && !turnsOn(key) && !draft.Asked(key) {
-			draft.Add(model.Warning, key, "%s is already true, and takes effect once the pool is managed", key)
+			draft.Add(diagnostic.Warning, key, "%s is already true, and takes effect once the pool is managed", key)
 		}
 	}
 }
@@ -80,9 +81,9 @@ func spellOutSwitches(draft *model.Draft) {
 	case !upgrades || upgradesSomething(raw):
 	case draft.Changed(keyAutoUpgrade) && !draft.Change.Exact:
 		raw = model.Put(raw, upgradeKubeletPath, "true")
-		draft.Add(model.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
+		draft.Add(diagnostic.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
 	case draft.Kind == model.CreatePlan:
-		draft.Add(model.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
+		draft.Add(diagnostic.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
 	}
 	// The older name of the switch must not turn on what the newer one turns off.
 	if gjson.Get(raw, legacyUpgradePath).Exists() && (!upgrades || draft.Changed(keyAutoUpgrade)) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/providers"
 	"pooldeck/providers/wire"
 )
@@ -282,7 +283,7 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		return
 	}
 	if paused := latest.Status == model.Paused; paused && draft.Verb == model.Pause || !paused && draft.Verb == model.Resume {
-		draft.Add(model.Note, "", "task %s is %s", latest.ID, latest.Status)
+		draft.Add(diagnostic.Note, "", "task %s is %s", latest.ID, latest.Status)
 		return
 	}
 	draft.Steps = append(draft.Steps, model.Step{ID: string(draft.Verb), Title: string(draft.Verb) + " " + latest.ID, Effect: model.NoEffect, Impact: impact, Awaits: &latest,

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
@@ -53,7 +54,7 @@ func (*Provider) PlanCreate(draft *model.Draft) {
 	region := strings.Join(strings.SplitN(pool.Location+"--", "-", 3)[:2], "-")
 	if zones := draft.Values.Get(keyZones); zones.Set && !draft.Asked(keyZones) && !strings.Contains(zones.Text, `"`+region+"-") {
 		draft.Derive(keyZones, model.Value{}, "")
-		draft.Add(model.Note, keyZones, "the source's zones are not in %s, so the pool takes the cluster's", region)
+		draft.Add(diagnostic.Note, keyZones, "the source's zones are not in %s, so the pool takes the cluster's", region)
 	}
 	zones := zoneCount(pool, draft.Values)
 	chooseInitialCount(draft, zones)

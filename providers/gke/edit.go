@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/providers/google/standard"
 )
 
@@ -33,7 +34,7 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 		}
 	}
 	if draft.Changed("management.autoUpgrade") && !draft.Values.Is("management.autoUpgrade") && draft.Pool.Parent.Channel != "" && draft.Pool.Parent.Channel != "UNSPECIFIED" {
-		draft.Add(model.Warning, "management.autoUpgrade", "the cluster is on the %s channel, which may refuse to turn auto-upgrade off", draft.Pool.Parent.Channel)
+		draft.Add(diagnostic.Warning, "management.autoUpgrade", "the cluster is on the %s channel, which may refuse to turn auto-upgrade off", draft.Pool.Parent.Channel)
 	}
 }
 

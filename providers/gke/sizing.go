@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/providers/google"
 )
@@ -141,7 +142,7 @@ func planSizing(draft *model.Draft) {
 			step.Effect, step.Impact = draft.Resize()
 		}
 		if step.Effect == model.Resized {
-			draft.Add(model.Note, model.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
+			draft.Add(diagnostic.Note, model.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
 		}
 		for i, edit := range step.Edits {
 			// As a command, a whole-pool pair would switch the kind of limit.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
 )
@@ -25,11 +26,11 @@ func settleSizing(draft *model.Draft) {
 		if nodes := draft.Pool.Nodes; nodes.Known {
 			draft.Derive(model.KeySize, model.Number(nodes.N), "keeps the nodes that it has now")
 		} else {
-			draft.Add(model.Warning, model.KeySize, "the pool returns to its %s replicas, whatever it has now; add size=N to choose", draft.Pool.Size())
+			draft.Add(diagnostic.Warning, model.KeySize, "the pool returns to its %s replicas, whatever it has now; add size=N to choose", draft.Pool.Size())
 		}
 	}
 	if draft.Changed(model.KeySize) && draft.Values.Count(model.KeySize).N < advisedReplicas {
-		draft.Add(model.Warning, model.KeySize, "Google documents a minimum of %d replicas, and the cluster may refuse fewer", advisedReplicas)
+		draft.Add(diagnostic.Warning, model.KeySize, "Google documents a minimum of %d replicas, and the cluster may refuse fewer", advisedReplicas)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/query"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/detail"
@@ -29,7 +30,7 @@ type Screen struct {
 	running bool
 	filter  *widget.Filter
 	// shown are the findings that pass the filter. The cursor is among these.
-	shown  []audit.Finding
+	shown  []audit.Item
 	cursor widget.Cursor
 }
 
@@ -71,18 +72,18 @@ func (s *Screen) narrow() int {
 	}
 	was := s.finding()
 	s.shown = nil
-	for _, finding := range s.report.Findings {
-		row := strings.Join([]string{finding.Pool.String(), finding.Rule, finding.Severity.String(), finding.Reason}, " ")
+	for _, finding := range s.report.Items {
+		row := strings.Join([]string{finding.Pool.String(), finding.Rule, audit.SeverityWord(finding.Severity), finding.Message}, " ")
 		if s.filter.Matches(row, finding.Pool) {
 			s.shown = append(s.shown, finding)
 		}
 	}
-	return slices.IndexFunc(s.shown, func(f audit.Finding) bool {
-		return was != nil && f.Pool.Key == was.Pool.Key && f.Rule == was.Rule && f.Reason == was.Reason
+	return slices.IndexFunc(s.shown, func(f audit.Item) bool {
+		return was != nil && f.Pool.Key == was.Pool.Key && f.Rule == was.Rule && f.Message == was.Message
 	})
 }
 
-func (s *Screen) finding() *audit.Finding {
+func (s *Screen) finding() *audit.Item {
 	if len(s.shown) == 0 {
 		return nil
 	}
@@ -122,19 +123,19 @@ func (s *Screen) Act(action keymap.Action) bool {
 	return true
 }
 
-func (s *Screen) fix(finding *audit.Finding) {
+func (s *Screen) fix(finding *audit.Item) {
 	switch {
 	case finding == nil:
 		s.session.Refuse("There is no finding under the cursor.")
-	case len(finding.Fix) == 0 && !finding.Resume:
+	case len(finding.Edits()) == 0 && !finding.Resumable():
 		s.session.Refuse("No edit mends this finding.")
 	case s.session.Backend.Locked(finding.Pool) != "":
 		s.session.Refuse("Read-only: " + s.session.Backend.Locked(finding.Pool) + ".")
-	case finding.Resume:
+	case finding.Resumable():
 		intent := model.SteerIntent{Pool: finding.Pool, Verb: model.Resume}
 		confirm.Open(s.session, confirm.Request{Title: "Resume the rollout of " + finding.Pool.Short(), Intent: intent})
 	default:
-		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Fix...)
+		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Edits()...)
 	}
 }
 
@@ -148,20 +149,20 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 		return block
 	}
 	block.Add(text.Wrap(title, text.Plain, s.report.Summary(), width)...)
-	block.Append(s.filter.Draw(len(s.shown), len(s.report.Findings), width))
+	block.Append(s.filter.Draw(len(s.shown), len(s.report.Items), width))
 	chosen := s.finding()
 	if chosen == nil {
 		return block
 	}
-	bottom := text.Block{Lines: append([]text.Line{text.Of(text.Dim, strings.Repeat("─", width))}, text.Wrap(text.Space(1), text.Plain, chosen.Reason, width-1)...)}
-	if len(chosen.Fix) > 0 {
+	bottom := text.Block{Lines: append([]text.Line{text.Of(text.Dim, strings.Repeat("─", width))}, text.Wrap(text.Space(1), text.Plain, chosen.Message, width-1)...)}
+	if len(chosen.Edits()) > 0 {
 		var args []string
-		for _, edit := range chosen.Fix {
+		for _, edit := range chosen.Edits() {
 			args = append(args, edit.Args()...)
 		}
 		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, strings.Join(args, " ")))
 	}
-	if chosen.Resume {
+	if chosen.Resumable() {
 		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, "resume the rollout"))
 	}
 	bottom.Fill(max(len(bottom.Lines), bottomHeight))
@@ -169,9 +170,9 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
 	for i := from; i < to; i++ {
 		finding := s.shown[i]
-		severity := map[audit.Severity]text.Line{audit.Critical: text.Of(text.Bad, "✖ critical"), audit.Warning: text.Of(text.Warn, "▲ warning"), audit.Notice: text.Of(text.Busy, "· notice")}[finding.Severity]
+		severity := map[diagnostic.Severity]text.Line{diagnostic.Refused: text.Of(text.Bad, "✖ critical"), diagnostic.Warning: text.Of(text.Warn, "▲ warning"), diagnostic.Note: text.Of(text.Busy, "· notice")}[finding.Severity]
 		block.Add(s.cursor.Row(i, severity.Fit(severityWidth).Join(text.Of(text.Plain, finding.Rule).Fit(ruleWidth),
-			text.Of(text.Strong, finding.Pool.Short()).Fit(min(width/3, 34))).Add(text.Dim, " "+finding.Reason), width))
+			text.Of(text.Strong, finding.Pool.Short()).Fit(min(width/3, 34))).Add(text.Dim, " "+finding.Message), width))
 	}
 	block.Fill(room)
 	block.Append(bottom)

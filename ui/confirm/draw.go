@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -60,7 +61,7 @@ func (d *Dialog) body(width int) (lines []text.Line) {
 	review := d.review
 	for _, blocker := range review.Blockers {
 		if !review.IsBatch || review.Resumes {
-			lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: blocker.Reason}, width)...)
+			lines = append(lines, widget.Finding(diagnostic.Finding{Severity: diagnostic.Warning, Message: blocker.Reason}, width)...)
 		}
 	}
 	if !review.IsBatch {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
+	"pooldeck/model/diagnostic"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -40,8 +40,8 @@ func kubeletLines(pool *model.Pool, width int) []text.Line {
 		lines = append(lines, text.Wrap(nil, text.Warn, note+".", width)...)
 	}
 	for _, finding := range pool.Node().Check() {
-		if finding.Severity != kubelet.Unchecked {
-			lines = append(lines, widget.Finding(model.Finding{Severity: model.Warning, Message: finding.Message}, width)...)
+		if finding.Severity != diagnostic.Unchecked {
+			lines = append(lines, widget.Finding(diagnostic.Finding{Severity: diagnostic.Warning, Message: finding.Message}, width)...)
 		}
 	}
 	for _, table := range tables {

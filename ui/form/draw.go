@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -136,11 +137,11 @@ func (f *Form) marker(i int) text.Line {
 	if i == f.current {
 		pointer = text.Of(text.Accent, "▸")
 	}
-	found := slices.IndexFunc(f.plan.Findings, func(finding model.Finding) bool {
-		return finding.Key == line.key && finding.Severity <= model.Warning && (line.role != adder || line.text != "")
+	found := slices.IndexFunc(f.plan.Findings, func(finding diagnostic.Finding) bool {
+		return finding.Key == line.key && finding.Severity <= diagnostic.Warning && (line.role != adder || line.text != "")
 	})
 	switch {
-	case found >= 0 && f.plan.Findings[found].Severity == model.Refusal:
+	case found >= 0 && f.plan.Findings[found].Severity == diagnostic.Refused:
 		return pointer.Add(text.Bad, "✖ ")
 	case found >= 0:
 		return pointer.Add(text.Warn, "▲ ")
@@ -234,15 +235,15 @@ func (f *Form) allocatable(width int, figures bool) []text.Line {
 // consequences are the findings, the current line's first, then the effect on nodes.
 func (f *Form) consequences(width int) (lines []text.Line) {
 	findings, key := slices.Clone(f.plan.Findings), f.fields[f.current].key
-	rank := func(finding model.Finding) int {
+	rank := func(finding diagnostic.Finding) int {
 		if finding.Key == key {
 			return 2 * int(finding.Severity)
 		}
 		return 2*int(finding.Severity) + 1
 	}
-	slices.SortStableFunc(findings, func(a, b model.Finding) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(findings, func(a, b diagnostic.Finding) int { return rank(a) - rank(b) })
 	for _, finding := range findings {
-		if finding.Severity < model.Note {
+		if finding.Severity < diagnostic.Note {
 			lines = append(lines, widget.Finding(finding, width)...)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
@@ -36,11 +37,11 @@ func State(pool *model.Pool) text.Line {
 }
 
 // Finding is one of a plan's findings, wrapped.
-func Finding(finding model.Finding, width int) []text.Line {
-	look := map[model.Severity]struct {
+func Finding(finding diagnostic.Finding, width int) []text.Line {
+	look := map[diagnostic.Severity]struct {
 		mark string
 		role text.Role
-	}{model.Refusal: {"✖ ", text.Bad}, model.Warning: {"▲ ", text.Warn}, model.Unchecked: {"? unchecked: ", text.Dim}, model.Note: {"· ", text.Dim}}[finding.Severity]
+	}{diagnostic.Refused: {"✖ ", text.Bad}, diagnostic.Warning: {"▲ ", text.Warn}, diagnostic.Unchecked: {"? unchecked: ", text.Dim}, diagnostic.Note: {"· ", text.Dim}}[finding.Severity]
 	return text.Wrap(text.Of(look.role, look.mark), look.role, finding.Message, width)
 }
 

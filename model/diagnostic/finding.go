@@ -1,11 +1,12 @@
-package model
+// Package diagnostic is what every check returns: the kubelet rules, a plan's checks and the audit.
+package diagnostic
 
 // Severity is how much a finding matters.
 type Severity int
 
 // The severities, worst first.
 const (
-	Refusal Severity = iota
+	Refused Severity = iota
 	Warning
 	Unchecked
 	Note
