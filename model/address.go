@@ -54,8 +54,8 @@ func ParseAddress(text string) (Address, bool) {
 	return Address{parts[0], parts[1], parts[2], parts[3], parts[4]}, true
 }
 
-// Answers reports whether text is the pool's address or a suffix of it. IDs may stand for names.
-func (p *Pool) Answers(text string) bool {
+// MatchesAddress reports whether text is the pool's address or a suffix of it. IDs may stand for names.
+func (p *Pool) MatchesAddress(text string) bool {
 	prefix := "/" + p.Provider + "/" + p.Scope + "/" + p.Location + "/"
 	for _, cluster := range []string{p.Cluster, p.Place.Cluster} {
 		for _, name := range []string{p.Name, p.Place.Pool} {
@@ -81,7 +81,7 @@ func InRegion(location, region string) bool {
 	return location == region || ok && len(zone) == 1 && zone[0] >= 'a'
 }
 
-// Beside reports whether two pools are in one cluster.
-func (p *Pool) Beside(other *Pool) bool {
+// SameCluster reports whether two pools are in one cluster.
+func (p *Pool) SameCluster(other *Pool) bool {
 	return p.Source() == other.Source() && p.Location == other.Location && p.Place.Cluster == other.Place.Cluster
 }

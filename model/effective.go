@@ -6,17 +6,18 @@ import (
 	"sync"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 )
 
-const hardEviction = KubeletPrefix + "evictionHard."
+const hardEviction = settings.KubeletPrefix + "evictionHard."
 
 // Node is the pool as the kubelet rules see it.
 func (p *Pool) Node() kubelet.Node {
 	node := kubelet.Node{Platform: p.Schema.Kubelet, Version: p.Version(), Machine: p.Machine}
-	if entries := p.Settings.Under(KubeletPrefix); len(entries) > 0 {
+	if entries := p.Settings.Under(settings.KubeletPrefix); len(entries) > 0 {
 		node.Settings = make(kubelet.Settings, len(entries))
 		for _, entry := range entries {
-			node.Settings[entry.Key[len(KubeletPrefix):]] = entry.Text
+			node.Settings[entry.Key[len(settings.KubeletPrefix):]] = entry.Text
 		}
 	}
 	return node
@@ -42,11 +43,11 @@ var (
 
 func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) T {
 	const mostShapes = 8192
-	var settings strings.Builder
-	for _, entry := range p.Settings.Under(KubeletPrefix) {
-		settings.WriteString(entry.Key[len(KubeletPrefix):] + "=" + entry.Text + "\n")
+	var values strings.Builder
+	for _, entry := range p.Settings.Under(settings.KubeletPrefix) {
+		values.WriteString(entry.Key[len(settings.KubeletPrefix):] + "=" + entry.Text + "\n")
 	}
-	shape := nodeShape{p.Schema.Kubelet, p.Version(), settings.String(), p.Machine}
+	shape := nodeShape{p.Schema.Kubelet, p.Version(), values.String(), p.Machine}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	result, ok := b.known[shape]
@@ -66,30 +67,30 @@ func (p *Pool) Allocation() kubelet.Allocation {
 }
 
 // Default is what the provider applies to a key that is not set. Row may be nil.
-func (p *Pool) Default(key string, row *Setting) Value {
+func (p *Pool) Default(key string, row *settings.Setting) settings.Value {
 	if row != nil && row.Default != "" {
-		return Is(row.Default)
+		return settings.Is(row.Default)
 	}
-	name, isKubelet := strings.CutPrefix(key, KubeletPrefix)
+	name, isKubelet := strings.CutPrefix(key, settings.KubeletPrefix)
 	if !isKubelet || row != nil && row.ServerFills {
-		return Value{}
+		return settings.Value{}
 	}
 	// Of a setting that the provider does not offer, only what decides allocatable is known.
 	if group, _, _ := strings.Cut(name, "."); row == nil && !slices.Contains([]string{"kubeReserved", "systemReserved", "evictionHard", "maxPods"}, group) {
-		return Value{}
+		return settings.Value{}
 	}
 	text, known := knownDefaults.get(p, kubelet.Node.Defaults)[name]
-	return Value{text, known}
+	return settings.Value{Text: text, Set: known}
 }
 
 // Effective is the value that applies to a key, and whether it is a default.
-func (p *Pool) Effective(key string, row *Setting) (value Value, isDefault bool) {
+func (p *Pool) Effective(key string, row *settings.Setting) (value settings.Value, isDefault bool) {
 	if value = p.Settings.Get(key); value.Set {
 		return value, false
 	}
 	// One hard threshold that is set replaces all the defaults.
 	if strings.HasPrefix(key, hardEviction) && len(p.Settings.Under(hardEviction)) > 0 {
-		return Value{}, false
+		return settings.Value{}, false
 	}
 	value = p.Default(key, row)
 	return value, value.Set
@@ -97,14 +98,14 @@ func (p *Pool) Effective(key string, row *Setting) (value Value, isDefault bool)
 
 // UnknownValue is for a key that has no effective value. It tells one that pooldeck does not know
 // from one that the pool does not have, and gives the failed read behind it, if there was one.
-func (p *Pool) UnknownValue(key string, row *Setting) (unknown bool, unread string) {
-	name, isKubelet := strings.CutPrefix(key, KubeletPrefix)
+func (p *Pool) UnknownValue(key string, row *settings.Setting) (unknown bool, unread string) {
+	name, isKubelet := strings.CutPrefix(key, settings.KubeletPrefix)
 	switch {
-	case key == KeyVersion:
+	case key == settings.KeyVersion:
 		return true, ""
-	case row != nil && strings.HasPrefix(key, KeySize):
+	case row != nil && strings.HasPrefix(key, settings.KeySize):
 		return !p.Size().Known, p.Unread.Size
-	case key == KeyMin || key == KeyMax:
+	case key == settings.KeyMin || key == settings.KeyMax:
 		return p.Autoscaled(), ""
 	case !isKubelet:
 		return false, ""

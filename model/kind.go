@@ -1,16 +1,16 @@
 package model
 
-// PlanKind is the sort of a write.
-type PlanKind string
+// WriteKind is the sort of a write.
+type WriteKind string
 
 // The kinds of write. Abandon and Adopt only hide and show a pool in pooldeck.
 const (
-	EditPlan    PlanKind = "edit"
-	CreatePlan  PlanKind = "create"
-	DeletePlan  PlanKind = "delete"
-	SteerPlan   PlanKind = "steer"
-	AbandonPlan PlanKind = "abandon"
-	AdoptPlan   PlanKind = "adopt"
-	// BatchEntry is only for the journal entry that holds the writes of one batch.
-	BatchEntry PlanKind = "batch"
+	EditKind    WriteKind = "edit"
+	CreateKind  WriteKind = "create"
+	DeleteKind  WriteKind = "delete"
+	SteerKind   WriteKind = "steer"
+	AbandonKind WriteKind = "abandon"
+	AdoptKind   WriteKind = "adopt"
+	// BatchKind is only for the journal entry that holds the writes of one batch.
+	BatchKind WriteKind = "batch"
 )

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/settings"
 )
 
 func FuzzAddress(f *testing.F) {
@@ -14,7 +16,7 @@ func FuzzAddress(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		address, full := model.ParseAddress(text)
 		pool := &model.Pool{Address: address}
-		if full && (address.String() != text || !pool.Answers(text) || !pool.Answers(address.Short())) {
+		if full && (address.String() != text || !pool.MatchesAddress(text) || !pool.MatchesAddress(address.Short())) {
 			t.Fatalf("%q does not survive being read as %+v", text, address)
 		}
 	})
@@ -22,14 +24,14 @@ func FuzzAddress(f *testing.F) {
 
 func TestValuesThatMeanTheSame(t *testing.T) {
 	for _, test := range []struct {
-		kind model.Kind
+		kind settings.Kind
 		a, b string
 		same bool
 	}{
-		{model.Quantity, "1Gi", "1024Mi", true}, {model.Quantity, "1G", "1Gi", false}, {model.Quantity, "0.1", "100m", true},
-		{model.Threshold, "10%", "10.0%", true}, {model.Threshold, "10%", "10", false}, {model.Threshold, "100%", "100.0%", false},
-		{model.Duration, "1m", "60s", true}, {model.Text, "1", "01", false}, {model.List, `["a","b"]`, `["b","a"]`, false},
-		{model.ReservedMemory, `[{"numaNode":0,"limits":{"memory":"1Gi"}}]`, `[{"limits":{"memory":"1024Mi"},"numaNode":0}]`, true},
+		{settings.Quantity, "1Gi", "1024Mi", true}, {settings.Quantity, "1G", "1Gi", false}, {settings.Quantity, "0.1", "100m", true},
+		{settings.Threshold, "10%", "10.0%", true}, {settings.Threshold, "10%", "10", false}, {settings.Threshold, "100%", "100.0%", false},
+		{settings.Duration, "1m", "60s", true}, {settings.Text, "1", "01", false}, {settings.List, `["a","b"]`, `["b","a"]`, false},
+		{settings.ReservedMemory, `[{"numaNode":0,"limits":{"memory":"1Gi"}}]`, `[{"limits":{"memory":"1024Mi"},"numaNode":0}]`, true},
 	} {
 		if got := test.kind.Same(test.a, test.b); got != test.same {
 			t.Errorf("%s: %s and %s are the same: %t, want %t", test.kind, test.a, test.b, got, test.same)
@@ -44,7 +46,7 @@ func TestAnEstimateNeedsARateAndAStallNeedsAReason(t *testing.T) {
 		now = start.Add(time.Duration(minute) * time.Minute)
 		reading := model.Operation{Status: model.InProgress, Total: 10, Done: done, Delay: delay}
 		if delay > 0 {
-			reading.Hindrance = "a budget"
+			reading.WaitReason = "a budget"
 		}
 		seen = reading.After(seen, now)
 		return now
@@ -62,8 +64,8 @@ func TestAnEstimateNeedsARateAndAStallNeedsAReason(t *testing.T) {
 		{21, 5, time.Minute, 0, "no progress for 16m"},
 	} {
 		now := observe(step.minute, step.done, step.delay)
-		if left, _ := seen.Remaining(now); left != step.left || seen.Stall(now) != step.stall {
-			t.Errorf("minute %d: %v left, stall %q; want %v, %q", step.minute, left, seen.Stall(now), step.left, step.stall)
+		if left, _ := seen.Remaining(now); left != step.left || describe.Stall(seen, now) != step.stall {
+			t.Errorf("minute %d: %v left, stall %q; want %v, %q", step.minute, left, describe.Stall(seen, now), step.left, step.stall)
 		}
 	}
 }

@@ -59,9 +59,9 @@ type Operation struct {
 
 	// Total is zero when the API gives no counts.
 	Done, FailedNodes, Total int
-	// Hindrance is the provider's reason for waiting; Delay is how long it has waited in all.
-	Hindrance string
-	Delay     time.Duration
+	// WaitReason is the provider's reason for waiting; Delay is how long it has waited in all.
+	WaitReason string
+	Delay      time.Duration
 
 	watch observation
 }
@@ -100,7 +100,7 @@ func (o Operation) After(earlier Operation, now time.Time) Operation {
 		if o.watch.firstStep.IsZero() || o.Status != earlier.Status {
 			o.watch.firstStep, o.watch.firstStepDone = now, o.Done
 		}
-	case o.Stage != earlier.Stage && o.Hindrance == "":
+	case o.Stage != earlier.Stage && o.WaitReason == "":
 		o.watch.moved = now
 	}
 	return o
@@ -116,7 +116,7 @@ func (o Operation) Quiet(now time.Time) time.Duration {
 
 // Waiting reports whether the provider's reason for waiting still holds.
 func (o Operation) Waiting() bool {
-	return o.Hindrance != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen)
+	return o.WaitReason != "" && (o.Delay == 0 || o.Delay > o.watch.delayThen)
 }
 
 // Stalled reports whether the operation seems stuck.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 )
 
 // State is a pool's place in its life, in the same words on every provider.
@@ -64,9 +65,9 @@ type Pool struct {
 	Messages      []string
 	ReadOnly      string // why the pool cannot be changed
 
-	Nodes    Count // ready
-	Failed   Count
-	Settings Values
+	Nodes    settings.Count // ready
+	Failed   settings.Count
+	Settings settings.Values
 	Machine  kubelet.Machine
 	Unread   Unread
 	// Unfinished is the rollout that stopped halfway, if the cluster's operations have been read and show one.
@@ -78,21 +79,21 @@ type Pool struct {
 	// Uneven is each group's size, when they are not all the same.
 	Uneven []int
 	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
-	Raw Packed
+	Raw settings.Packed
 	// SavedDetails stands in for Raw on a pool from a snapshot.
-	SavedDetails Values
+	SavedDetails settings.Values
 	// Saved is nil unless the pool comes from a snapshot or from a file for create.
 	Saved *Saved
 }
 
 // Size is the target number of nodes in the whole pool.
-func (p *Pool) Size() Count { return p.Settings.Count(KeySize) }
+func (p *Pool) Size() settings.Count { return p.Settings.Count(settings.KeySize) }
 
 // Version is the pool's Kubernetes or product version, or "" when unknown.
-func (p *Pool) Version() string { return p.Settings.Get(KeyVersion).Text }
+func (p *Pool) Version() string { return p.Settings.Get(settings.KeyVersion).Text }
 
 // Autoscaled reports whether the provider decides the pool's size.
-func (p *Pool) Autoscaled() bool { return p.Settings.Is(KeyAutoscaling) }
+func (p *Pool) Autoscaled() bool { return p.Settings.Is(settings.KeyAutoscaling) }
 
 // Phase is the state to show: a running pool with a change in flight is reconciling.
 func (p *Pool) Phase() State {
@@ -113,8 +114,8 @@ func (p *Pool) Troubled() bool {
 	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short || p.Unfinished != nil
 }
 
-// Is reports whether two readings are of the same pool, not of a namesake made since.
-func (p *Pool) Is(other *Pool) bool {
+// SameIdentity reports whether two readings are of the same pool, not of a namesake made since.
+func (p *Pool) SameIdentity(other *Pool) bool {
 	if p.Key != other.Key {
 		return false
 	}
@@ -129,11 +130,11 @@ func (p *Pool) Unchanged(later *Pool) bool {
 }
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.
-func (p *Pool) Details() Values {
+func (p *Pool) Details() settings.Values {
 	if p.Raw.Empty() {
 		return p.SavedDetails
 	}
-	return p.Schema.details(p.Raw.JSON())
+	return p.Schema.Details(p.Raw.JSON())
 }
 
 // ComparePools orders pools by address.
@@ -153,7 +154,7 @@ func (p *Pool) AddMessage(text string) {
 	if text == "" {
 		return
 	}
-	text = strings.Clone(CleanMessage(text, p.Schema.SecretsIn(p.Raw.JSON())))
+	text = strings.Clone(settings.CleanMessage(text, p.Schema.SecretsIn(p.Raw.JSON())))
 	if !slices.Contains(p.Messages, text) {
 		p.Messages = append(p.Messages, text)
 	}

@@ -1,5 +1,9 @@
 package model
 
+import (
+	"pooldeck/model/settings"
+)
+
 // Saved is what one of pooldeck's own files says of a pool besides its settings.
 type Saved struct {
 	// Unlisted is the result of UnlistedJSON, or "" when the file was written before pooldeck kept that.
@@ -20,7 +24,7 @@ func (p *Pool) UnlistedJSON() string {
 }
 
 // Unlisted is UnlistedJSON as flat keys. Known is false for a pool from a snapshot that lacks them.
-func (p *Pool) Unlisted() (values Values, known bool) {
+func (p *Pool) Unlisted() (values settings.Values, known bool) {
 	unlisted := p.UnlistedJSON()
-	return p.Schema.flatten(unlisted), unlisted != ""
+	return p.Schema.Flatten(unlisted), unlisted != ""
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
 // Schema is what is known of a cloud without asking it: its settings table, and facts about its pools.
 type Schema struct {
-	*Table
+	*settings.Table
 	Provider string // as in addresses
 	Title    string
 	Kubelet  *kubelet.Platform
@@ -41,7 +42,7 @@ func (s *Schema) IsScopeNumber(scope string) bool {
 
 // UnknownKey is the error for a key that the table lacks.
 func (s *Schema) UnknownKey(key string) error {
-	if s.KubeletNote != "" && strings.HasPrefix(strings.ToLower(key), KubeletPrefix) {
+	if s.KubeletNote != "" && strings.HasPrefix(strings.ToLower(key), settings.KubeletPrefix) {
 		return fmt.Errorf("%s cannot be set: %s", key, s.KubeletNote)
 	}
 	return fmt.Errorf("%s has no setting %q%s", s.Title, key, words.Suggest(key, s.Keys(), "docs/settings.md lists them all"))

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 )
 
 // cleanSource is the one place where a source's messages and errors lose their secrets and control
@@ -17,11 +19,11 @@ type cleanSource struct {
 
 	mu sync.Mutex
 	// raw is the JSON of each pool that has been seen, which holds the secrets that a message may quote.
-	raw map[model.Place]model.Packed
+	raw map[model.Place]settings.Packed
 }
 
 func newCleanSource(source Source, schema *model.Schema) *cleanSource {
-	return &cleanSource{Source: source, schema: schema, raw: map[model.Place]model.Packed{}}
+	return &cleanSource{Source: source, schema: schema, raw: map[model.Place]settings.Packed{}}
 }
 
 func (s *cleanSource) remember(pools ...*model.Pool) {
@@ -52,7 +54,7 @@ func (s *cleanSource) text(text string, place model.Place) string {
 	if text == "" {
 		return ""
 	}
-	return model.CleanMessage(text, s.secretsAt(place))
+	return settings.CleanMessage(text, s.secretsAt(place))
 }
 
 func (s *cleanSource) failure(err error, place model.Place) error {
@@ -70,13 +72,13 @@ func (s *cleanSource) operation(operation model.Operation) model.Operation {
 	operation.Kind = safetext.Clean(operation.Kind)
 	operation.Stage = s.text(operation.Stage, operation.Place)
 	operation.Message = s.text(operation.Message, operation.Place)
-	operation.Hindrance = s.text(operation.Hindrance, operation.Place)
+	operation.WaitReason = s.text(operation.WaitReason, operation.Place)
 	return operation
 }
 
 func (s *cleanSource) listing(listing Listing, err error) (Listing, error) {
 	s.remember(listing.Pools...)
-	listing.Caveat = model.CleanMessage(listing.Caveat, nil)
+	listing.Caveat = settings.CleanMessage(listing.Caveat, nil)
 	for i, gap := range listing.Gaps {
 		listing.Gaps[i].Err = s.failure(gap.Err, model.Place{Location: gap.Location, Cluster: gap.Cluster})
 	}
@@ -129,7 +131,7 @@ func (s *cleanSource) Follow(ctx context.Context, operation model.Operation) (mo
 	return s.operation(followed), s.failure(err, operation.Place)
 }
 
-func (s *cleanSource) Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error) {
+func (s *cleanSource) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
 	s.remember(pool) // a pool that is being created has not been read
 	operation, err := s.Source.Send(ctx, pool, request)
 	return s.operation(operation), s.failure(err, pool.Place)

@@ -6,44 +6,46 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 )
 
 // PlanCreate works out a new pool at an address in a cluster, from a template and edits to it.
-func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, like *model.Pool, change model.Change) *model.Plan {
+func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, like *model.Pool, change plan.Change) *plan.Plan {
 	schema := planner.Schema()
 	address.Cluster = cluster.Name
 	like = asSource(like, address, cluster)
-	raw, placeholders := model.DropPlaceholders(planner.Template(like, cluster))
+	raw, placeholders := settings.DropPlaceholders(planner.Template(like, cluster))
 	values := schema.Read(raw)
 	for _, entry := range like.Settings {
 		if row := schema.Row(entry.Key); row.Path == "" {
-			values = values.With(entry.Key, model.Is(entry.Text))
+			values = values.With(entry.Key, settings.Is(entry.Text))
 		}
 	}
 	for _, entry := range values {
 		// A value that is only implied is not in the request, and the provider's default decides.
 		if row := schema.Row(entry.Key); row.Implied != "" && !like.Settings.Get(entry.Key).Set {
-			values = values.With(entry.Key, model.Value{})
-		} else if row.Implied != "" && row.Kind == model.Bool {
+			values = values.With(entry.Key, settings.Value{})
+		} else if row.Implied != "" && row.Kind == settings.Bool {
 			values = values.With(entry.Key, like.Settings.Get(entry.Key))
-			raw = schema.Patch(raw, []model.Diff{{Key: entry.Key, New: like.Settings.Get(entry.Key)}})
+			raw = schema.Patch(raw, []settings.Diff{{Key: entry.Key, New: like.Settings.Get(entry.Key)}})
 		}
 	}
 	pool := &model.Pool{
 		Address: address, Parent: cluster, Schema: schema, Raw: schema.Pack(raw), Settings: values, Machine: like.Machine,
 		Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: address.Name}, ReadOnly: cluster.ReadOnly,
 	}
-	draft := model.NewDraft(model.CreatePlan, pool, change)
+	draft := plan.NewDraft(model.CreateKind, pool, change)
 	if !draft.Refused() {
 		planner.PlanCreate(draft)
 	}
-	if version := draft.Values.Get(model.KeyVersion).Text; cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0 {
-		draft.Refuse(model.KeyVersion, "%s is newer than the cluster's; add version=%s", version, cluster.Version)
+	if version := draft.Values.Get(settings.KeyVersion).Text; cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0 {
+		draft.Refuse(settings.KeyVersion, "%s is newer than the cluster's; add version=%s", version, cluster.Version)
 	}
 	reportSecrets(draft, like, placeholders)
 	reportUnlisted(draft, like)
-	if strings.Contains(draft.Patched(), model.Redacted) {
-		draft.Refuse("", "a value holds the placeholder %s, which is never sent; remove it, or clone the pool with --like", model.Redacted)
+	if strings.Contains(draft.Patched(), settings.Redacted) {
+		draft.Refuse("", "a value holds the placeholder %s, which is never sent; remove it, or clone the pool with --like", settings.Redacted)
 	}
 	return draft.Finish()
 }
@@ -82,10 +84,10 @@ func namesAnotherCluster(schema *model.Schema, origin, target model.Address) boo
 }
 
 // reportSecrets names the secrets that the source has and the new pool will lack.
-func reportSecrets(draft *model.Draft, like *model.Pool, placeholders []string) {
+func reportSecrets(draft *plan.Draft, like *model.Pool, placeholders []string) {
 	missing := slices.Clone(placeholders)
 	for _, entry := range like.Settings {
-		if entry.Text == model.Redacted && !draft.Values.Get(entry.Key).Set {
+		if entry.Text == settings.Redacted && !draft.Values.Get(entry.Key).Set {
 			missing = append(missing, entry.Key)
 		}
 	}
@@ -94,12 +96,12 @@ func reportSecrets(draft *model.Draft, like *model.Pool, placeholders []string) 
 	}
 	fromFile := like.Saved != nil || len(placeholders) > 0
 	if fromFile && len(missing) > 0 {
-		draft.AddDanger(model.DangerSecretLost, "the new pool will lack the source's "+strings.Join(missing, ", "))
+		draft.AddDanger(plan.DangerSecretLost, "the new pool will lack the source's "+strings.Join(missing, ", "))
 	}
 }
 
 // reportUnlisted names the source's unlisted settings that the new pool will not get.
-func reportUnlisted(draft *model.Draft, like *model.Pool) {
+func reportUnlisted(draft *plan.Draft, like *model.Pool) {
 	if len(draft.Steps) == 0 {
 		return
 	}
@@ -112,9 +114,9 @@ func reportUnlisted(draft *model.Draft, like *model.Pool) {
 		sent[diff.Key] = true
 	}
 	// Secrets have been reported already.
-	withoutSecrets, _ := model.DropPlaceholders(like.UnlistedJSON())
+	withoutSecrets, _ := settings.DropPlaceholders(like.UnlistedJSON())
 	for _, entry := range like.Schema.Unlisted(withoutSecrets) {
-		if !sent[entry.Key] && !model.IsZero(entry.Text) {
+		if !sent[entry.Key] && !settings.IsZero(entry.Text) {
 			draft.Add(diagnostic.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied", entry.Key, entry.Text)
 		}
 	}

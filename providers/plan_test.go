@@ -15,6 +15,9 @@ import (
 	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/saved"
 )
@@ -47,16 +50,16 @@ func withStrangers(raw string) string {
 	for _, object := range []string{"node_config.kubelet_configuration", "config.kubeletConfig", "config.kubeletConfig.topologyManager", "autoscaling", "management",
 		"upgradeSettings", "kubernetes_config.labels.0", "kubernetes_config.taints.0", "config.taints.0"} {
 		if gjson.Get(raw, object).IsObject() {
-			raw = model.Put(raw, object+".fromTheFuture", `{"zero":0,"no":false,"big":12345678901234567890,"text":"a\u003cb"}`)
+			raw = rawjson.Put(raw, object+".fromTheFuture", `{"zero":0,"no":false,"big":12345678901234567890,"text":"a\u003cb"}`)
 		}
 	}
 	return raw
 }
 
-var valuesOfKind = map[model.Kind][]string{
-	model.Int: {"0", "1", "3", "6", "10", "64", "82", "4096", "16384"}, model.Bool: {"true", "false"}, model.Quantity: {"100m", "50Mi", "1Gi", "1000"},
-	model.Threshold: {"5%", "20%", "500Mi"}, model.Duration: {"30s", "100ms", "1m"}, model.List: {"net.*", "10.0.0.10"}, model.Text: {"x", "", "ecs.g7.xlarge"},
-	model.Taint: {"v:NoSchedule", ":NoExecute"}, model.ReservedMemory: {"0:memory=1Gi"}, model.Version: {"1.33.3-aliyun.1", "1.32.1-gke.1"},
+var valuesOfKind = map[settings.Kind][]string{
+	settings.Int: {"0", "1", "3", "6", "10", "64", "82", "4096", "16384"}, settings.Bool: {"true", "false"}, settings.Quantity: {"100m", "50Mi", "1Gi", "1000"},
+	settings.Threshold: {"5%", "20%", "500Mi"}, settings.Duration: {"30s", "100ms", "1m"}, settings.List: {"net.*", "10.0.0.10"}, settings.Text: {"x", "", "ecs.g7.xlarge"},
+	settings.Taint: {"v:NoSchedule", ":NoExecute"}, settings.ReservedMemory: {"0:memory=1Gi"}, settings.Version: {"1.33.3-aliyun.1", "1.32.1-gke.1"},
 }
 
 // wireHomes says where a request's top-level objects lie in the pool, where that differs.
@@ -65,39 +68,39 @@ var wireHomes = map[string]string{".kubelet_config": ".node_config.kubelet_confi
 
 func TestAnEditLeavesEveryOtherKeyExactlyAsItWas(t *testing.T) {
 	r := rig.New(t, sandbox.Options{Quiet: true})
-	hub, pools, planned := r.Hub(), r.Fleet().Pools, 0
+	hub, pools, withSteps := r.Hub(), r.Fleet().Pools, 0
 	rapid.Check(t, func(t *rapid.T) {
 		pool := *rapid.SampledFrom(pools).Draw(t, "pool")
 		raw := withStrangers(pool.Raw.JSON())
 		pool.Raw = pool.Schema.Pack(raw)
-		rows := slices.DeleteFunc(slices.Clone(pool.Schema.Settings), func(row model.Setting) bool { return row.Access != model.Editable })
-		var change model.Change
+		rows := slices.DeleteFunc(slices.Clone(pool.Schema.Settings), func(row settings.Setting) bool { return row.Access != settings.Editable })
+		var change plan.Change
 		for range rapid.IntRange(1, 3).Draw(t, "edits") {
 			row := rows[rapid.IntRange(0, len(rows)-1).Draw(t, "row")]
-			edit := model.Edit{Key: row.Key}
+			edit := settings.Edit{Key: row.Key}
 			if row.IsMap() {
-				edit.Key = rapid.SampledFrom(append(model.Keys(row.Entries(pool.Settings)), row.Key+"."+append(slices.Clone(row.Keys), "example.com/new")[0])).Draw(t, "key")
+				edit.Key = rapid.SampledFrom(append(settings.Keys(row.Entries(pool.Settings)), row.Key+"."+append(slices.Clone(row.Keys), "example.com/new")[0])).Draw(t, "key")
 			}
 			if rapid.IntRange(0, 3).Draw(t, "set") > 0 {
-				edit.Value = model.Is(rapid.SampledFrom(append(slices.Clone(row.Choices), valuesOfKind[row.Kind]...)).Draw(t, "value"))
+				edit.Value = settings.Is(rapid.SampledFrom(append(slices.Clone(row.Choices), valuesOfKind[row.Kind]...)).Draw(t, "value"))
 			}
 			change.Edits = append(change.Edits, edit)
 		}
-		plan := providers.PlanEdit(hub.Provider(pool.Provider), &pool, change)
-		if len(plan.Steps) > 0 {
-			planned++
+		planned := providers.PlanEdit(hub.Provider(pool.Provider), &pool, change)
+		if len(planned.Steps) > 0 {
+			withSteps++
 		}
-		for _, step := range plan.Steps {
+		for _, step := range planned.Steps {
 			checkStep(t, &pool, step, leaves("", gjson.Parse(raw), map[string]string{}))
 		}
 	})
-	if planned < 300 {
-		t.Errorf("only %d edits made a plan, which proves little", planned)
+	if withSteps < 300 {
+		t.Errorf("only %d edits made a plan, which proves little", withSteps)
 	}
 }
 
 // checkStep holds each object that the request replaces to what the pool had, but for the diff.
-func checkStep(t *rapid.T, pool *model.Pool, step model.Step, before map[string]string) {
+func checkStep(t *rapid.T, pool *model.Pool, step plan.Step, before map[string]string) {
 	sent := map[string]string{}
 	for path, value := range leaves("", gjson.Parse(step.Request.Body), map[string]string{}) {
 		for from, home := range wireHomes {
@@ -148,19 +151,19 @@ func TestDangerousEditsNeedTheNameTyped(t *testing.T) {
 		"plant-02/line displayName=x": "", "plant-02/line machine.cpus=16": "replaces",
 	} {
 		words := strings.Fields(text)
-		pool := pools[slices.IndexFunc(pools, func(pool *model.Pool) bool { return pool.Answers(words[0]) })]
-		var change model.Change
+		pool := pools[slices.IndexFunc(pools, func(pool *model.Pool) bool { return pool.MatchesAddress(words[0]) })]
+		var change plan.Change
 		for _, word := range words[1:] {
-			edit, _ := model.ParseEdit(word)
+			edit, _ := settings.ParseEdit(word)
 			change.Edits = append(change.Edits, edit)
 		}
-		plan := providers.PlanEdit(hub.Provider(pool.Provider), pool, change)
+		planned := providers.PlanEdit(hub.Provider(pool.Provider), pool, change)
 		got := ""
-		for _, danger := range plan.Dangers {
+		for _, danger := range planned.Dangers {
 			got += danger.Message + "; "
 		}
-		if len(plan.Steps) == 0 || (got == "") != (want == "") || !strings.Contains(got, want) {
-			t.Errorf("%s: danger %q, want %q (%s)", text, got, want, plan.Refusals())
+		if len(planned.Steps) == 0 || (got == "") != (want == "") || !strings.Contains(got, want) {
+			t.Errorf("%s: danger %q, want %q (%s)", text, got, want, planned.Refusals())
 		}
 	}
 }
@@ -170,9 +173,9 @@ func TestKubeletsRestartATenthOfThePoolAtATime(t *testing.T) {
 	pool := *r.Fleet().Pools[0]
 	got := map[int]int64{}
 	for _, size := range []int{0, 3, 19, 20, 55, 100, 900} {
-		pool.Settings = pool.Settings.With(model.KeySize, model.Number(size))
-		plan := providers.PlanEdit(r.Hub().Provider("ack"), &pool, model.Change{Edits: []model.Edit{{Key: "kubelet.eventBurst", Value: model.Is("20")}}})
-		got[size] = gjson.Get(plan.Steps[0].Request.Body, "rolling_policy.max_parallelism").Int()
+		pool.Settings = pool.Settings.With(settings.KeySize, settings.Number(size))
+		planned := providers.PlanEdit(r.Hub().Provider("ack"), &pool, plan.Change{Edits: []settings.Edit{{Key: "kubelet.eventBurst", Value: settings.Is("20")}}})
+		got[size] = gjson.Get(planned.Steps[0].Request.Body, "rolling_policy.max_parallelism").Int()
 	}
 	if diff := cmp.Diff(map[int]int64{0: 1, 3: 1, 19: 1, 20: 2, 55: 5, 100: 10, 900: 10}, got); diff != "" {
 		t.Error(diff)
@@ -182,10 +185,10 @@ func TestKubeletsRestartATenthOfThePoolAtATime(t *testing.T) {
 func TestTheCopiedCommandKeepsAPerZonePoolPerZone(t *testing.T) {
 	r := rig.New(t, sandbox.Options{Quiet: true})
 	pools := r.Fleet().Pools
-	pool := pools[slices.IndexFunc(pools, func(pool *model.Pool) bool { return pool.Answers("prod-eu/default-pool") })]
-	plan := providers.PlanEdit(r.Hub().Provider("gke"), pool, model.Change{KeepLimitKind: true,
-		Edits: []model.Edit{{Key: model.KeyMin, Value: model.Is("6")}, {Key: model.KeyMax, Value: model.Is("24")}}})
-	if got, want := plan.Command(), fmt.Sprintf("pooldeck set %s autoscaling.minPerZone=2 autoscaling.maxPerZone=8", pool); got != want {
+	pool := pools[slices.IndexFunc(pools, func(pool *model.Pool) bool { return pool.MatchesAddress("prod-eu/default-pool") })]
+	planned := providers.PlanEdit(r.Hub().Provider("gke"), pool, plan.Change{KeepLimitKind: true,
+		Edits: []settings.Edit{{Key: settings.KeyMin, Value: settings.Is("6")}, {Key: settings.KeyMax, Value: settings.Is("24")}}})
+	if got, want := planned.Command(), fmt.Sprintf("pooldeck set %s autoscaling.minPerZone=2 autoscaling.maxPerZone=8", pool); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -198,17 +201,17 @@ func FuzzEdit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string, unset bool) {
 		pool := pools[int(which)%len(pools)]
-		edit, err := model.ParseEdit(text)
+		edit, err := settings.ParseEdit(text)
 		if unset {
-			edit, err = model.Edit{Key: text}, nil
+			edit, err = settings.Edit{Key: text}, nil
 		}
 		if err != nil {
 			return
 		}
-		plan := providers.PlanEdit(hub.Provider(pool.Provider), pool, model.Change{Edits: []model.Edit{edit}})
-		plan.DiffRows()
-		for _, step := range plan.Steps {
-			if plan.Refused() || !gjson.Valid(step.Request.Body) {
+		planned := providers.PlanEdit(hub.Provider(pool.Provider), pool, plan.Change{Edits: []settings.Edit{edit}})
+		planned.DiffRows()
+		for _, step := range planned.Steps {
+			if planned.Refused() || !gjson.Valid(step.Request.Body) {
 				t.Fatalf("%q would send %s", text, step.Request.Body)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 )
 
 // Provider is one node pool API.
@@ -24,13 +25,13 @@ type Provider interface {
 // Planner turns changes into requests. It does no I/O.
 type Planner interface {
 	Schema() *model.Schema
-	PlanEdit(draft *model.Draft)
+	PlanEdit(draft *plan.Draft)
 	// Template is a pool's JSON without what is output-only, provider-owned, or of no use in a cluster.
 	Template(pool *model.Pool, in *model.Cluster) string
-	PlanCreate(draft *model.Draft)
-	PlanDelete(draft *model.Draft)
+	PlanCreate(draft *plan.Draft)
+	PlanDelete(draft *plan.Draft)
 	// PlanSteer is given the pool's latest operation, which may have ended, and one of the schema's verbs.
-	PlanSteer(draft *model.Draft, latest model.Operation)
+	PlanSteer(draft *plan.Draft, latest model.Operation)
 }
 
 // Source reads and writes the pools of one account or project. It is safe for concurrent use.
@@ -44,7 +45,7 @@ type Source interface {
 	Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error)
 	Follow(ctx context.Context, operation model.Operation) (model.Operation, error)
 	// Send makes one attempt and never repeats it. The operation's ID is empty when the reply names none.
-	Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error)
+	Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error)
 	// Versions lists the versions that the provider offers for the pool.
 	Versions(ctx context.Context, pool *model.Pool) ([]string, error)
 }

@@ -9,7 +9,10 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/ui/audit"
 	"pooldeck/ui/compare"
 	"pooldeck/ui/confirm"
@@ -162,7 +165,7 @@ func (r *Root) onPool(action keymap.Action) {
 	case keymap.Steer:
 		r.chooseVerb(pool)
 	case keymap.Delete:
-		r.confirm("Delete "+pool.String(), model.DeleteIntent{Pool: pool})
+		r.confirm("Delete "+pool.String(), plan.DeleteIntent{Pool: pool})
 	case keymap.Copy:
 		session.Copy("address", safetext.Clean(pool.String()))
 	case keymap.Mark:
@@ -179,7 +182,7 @@ func (r *Root) onPool(action keymap.Action) {
 	}
 }
 
-func (r *Root) confirm(title string, intent model.Intent) {
+func (r *Root) confirm(title string, intent plan.Intent) {
 	confirm.Open(r.Session, confirm.Request{Title: title, Intent: intent})
 }
 
@@ -197,7 +200,7 @@ func (r *Root) chooseVerb(pool *model.Pool) {
 	var offered, others []picker.Item
 	for _, verb := range model.Verbs {
 		item := picker.Item{Name: string(verb), Unavailable: pool.Schema.CannotSteer(verb), Choose: func() {
-			r.confirm(verb.Title()+" the rollout of "+pool.Short(), model.SteerIntent{Pool: pool, Verb: verb})
+			r.confirm(describe.Verb(verb)+" the rollout of "+pool.Short(), plan.SteerIntent{Pool: pool, Verb: verb})
 		}}
 		if item.Unavailable == "" {
 			offered = append(offered, item)
@@ -216,9 +219,9 @@ func (r *Root) chooseVersion(pool *model.Pool) {
 		versions, err := r.Backend.Versions(r.Session.Context, pool)
 		var items []picker.Item
 		for _, version := range versions {
-			change := model.Change{Edits: []model.Edit{{Key: model.KeyVersion, Value: model.Is(version)}}}
+			change := plan.Change{Edits: []settings.Edit{{Key: settings.KeyVersion, Value: settings.Is(version)}}}
 			item := picker.Item{Name: version, Choose: func() {
-				r.confirm("Upgrade "+pool.String(), model.EditIntent{Pool: pool, Change: change})
+				r.confirm("Upgrade "+pool.String(), plan.EditIntent{Pool: pool, Change: change})
 			}}
 			switch order := model.CompareVersions(version, pool.Version()); {
 			case order == 0 && pool.Unfinished != nil:

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/policy"
 	"pooldeck/model/safetext"
 	"pooldeck/model/words"
@@ -184,7 +185,7 @@ func (r *Root) banners() (lines []text.Line) {
 	}
 	troubles := session.Fleet.Troubles()
 	for _, trouble := range troubles[:min(len(troubles), mostTroubles)] {
-		message := trouble.Names() + ": "
+		message := describe.Sources(trouble) + ": "
 		if trouble.Stale > 0 {
 			message += words.Plural(trouble.Stale, "pool") + " stale, "
 		}
@@ -249,7 +250,7 @@ func (r *Root) title() string {
 	switch len(watched) {
 	case 0:
 	case 1:
-		title += ": " + watched[0].Target() + " " + watched[0].Kind
+		title += ": " + describe.Target(watched[0]) + " " + watched[0].Kind
 	default:
 		title += ": " + words.Plural(len(watched), "rollout")
 	}

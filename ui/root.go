@@ -14,6 +14,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
+	"pooldeck/model/describe"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/ui/editor"
@@ -183,7 +184,7 @@ func (r *Root) announceEnd(operation model.Operation) {
 			operation = known
 		}
 	}
-	message := operation.Target() + ": " + operation.Summary(r.Session.Now)
+	message := describe.Target(operation) + ": " + describe.Progress(operation, r.Session.Now)
 	if r.Session.Announce(message); operation.Status == model.Failed {
 		r.Session.Alert(message + " (" + operation.ID + ")")
 	} else {

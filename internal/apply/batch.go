@@ -10,17 +10,21 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers/wire"
 )
 
-func (p *pipeline) reviewBatch(ctx context.Context, intent model.BatchIntent) (*model.Review, error) {
+func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*plan.Review, error) {
 	history, err := p.history()
 	if err != nil {
 		return nil, err
 	}
-	batch := &model.Batch{Selection: selectionOf(intent), Change: p.withOptions(intent.Change), Skipped: intent.Skipped}
-	isSameBatch := func(entry model.Write) bool {
+	batch := &plan.Batch{Selection: selectionOf(intent), Change: p.withOptions(intent.Change), Skipped: intent.Skipped}
+	isSameBatch := func(entry journal.Entry) bool {
 		return entry.Repeats(batch.Selection, batch.Change.Edits, batch.Change.NewNodesOnly)
 	}
 	// A rerun of a query on the very setting that it changes finds no pools, and has nothing left to do.
@@ -33,14 +37,14 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent model.BatchIntent) (*
 		return nil, err
 	}
 	if len(batch.Awaits) > 0 {
-		return model.ReviewOfBatch(batch), nil
+		return plan.ReviewOfBatch(batch), nil
 	}
 	pools := intent.Pools
 	if intent.Query == "" {
 		pools = p.readAgain(ctx, batch, pools)
 	}
 	pools = earlier.merge(pools)
-	plans := make([]*model.Plan, len(pools))
+	plans := make([]*plan.Plan, len(pools))
 	wire.Each(pools, func(i int, pool *model.Pool) {
 		plans[i] = p.draftEdit(ctx, pool, earlier.changeFor(pool, batch.Change))
 	})
@@ -48,7 +52,7 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent model.BatchIntent) (*
 }
 
 // selectionOf names marked pools by a checksum, so that marking the same ones again continues their batch.
-func selectionOf(intent model.BatchIntent) string {
+func selectionOf(intent plan.BatchIntent) string {
 	if intent.Query != "" {
 		return intent.Query
 	}
@@ -60,53 +64,53 @@ func selectionOf(intent model.BatchIntent) string {
 }
 
 // readAgain reads pools that were marked on a screen, and skips those that cannot be read.
-func (p *pipeline) readAgain(ctx context.Context, batch *model.Batch, shown []*model.Pool) []*model.Pool {
+func (p *pipeline) readAgain(ctx context.Context, batch *plan.Batch, shown []*model.Pool) []*model.Pool {
 	pools := make([]*model.Pool, len(shown))
 	failures := make([]error, len(shown))
 	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
 	for i, err := range failures {
 		if err != nil {
-			batch.Skipped = append(batch.Skipped, model.Skip{Pool: shown[i].Address, Kind: model.SkipPostponed, Reason: err.Error()})
+			batch.Skipped = append(batch.Skipped, plan.Skip{Pool: shown[i].Address, Kind: plan.SkipPostponed, Reason: err.Error()})
 		}
 	}
 	return slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil })
 }
 
 // reviewPlans checks a batch's plans, and sorts them into canaries, the rest and those to skip.
-func (p *pipeline) reviewPlans(ctx context.Context, batch *model.Batch, plans []*model.Plan, earlier earlierRun) (*model.Review, error) {
+func (p *pipeline) reviewPlans(ctx context.Context, batch *plan.Batch, plans []*plan.Plan, earlier earlierRun) (*plan.Review, error) {
 	p.check(ctx, checks, plans...)
-	slices.SortFunc(plans, func(a, b *model.Plan) int { return model.ComparePools(a.Pool, b.Pool) })
-	for _, plan := range plans {
-		skip, isSkipped := skipOf(plan, batch)
+	slices.SortFunc(plans, func(a, b *plan.Plan) int { return model.ComparePools(a.Pool, b.Pool) })
+	for _, planned := range plans {
+		skip, isSkipped := skipOf(planned, batch)
 		if isSkipped {
 			batch.Skipped = append(batch.Skipped, skip)
 		} else {
-			batch.Rest = append(batch.Rest, plan)
+			batch.Rest = append(batch.Rest, planned)
 		}
 	}
 	p.enforceStrict(batch.Rest...)
 	chooseCanaries(batch, earlier)
-	review := model.ReviewOfBatch(batch)
-	if review.Status == model.ReviewUnchanged {
+	review := plan.ReviewOfBatch(batch)
+	if review.Status == plan.ReviewUnchanged {
 		return review, p.settleBatch(batch)
 	}
 	return review, nil
 }
 
-func skipOf(plan *model.Plan, batch *model.Batch) (model.Skip, bool) {
-	skip := model.Skip{Pool: plan.Pool.Address, Plan: plan}
+func skipOf(planned *plan.Plan, batch *plan.Batch) (plan.Skip, bool) {
+	skip := plan.Skip{Pool: planned.Pool.Address, Plan: planned}
 	switch {
-	case plan.Refused():
-		skip.Kind, skip.Reason = model.SkipRefused, plan.Refusals()
-	case plan.MustWait():
-		skip.Kind, skip.Reason = model.SkipPostponed, plan.Blocker.Reason
-	case plan.Empty():
-		skip.Kind, skip.Reason = model.SkipSettled, "no change"
-	case plan.Kind == model.SteerPlan:
-		skip.Kind, skip.Reason = model.SkipPostponed, "this change is paused there; `"+plan.Pool.ResumeCommand()+"` goes on with it"
-	case plan.Pool.State != model.Running && batch.Undoes == "":
+	case planned.Refused():
+		skip.Kind, skip.Reason = plan.SkipRefused, planned.Refusals()
+	case planned.MustWait():
+		skip.Kind, skip.Reason = plan.SkipPostponed, planned.Blocker.Reason
+	case planned.Empty():
+		skip.Kind, skip.Reason = plan.SkipSettled, "no change"
+	case planned.Kind == model.SteerKind:
+		skip.Kind, skip.Reason = plan.SkipPostponed, "this change is paused there; `"+describe.ResumeCommand(planned.Pool)+"` goes on with it"
+	case planned.Pool.State != model.Running && batch.Undoes == "":
 		// It could never pass the test that every pool of a batch has to. An undo may be what mends it.
-		skip.Kind, skip.Reason = model.SkipPostponed, "it is "+string(plan.Pool.State)+"; change it by itself"
+		skip.Kind, skip.Reason = plan.SkipPostponed, "it is "+string(planned.Pool.State)+"; change it by itself"
 	default:
 		return skip, false
 	}
@@ -114,13 +118,13 @@ func skipOf(plan *model.Plan, batch *model.Batch) (model.Skip, bool) {
 }
 
 // chooseCanaries moves one plan of each group from the rest to the canaries, unless an earlier run has a canary for it.
-func chooseCanaries(batch *model.Batch, earlier earlierRun) {
+func chooseCanaries(batch *plan.Batch, earlier earlierRun) {
 	if len(batch.Rest) == 0 {
 		return
 	}
 	covered := map[string]bool{}
 	for _, canary := range earlier.canaries {
-		isRetried := slices.ContainsFunc(batch.Rest, func(plan *model.Plan) bool { return plan.Pool.Key == canary.Key })
+		isRetried := slices.ContainsFunc(batch.Rest, func(planned *plan.Plan) bool { return planned.Pool.Key == canary.Key })
 		if isRetried {
 			continue
 		}
@@ -129,19 +133,19 @@ func chooseCanaries(batch *model.Batch, earlier earlierRun) {
 			batch.Canaries = append(batch.Canaries, canary)
 		}
 	}
-	candidates := slices.SortedStableFunc(slices.Values(batch.Rest), func(a, b *model.Plan) int {
+	candidates := slices.SortedStableFunc(slices.Values(batch.Rest), func(a, b *plan.Plan) int {
 		bySize := cmp.Compare(canaryRank(a.Pool, earlier), canaryRank(b.Pool, earlier))
 		return cmp.Or(bySize, strings.Compare(a.Pool.String(), b.Pool.String()))
 	})
-	for _, plan := range candidates {
-		group := plan.CanaryGroup()
+	for _, planned := range candidates {
+		group := planned.CanaryGroup()
 		if covered[group] {
 			continue
 		}
 		covered[group] = true
-		record := model.CanaryRecord{Key: plan.Pool.Key, Group: group}
-		batch.Canaries = append(batch.Canaries, model.Canary{CanaryRecord: record, Pool: plan.Pool, Plan: plan})
-		batch.Rest = slices.DeleteFunc(batch.Rest, func(other *model.Plan) bool { return other == plan })
+		record := journal.CanaryRecord{Key: planned.Pool.Key, Group: group}
+		batch.Canaries = append(batch.Canaries, plan.Canary{CanaryRecord: record, Pool: planned.Pool, Plan: planned})
+		batch.Rest = slices.DeleteFunc(batch.Rest, func(other *plan.Plan) bool { return other == planned })
 	}
 }
 
@@ -150,29 +154,29 @@ func chooseCanaries(batch *model.Batch, earlier earlierRun) {
 func canaryRank(pool *model.Pool, earlier earlierRun) int {
 	size := pool.Size()
 	switch {
-	case slices.ContainsFunc(earlier.canaries, func(canary model.Canary) bool { return canary.Key == pool.Key }):
+	case slices.ContainsFunc(earlier.canaries, func(canary plan.Canary) bool { return canary.Key == pool.Key }):
 		return 0
 	case !size.Known:
 		return math.MaxInt - 1
-	case size.N == 0 || pool.Nodes == model.Counted(0):
+	case size.N == 0 || pool.Nodes == settings.Counted(0):
 		return math.MaxInt
 	}
 	return size.N
 }
 
 // settleBatch closes, in the journal, what a batch with nothing to do would have finished.
-func (p *pipeline) settleBatch(batch *model.Batch) error {
+func (p *pipeline) settleBatch(batch *plan.Batch) error {
 	const message = "nothing was left to do"
 	if p.options.DryRun || p.ReadOnly != "" {
 		return nil
 	}
 	if batch.Continues != nil {
 		entry := *batch.Continues
-		entry.Result, entry.Message = model.Done, message
+		entry.Result, entry.Message = journal.Done, message
 		return p.Journal.Append(entry)
 	}
 	if batch.Undoes != "" {
-		return p.settleUndo(model.Write{ID: batch.Undoes, Kind: model.BatchEntry, Target: batch.Selection}, message)
+		return p.settleUndo(journal.Entry{ID: batch.Undoes, Kind: model.BatchKind, Target: batch.Selection}, message)
 	}
 	return nil
 }

@@ -6,12 +6,14 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
 // check adds findings or dangers to a plan, or says that it could not run.
-type check func(*pipeline, context.Context, *model.Plan)
+type check func(*pipeline, context.Context, *plan.Plan)
 
 // checks run on every plan, in this order. The kubelet's rules and the provider's limits need no I/O,
 // so they have already run, while the plan was drafted.
@@ -33,79 +35,79 @@ var checksBeforeSending = []check{
 }
 
 // checkOptions refuses an option that the plan would not honour.
-func (p *pipeline) checkOptions(_ context.Context, plan *model.Plan) {
-	if len(plan.Steps) == 0 {
+func (p *pipeline) checkOptions(_ context.Context, planned *plan.Plan) {
+	if len(planned.Steps) == 0 {
 		return
 	}
-	title := plan.Pool.Schema.Title
-	if p.options.Parallelism > 0 && !p.options.ParallelismIsPreference && plan.MostParallel == 0 {
-		plan.Refuse("", "%s offers no choice of pace for this change; leave out --max-parallelism", title)
+	title := planned.Pool.Schema.Title
+	if p.options.Parallelism > 0 && !p.options.ParallelismIsPreference && planned.MostParallel == 0 {
+		planned.Refuse("", "%s offers no choice of pace for this change; leave out --max-parallelism", title)
 	}
-	if !p.options.NewNodesOnly || plan.Effect() <= model.NewNodesOnly {
+	if !p.options.NewNodesOnly || planned.Effect() <= settings.NewNodesOnly {
 		return
 	}
-	if plan.CanSpareNodes {
-		plan.Add(diagnostic.Warning, "", "only labels and taints are kept off existing nodes; the rest of this change reaches them")
+	if planned.CanSpareNodes {
+		planned.Add(diagnostic.Warning, "", "only labels and taints are kept off existing nodes; the rest of this change reaches them")
 		return
 	}
-	plan.Refuse("", "on %s this change reaches existing nodes too (effect: %s); leave out --new-nodes-only", title, plan.Effect())
+	planned.Refuse("", "on %s this change reaches existing nodes too (effect: %s); leave out --new-nodes-only", title, planned.Effect())
 }
 
-func (p *pipeline) checkVersion(ctx context.Context, plan *model.Plan) {
+func (p *pipeline) checkVersion(ctx context.Context, planned *plan.Plan) {
 	const mostNamed = 5
-	i := slices.IndexFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == model.KeyVersion })
-	if i < 0 || plan.Kind != model.EditPlan || plan.Diff[i].Old == plan.Diff[i].New {
+	i := slices.IndexFunc(planned.Diff, func(diff settings.Diff) bool { return diff.Key == settings.KeyVersion })
+	if i < 0 || planned.Kind != model.EditKind || planned.Diff[i].Old == planned.Diff[i].New {
 		return
 	}
-	version := plan.Diff[i].New.Text
-	offered, err := p.Inventory.Versions(ctx, plan.Pool)
+	version := planned.Diff[i].New.Text
+	offered, err := p.Inventory.Versions(ctx, planned.Pool)
 	switch {
 	case err != nil || len(offered) == 0:
-		plan.Add(diagnostic.Unchecked, model.KeyVersion, "cannot tell whether the provider offers %s", version)
+		planned.Add(diagnostic.Unchecked, settings.KeyVersion, "cannot tell whether the provider offers %s", version)
 	case !slices.Contains(offered, version):
 		newest := offered[:min(len(offered), mostNamed)]
-		plan.Refuse(model.KeyVersion, "%s is not offered for this pool; use %s", version, words.Either(newest))
+		planned.Refuse(settings.KeyVersion, "%s is not offered for this pool; use %s", version, words.Either(newest))
 	}
 }
 
 // checkWithProvider sends the requests with validateOnly, where the API has it. A busy pool would only say that it is busy.
-func (p *pipeline) checkWithProvider(ctx context.Context, plan *model.Plan) {
-	if p.ReadOnly != "" || plan.Blocker != nil {
+func (p *pipeline) checkWithProvider(ctx context.Context, planned *plan.Plan) {
+	if p.ReadOnly != "" || planned.Blocker != nil {
 		return
 	}
-	for _, step := range plan.Steps {
+	for _, step := range planned.Steps {
 		if step.Trial == nil {
 			continue
 		}
-		source, err := p.Hub.Source(ctx, plan.Pool.Source())
+		source, err := p.Hub.Source(ctx, planned.Pool.Source())
 		if err == nil {
-			_, err = source.Send(ctx, plan.Pool, *step.Trial)
+			_, err = source.Send(ctx, planned.Pool, *step.Trial)
 		}
 		switch kind := providers.KindOf(err); {
 		case kind == providers.Invalid || kind == providers.Forbidden:
-			plan.Refuse("", "%s refuses it: %v", plan.Pool.Schema.Title, err)
+			planned.Refuse("", "%s refuses it: %v", planned.Pool.Schema.Title, err)
 			return
 		case err != nil:
-			plan.Add(diagnostic.Unchecked, "", "the provider could not validate the request: %v", err)
+			planned.Add(diagnostic.Unchecked, "", "the provider could not validate the request: %v", err)
 		}
 	}
 }
 
-func (*pipeline) checkPods(_ context.Context, plan *model.Plan) {
-	plan.Pods = model.Pods{Unchecked: []string{"pooldeck does not read the cluster's pods"}}
+func (*pipeline) checkPods(_ context.Context, planned *plan.Plan) {
+	planned.Pods = plan.Pods{Unchecked: []string{"pooldeck does not read the cluster's pods"}}
 }
 
 // enforceStrict comes after the checks. In a batch it stops the whole, where a check only leaves one pool out.
-func (p *pipeline) enforceStrict(plans ...*model.Plan) {
-	for _, plan := range plans {
-		if !p.options.Strict || plan.Refused() || len(plan.Steps) == 0 {
+func (p *pipeline) enforceStrict(plans ...*plan.Plan) {
+	for _, planned := range plans {
+		if !p.options.Strict || planned.Refused() || len(planned.Steps) == 0 {
 			continue
 		}
-		for _, danger := range plan.Dangers {
-			plan.Refuse("", "--strict allows no danger, and %s", danger.Message)
+		for _, danger := range planned.Dangers {
+			planned.Refuse("", "--strict allows no danger, and %s", danger.Message)
 		}
-		if !plan.Pods.Checked {
-			plan.Refuse("", "--strict needs the pods to be checked, and %s", words.FirstFew(plan.Pods.Unchecked, 3))
+		if !planned.Pods.Checked {
+			planned.Refuse("", "--strict needs the pods to be checked, and %s", words.FirstFew(planned.Pods.Unchecked, 3))
 		}
 	}
 }

@@ -7,20 +7,23 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
 // recheckFollowUp prepares a step that follows a create. It needs the ID that the provider gave the pool.
-func (r *run) recheckFollowUp(ctx context.Context, step model.Step) (model.Step, *stop) {
+func (r *run) recheckFollowUp(ctx context.Context, step plan.Step) (plan.Step, *stop) {
 	fresh, err := r.Inventory.Read(ctx, r.pool)
 	if err != nil {
-		return step, stopf(model.NotSent, "%v", err)
+		return step, stopf(journal.NotSent, "%v", err)
 	}
 	r.pool = fresh
 	if theirs, _ := unlistedMismatches(fresh, step.Diff); len(theirs) > 0 {
-		return step, stopf(model.Conflict, "someone else changed the new pool: %s", words.FirstFew(theirs, 3))
+		return step, stopf(journal.Conflict, "someone else changed the new pool: %s", words.FirstFew(theirs, 3))
 	}
-	step.Request.Path = strings.Replace(step.Request.Path, "/"+model.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
+	step.Request.Path = strings.Replace(step.Request.Path, "/"+plan.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
 	return step, nil
 }
 
@@ -36,7 +39,7 @@ func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
 		}
 		fresh, err := r.readLater(ctx)
 		if err != nil {
-			return stopf(model.Uncertain, "the operation succeeded, but the pool cannot be read back: %v", err)
+			return stopf(journal.Uncertain, "the operation succeeded, but the pool cannot be read back: %v", err)
 		}
 		r.pool = fresh
 		look()
@@ -47,7 +50,7 @@ func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
 		absent = nil
 	}
 	if faults := append(different, absent...); len(faults) > 0 {
-		return stopf(model.Different, "the operation succeeded, but %s", words.FirstFew(faults, 3))
+		return stopf(journal.Different, "the operation succeeded, but %s", words.FirstFew(faults, 3))
 	}
 	return nil
 }
@@ -61,10 +64,10 @@ func (r *run) readLater(ctx context.Context) (*model.Pool, error) {
 }
 
 // unlistedMismatches says which unlisted settings of the diffs a pool has another value for, and which it lacks.
-func unlistedMismatches(pool *model.Pool, diffs []model.Diff) (different, absent []string) {
+func unlistedMismatches(pool *model.Pool, diffs []settings.Diff) (different, absent []string) {
 	unlisted, _ := pool.Unlisted()
 	for _, diff := range diffs {
-		if !strings.HasPrefix(diff.Key, model.RawPrefix) {
+		if !strings.HasPrefix(diff.Key, settings.RawPrefix) {
 			continue
 		}
 		is := unlisted.Get(diff.Key)
@@ -72,7 +75,7 @@ func unlistedMismatches(pool *model.Pool, diffs []model.Diff) (different, absent
 		switch {
 		case is.Set && is != diff.New:
 			different = append(different, mismatch)
-		case !is.Set && !model.IsZero(diff.New.Text):
+		case !is.Set && !settings.IsZero(diff.New.Text):
 			absent = append(absent, mismatch)
 		}
 	}

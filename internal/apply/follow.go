@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 )
 
@@ -85,7 +88,7 @@ func gaveUp(ctx context.Context, err error) string {
 }
 
 // await follows a step's operation to its end and reads the pool back.
-func (r *run) await(ctx context.Context, i int, step model.Step, operation model.Operation) *stop {
+func (r *run) await(ctx context.Context, i int, step plan.Step, operation model.Operation) *stop {
 	reached, wanted := ended, model.Succeeded
 	switch steers := step.Awaits != nil; {
 	case steers && r.plan.Verb == model.Pause:
@@ -98,23 +101,23 @@ func (r *run) await(ctx context.Context, i int, step model.Step, operation model
 	var err error
 	if operation.ID != "" && operation.InFlight() {
 		operation, err = r.follow(ctx, operation, reached, func(o model.Operation) {
-			r.options.Progress(model.Progress{Pool: r.pool, Text: r.label(i) + o.Summary(time.Now()), Operation: &o})
+			r.options.Progress(plan.Progress{Pool: r.pool, Text: r.label(i) + describe.Progress(o, time.Now()), Operation: &o})
 		})
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return stopf(model.Accepted, "%s; operation %s continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), operation.ID, r.pool)
+		return stopf(journal.Accepted, "%s; operation %s continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), operation.ID, r.pool)
 	case err != nil:
-		return stopf(model.Uncertain, "operation %s was accepted, but pooldeck %s; it may continue", operation.ID, gaveUp(ctx, err))
+		return stopf(journal.Uncertain, "operation %s was accepted, but pooldeck %s; it may continue", operation.ID, gaveUp(ctx, err))
 	case operation.ID == "" || operation.Status == wanted || wanted == model.InProgress && operation.Status == model.Succeeded:
 	case wanted == model.Cancelled && operation.Status == model.Failed: // some APIs report a cancel as an error
 	case operation.Status == model.Succeeded:
-		return stopf(model.Different, "operation %s finished before it could be stopped", operation.ID)
+		return stopf(journal.Different, "operation %s finished before it could be stopped", operation.ID)
 	default:
-		return stopf(model.Broke, "%s", operation.Ending())
+		return stopf(journal.Failed, "%s", describe.Ending(operation))
 	}
-	if r.plan.Kind == model.SteerPlan {
-		r.write.Message = "the rollout is " + r.plan.Verb.Past()
+	if r.plan.Kind == model.SteerKind {
+		r.write.Message = "the rollout is " + describe.PastVerb(r.plan.Verb)
 		return nil
 	}
 	return r.readBack(ctx, step, operation)

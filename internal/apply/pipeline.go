@@ -7,6 +7,8 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/wire"
 )
@@ -15,8 +17,8 @@ import (
 // It reads the journal once, and each cluster's operations once, however many pools it plans for.
 type pipeline struct {
 	*Service
-	options model.Options
-	history func() ([]model.Write, error)
+	options plan.Options
+	history func() ([]journal.Entry, error)
 
 	mu         sync.Mutex
 	operations map[clusterKey]func() (inventory.Operations, error)
@@ -32,7 +34,7 @@ func clusterOf(pool *model.Pool) clusterKey {
 	return clusterKey{pool.Source(), pool.Location, pool.Place.Cluster}
 }
 
-func (s *Service) newPipeline(ctx context.Context, options model.Options) *pipeline {
+func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeline {
 	return &pipeline{
 		Service: s, options: options,
 		history:    sync.OnceValues(s.Journal.Read),
@@ -43,50 +45,50 @@ func (s *Service) newPipeline(ctx context.Context, options model.Options) *pipel
 
 // Review plans what the operator asks for, against fresh readings, and returns all that they must see of it.
 // It sends no write. An undo or a resumed batch that has nothing left to do is marked so in the journal.
-func (s *Service) Review(ctx context.Context, intent model.Intent, options model.Options) (*model.Review, error) {
+func (s *Service) Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error) {
 	p := s.newPipeline(ctx, options)
 	switch intent := intent.(type) {
-	case model.BatchIntent:
+	case plan.BatchIntent:
 		return p.reviewBatch(ctx, intent)
-	case model.UndoIntent:
+	case plan.UndoIntent:
 		return p.reviewUndo(ctx, intent)
 	}
-	plan, err := p.draft(ctx, intent)
+	planned, err := p.draft(ctx, intent)
 	if err != nil {
 		return nil, err
 	}
-	return p.reviewPlan(ctx, plan)
+	return p.reviewPlan(ctx, planned)
 }
 
-func (p *pipeline) draft(ctx context.Context, intent model.Intent) (*model.Plan, error) {
+func (p *pipeline) draft(ctx context.Context, intent plan.Intent) (*plan.Plan, error) {
 	switch intent := intent.(type) {
-	case model.EditIntent:
+	case plan.EditIntent:
 		return p.draftEditOfShown(ctx, intent)
-	case model.CreateIntent:
+	case plan.CreateIntent:
 		return p.draftCreate(ctx, intent)
-	case model.DeleteIntent:
+	case plan.DeleteIntent:
 		return p.draftDelete(ctx, intent)
-	case model.SteerIntent:
+	case plan.SteerIntent:
 		return p.draftSteer(ctx, intent)
 	}
 	return nil, fmt.Errorf("%T is not for one pool", intent)
 }
 
-func (p *pipeline) reviewPlan(ctx context.Context, plan *model.Plan) (*model.Review, error) {
+func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Review, error) {
 	if p.options.Soak != nil {
-		plan.Refuse("", "--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
+		planned.Refuse("", "--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
 	}
-	p.check(ctx, checks, plan)
-	p.enforceStrict(plan)
-	return model.ReviewOf(plan), nil
+	p.check(ctx, checks, planned)
+	p.enforceStrict(planned)
+	return plan.ReviewOf(planned), nil
 }
 
 // check runs checks on each plan, until one refuses it.
-func (p *pipeline) check(ctx context.Context, checks []check, plans ...*model.Plan) {
-	wire.Each(plans, func(_ int, plan *model.Plan) {
+func (p *pipeline) check(ctx context.Context, checks []check, plans ...*plan.Plan) {
+	wire.Each(plans, func(_ int, planned *plan.Plan) {
 		for _, check := range checks {
-			check(p, ctx, plan)
-			if plan.Refused() {
+			check(p, ctx, planned)
+			if planned.Refused() {
 				return
 			}
 		}
@@ -106,12 +108,12 @@ func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventor
 }
 
 // Preview drafts an edit of a pool as it was last read. It does no I/O, so a form can call it on every key.
-func (s *Service) Preview(pool *model.Pool, change model.Change) *model.Plan {
+func (s *Service) Preview(pool *model.Pool, change plan.Change) *plan.Plan {
 	return s.preview(providers.PlanEdit(s.Hub.Provider(pool.Provider), pool, change))
 }
 
 // preview applies the policies that can be told from the address alone.
-func (s *Service) preview(plan *model.Plan) *model.Plan {
-	enforce(plan, s.ReadOnly, s.matchingPolicies(plan.Pool))
-	return plan
+func (s *Service) preview(planned *plan.Plan) *plan.Plan {
+	enforce(planned, s.ReadOnly, s.matchingPolicies(planned.Pool))
+	return planned
 }

@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 	"pooldeck/model/policy"
 	"pooldeck/providers"
 )
@@ -54,31 +55,33 @@ func (s *Service) covers(ctx context.Context, rule policy.Policy, pool *model.Po
 	return slices.ContainsFunc(scopes, matches), err
 }
 
-func (p *pipeline) checkPolicies(ctx context.Context, plan *model.Plan) {
-	restrictsPlan := func(rule policy.Policy) bool { return rule.ReadOnly || plan.Empties && rule.Deletion == policy.Prevent }
-	covering, err := p.coveringPolicies(ctx, plan.Pool, restrictsPlan)
+func (p *pipeline) checkPolicies(ctx context.Context, planned *plan.Plan) {
+	restrictsPlan := func(rule policy.Policy) bool {
+		return rule.ReadOnly || planned.Empties && rule.Deletion == policy.Prevent
+	}
+	covering, err := p.coveringPolicies(ctx, planned.Pool, restrictsPlan)
 	readOnly := p.ReadOnly
 	if p.options.DryRun {
 		readOnly = ""
 	}
-	enforce(plan, readOnly, covering)
-	if err != nil && !plan.Refused() {
-		plan.Refuse("", "%v", err)
+	enforce(planned, readOnly, covering)
+	if err != nil && !planned.Refused() {
+		planned.Refuse("", "%v", err)
 	}
 }
 
 // enforce refuses what the policies that cover a plan's pool forbid.
-func enforce(plan *model.Plan, readOnly string, covering []policy.Policy) {
-	if reason := lockReason(plan.Pool, readOnly, covering); reason != "" {
+func enforce(planned *plan.Plan, readOnly string, covering []policy.Policy) {
+	if reason := lockReason(planned.Pool, readOnly, covering); reason != "" {
 		// Advice on mending the change is of no use when no change can be made.
-		plan.Findings = slices.DeleteFunc(plan.Findings, func(f diagnostic.Finding) bool { return f.Severity == diagnostic.Refused })
-		plan.Refuse("", "%s", reason)
-		plan.Steps = nil
+		planned.Findings = slices.DeleteFunc(planned.Findings, func(f diagnostic.Finding) bool { return f.Severity == diagnostic.Refused })
+		planned.Refuse("", "%s", reason)
+		planned.Steps = nil
 	}
 	prevents := slices.IndexFunc(covering, func(rule policy.Policy) bool { return rule.Deletion == policy.Prevent })
-	if plan.Empties && prevents >= 0 {
-		plan.Refuse("", "the policy for %q is PREVENT: %s cannot be deleted or scaled to zero until the configuration says otherwise",
-			covering[prevents].Match.Text, plan.Pool.Short())
+	if planned.Empties && prevents >= 0 {
+		planned.Refuse("", "the policy for %q is PREVENT: %s cannot be deleted or scaled to zero until the configuration says otherwise",
+			covering[prevents].Match.Text, planned.Pool.Short())
 	}
 }
 
@@ -95,11 +98,11 @@ func lockReason(pool *model.Pool, readOnly string, covering []policy.Policy) str
 }
 
 // checkMisspeltPolicies speaks up where it matters most: a policy that matches nothing may have been meant for this pool.
-func (p *pipeline) checkMisspeltPolicies(_ context.Context, plan *model.Plan) {
-	if len(p.Policies) == 0 || !plan.Empties && plan.Kind != model.AbandonPlan {
+func (p *pipeline) checkMisspeltPolicies(_ context.Context, planned *plan.Plan) {
+	if len(p.Policies) == 0 || !planned.Empties && planned.Kind != model.AbandonKind {
 		return
 	}
 	for _, problem := range policy.Misspelt(p.Policies, p.fleet()) {
-		plan.Add(diagnostic.Warning, "", "%s", problem)
+		planned.Add(diagnostic.Warning, "", "%s", problem)
 	}
 }

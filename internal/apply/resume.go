@@ -8,12 +8,15 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 )
 
 const replacedReason = "it was deleted or recreated since the batch changed it"
 
 // unfinishedBatch is the latest of some batches, unless it was finished or undone.
-func unfinishedBatch(history []model.Write, wanted func(model.Write) bool) *model.Write {
+func unfinishedBatch(history []journal.Entry, wanted func(journal.Entry) bool) *journal.Entry {
 	for _, entry := range slices.Backward(history) {
 		if !wanted(entry) {
 			continue
@@ -27,8 +30,8 @@ func unfinishedBatch(history []model.Write, wanted func(model.Write) bool) *mode
 }
 
 // takeUp gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.
-func (p *pipeline) takeUp(batch *model.Batch, earlier *model.Write) {
-	batch.Continues, batch.Soak = earlier, model.DefaultSoak
+func (p *pipeline) takeUp(batch *plan.Batch, earlier *journal.Entry) {
+	batch.Continues, batch.Soak = earlier, plan.DefaultSoak
 	if earlier != nil {
 		soak, err := time.ParseDuration(earlier.Soak)
 		if err == nil {
@@ -48,19 +51,19 @@ func (p *pipeline) takeUp(batch *model.Batch, earlier *model.Write) {
 // earlierRun is what became of the pools that an unfinished batch has already written to.
 type earlierRun struct {
 	members  map[model.Key]member
-	canaries []model.Canary
+	canaries []plan.Canary
 	// replaced holds the addresses of pools that were deleted or recreated since.
 	replaced map[string]bool
 }
 
 type member struct {
-	entry model.Write
+	entry journal.Entry
 	pool  *model.Pool
 }
 
 // verifyEarlierRun fails unless the pools that the earlier run changed are well. Otherwise a rerun would take
 // a broken canary for a pool with nothing left to do, and go on past it. What is still in flight goes to batch.Awaits.
-func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *model.Batch) (earlierRun, error) {
+func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *plan.Batch) (earlierRun, error) {
 	run := earlierRun{members: map[model.Key]member{}, replaced: map[string]bool{}}
 	if batch.Continues == nil {
 		return run, nil
@@ -73,7 +76,7 @@ func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *model.Batch) (ea
 		pool, err := p.poolOf(ctx, entry)
 		if isReplaced(err) {
 			run.replaced[entry.Target] = true
-			batch.Skipped = append(batch.Skipped, skipEntry(entry, model.SkipReplaced, replacedReason))
+			batch.Skipped = append(batch.Skipped, skipEntry(entry, plan.SkipReplaced, replacedReason))
 			continue
 		}
 		if err == nil {
@@ -90,15 +93,15 @@ func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *model.Batch) (ea
 	return run, nil
 }
 
-func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *model.Batch, run *earlierRun, written member) error {
+func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *plan.Batch, run *earlierRun, written member) error {
 	pool := written.pool
-	if written.entry.Result != model.Done {
+	if written.entry.Result != journal.Done {
 		operations, err := p.operationsOf(ctx, pool)
 		if err != nil {
 			return err
 		}
 		if running := operations.Blocker(pool); running != nil {
-			batch.Awaits = append(batch.Awaits, model.Blocker{Pool: pool, Operation: *running, Reason: running.Obstacle()})
+			batch.Awaits = append(batch.Awaits, plan.Blocker{Pool: pool, Operation: *running, Reason: describe.Obstacle(*running)})
 			return nil
 		}
 	}
@@ -114,7 +117,7 @@ func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *model.Batch, r
 		if err != nil {
 			return err
 		}
-		run.canaries = append(run.canaries, model.Canary{CanaryRecord: record, Pool: pool})
+		run.canaries = append(run.canaries, plan.Canary{CanaryRecord: record, Pool: pool})
 	}
 	return nil
 }
@@ -131,7 +134,7 @@ func (run earlierRun) merge(listed []*model.Pool) []*model.Pool {
 		}
 	}
 	for key, written := range run.members {
-		if !isListed[key] && written.entry.Result != model.Done {
+		if !isListed[key] && written.entry.Result != journal.Done {
 			pools = append(pools, written.pool)
 		}
 	}
@@ -139,7 +142,7 @@ func (run earlierRun) merge(listed []*model.Pool) []*model.Pool {
 }
 
 // changeFor keeps size=+N from adding to a pool twice: one that was written to gets the number that it was sent.
-func (run earlierRun) changeFor(pool *model.Pool, change model.Change) model.Change {
+func (run earlierRun) changeFor(pool *model.Pool, change plan.Change) plan.Change {
 	change.Edits = slices.Clone(change.Edits)
 	for i, edit := range change.Edits {
 		if !pool.Schema.IsRelative(edit) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 	"pooldeck/providers/crash"
 )
@@ -19,16 +21,16 @@ const atOnce = 4
 // batchRun is one confirmed batch being carried out.
 type batchRun struct {
 	*Service
-	batch   *model.Batch
+	batch   *plan.Batch
 	options RunOptions
-	entry   model.Write
+	entry   journal.Entry
 	// waiting are the plans that have not been started.
-	waiting []*model.Plan
+	waiting []*plan.Plan
 	// problem is why no more are started.
 	problem string
 }
 
-func (s *Service) runBatch(ctx context.Context, batch *model.Batch, options RunOptions) model.Write {
+func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOptions) journal.Entry {
 	options.Wait = true
 	r := &batchRun{Service: s, batch: batch, options: options, entry: s.batchEntry(batch), waiting: batch.Plans()}
 	release, err := s.Journal.Hold(r.entry.ID)
@@ -37,7 +39,7 @@ func (s *Service) runBatch(ctx context.Context, batch *model.Batch, options RunO
 		err = s.Journal.Append(r.entry)
 	}
 	if err != nil {
-		return model.Write{Kind: model.BatchEntry, Target: batch.Selection, Result: model.NotSent, Message: err.Error()}
+		return journal.Entry{Kind: model.BatchKind, Target: batch.Selection, Result: journal.NotSent, Message: err.Error()}
 	}
 	for _, canary := range batch.Canaries {
 		if r.problem == "" {
@@ -53,9 +55,9 @@ func (s *Service) runBatch(ctx context.Context, batch *model.Batch, options RunO
 	return r.entry
 }
 
-func (s *Service) batchEntry(batch *model.Batch) model.Write {
-	entry := s.newEntry(model.BatchEntry, batch.Selection)
-	entry.Result, entry.Undoes, entry.Soak = model.Sending, batch.Undoes, batch.Soak.String()
+func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
+	entry := s.newEntry(model.BatchKind, batch.Selection)
+	entry.Result, entry.Undoes, entry.Soak = journal.Sending, batch.Undoes, batch.Soak.String()
 	entry.Edits, entry.NewNodesOnly, entry.Parallelism = batch.Change.Edits, batch.Change.NewNodesOnly, batch.Change.Parallelism
 	if batch.Timeout > 0 {
 		entry.Timeout = batch.Timeout.String()
@@ -70,20 +72,20 @@ func (s *Service) batchEntry(batch *model.Batch) model.Write {
 }
 
 // tryCanary changes a canary and watches it. It returns why the batch must stop, or "".
-func (r *batchRun) tryCanary(ctx context.Context, canary model.Canary) string {
-	if plan := canary.Plan; plan != nil {
+func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
+	if planned := canary.Plan; planned != nil {
 		canary.Ready = r.readyNodes(ctx, canary.Pool).N
-		if plan.SizeAfter.Known {
-			canary.Ready = min(canary.Ready, plan.SizeAfter.N)
+		if planned.SizeAfter.Known {
+			canary.Ready = min(canary.Ready, planned.SizeAfter.N)
 		}
 		err := r.recordCanary(canary.CanaryRecord)
 		if err != nil {
 			return err.Error()
 		}
-		r.waiting = slices.DeleteFunc(r.waiting, func(other *model.Plan) bool { return other == plan })
-		result := r.runMember(ctx, plan)
+		r.waiting = slices.DeleteFunc(r.waiting, func(other *plan.Plan) bool { return other == planned })
+		result := r.runMember(ctx, planned)
 		r.entry.Pools = append(r.entry.Pools, result)
-		if result.Result != model.Done {
+		if result.Result != journal.Done {
 			return "the canary, " + result.Report()[0]
 		}
 	}
@@ -99,14 +101,14 @@ func (r *batchRun) tryCanary(ctx context.Context, canary model.Canary) string {
 	return ""
 }
 
-func (r *batchRun) recordCanary(record model.CanaryRecord) error {
+func (r *batchRun) recordCanary(record journal.CanaryRecord) error {
 	r.entry.PutCanary(record)
 	return r.Journal.Append(r.entry)
 }
 
-func (r *batchRun) runMember(ctx context.Context, plan *model.Plan) model.Write {
-	result := r.runPlan(ctx, plan, r.entry.ID, r.options)
-	r.options.Progress(model.Progress{Pool: plan.Pool, Text: string(result.Result), Finished: &result})
+func (r *batchRun) runMember(ctx context.Context, planned *plan.Plan) journal.Entry {
+	result := r.runPlan(ctx, planned, r.entry.ID, r.options)
+	r.options.Progress(plan.Progress{Pool: planned.Pool, Text: string(result.Result), Finished: &result})
 	return result
 }
 
@@ -114,17 +116,17 @@ func (r *batchRun) runMember(ctx context.Context, plan *model.Plan) model.Write 
 func (r *batchRun) runRest(ctx context.Context) {
 	type ending struct {
 		cluster clusterKey
-		result  model.Write
+		result  journal.Entry
 	}
 	endings := make(chan ending)
 	running := map[clusterKey]bool{}
 	for {
-		next := slices.IndexFunc(r.waiting, func(plan *model.Plan) bool { return !running[clusterOf(plan.Pool)] })
+		next := slices.IndexFunc(r.waiting, func(planned *plan.Plan) bool { return !running[clusterOf(planned.Pool)] })
 		if next >= 0 && len(running) < atOnce && r.problem == "" && ctx.Err() == nil {
-			plan := r.waiting[next]
+			planned := r.waiting[next]
 			r.waiting = slices.Delete(r.waiting, next, next+1)
-			running[clusterOf(plan.Pool)] = true
-			go crash.Guarded(func() { endings <- ending{clusterOf(plan.Pool), r.runMember(ctx, plan)} })
+			running[clusterOf(planned.Pool)] = true
+			go crash.Guarded(func() { endings <- ending{clusterOf(planned.Pool), r.runMember(ctx, planned)} })
 			continue
 		}
 		if len(running) == 0 {
@@ -133,7 +135,7 @@ func (r *batchRun) runRest(ctx context.Context) {
 		ended := <-endings
 		delete(running, ended.cluster)
 		r.entry.Pools = append(r.entry.Pools, ended.result)
-		if ended.result.Result != model.Done && r.problem == "" {
+		if ended.result.Result != journal.Done && r.problem == "" {
 			r.problem = ended.result.Report()[0]
 		}
 	}
@@ -142,19 +144,19 @@ func (r *batchRun) runRest(ctx context.Context) {
 // conclude gives the batch's entry its result and message.
 func (r *batchRun) conclude(ctx context.Context) {
 	entry, batch := &r.entry, r.batch
-	entry.Result, entry.Message = model.Done, r.tally()
-	leftToDo := batch.CountSkipped(model.SkipPostponed) > 0 || batch.Undoes != "" && batch.CountSkipped(model.SkipRefused) > 0
+	entry.Result, entry.Message = journal.Done, r.tally()
+	leftToDo := batch.CountSkipped(plan.SkipPostponed) > 0 || batch.Undoes != "" && batch.CountSkipped(plan.SkipRefused) > 0
 	if leftToDo {
-		entry.Result = model.Partial
+		entry.Result = journal.Partial
 	}
 	if r.problem == "" && len(r.waiting) == 0 {
 		return
 	}
-	entry.Result = model.Partial
+	entry.Result = journal.Partial
 	if !entry.Changed() && batch.Continues == nil {
-		entry.Result = model.NotSent
+		entry.Result = journal.NotSent
 	}
-	anyFailed := slices.ContainsFunc(entry.Pools, func(member model.Write) bool { return member.Changed() && !member.Result.OK() })
+	anyFailed := slices.ContainsFunc(entry.Pools, func(member journal.Entry) bool { return member.Changed() && !member.Result.OK() })
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		entry.Timeout = "" // a rerun would otherwise stop at the same place
@@ -164,8 +166,8 @@ func (r *batchRun) conclude(ctx context.Context) {
 	}
 	entry.Message += ". Stopped by " + r.problem
 	var names []string
-	for _, plan := range r.waiting {
-		names = append(names, plan.Pool.Short())
+	for _, planned := range r.waiting {
+		names = append(names, planned.Pool.Short())
 	}
 	if len(names) > 0 {
 		entry.Message += fmt.Sprintf(". Not started (%d): %s", len(names), strings.Join(names, ", "))
@@ -179,9 +181,9 @@ func (r *batchRun) tally() string {
 	for _, member := range r.entry.Pools {
 		address, _ := model.ParseAddress(member.Target)
 		switch member.Result {
-		case model.Done:
+		case journal.Done:
 			done++
-		case model.Accepted:
+		case journal.Accepted:
 			changing = append(changing, address.Short())
 		}
 	}
@@ -189,7 +191,7 @@ func (r *batchRun) tally() string {
 	if len(changing) > 0 {
 		text += "; the change continues on " + strings.Join(changing, ", ")
 	}
-	if skipped := r.batch.CountSkipped(model.SkipRefused, model.SkipPostponed, model.SkipUndecided, model.SkipReplaced); skipped > 0 {
+	if skipped := r.batch.CountSkipped(plan.SkipRefused, plan.SkipPostponed, plan.SkipUndecided, plan.SkipReplaced); skipped > 0 {
 		text += fmt.Sprintf(", %d skipped", skipped)
 	}
 	return text

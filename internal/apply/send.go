@@ -9,38 +9,42 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 )
 
 // failedSend never sends again. If the request may have arrived, it looks and reports.
-func (r *run) failedSend(ctx context.Context, step model.Step, err error) *stop {
+func (r *run) failedSend(ctx context.Context, step plan.Step, err error) *stop {
 	if providers.MayHaveApplied(err) {
 		ctx, cancel := context.WithTimeout(ctx, lookingTime)
 		defer cancel()
-		return stopf(model.Uncertain, "%v. The request was not repeated. %s", err, r.look(ctx, r.pool, step.Diff))
+		return stopf(journal.Uncertain, "%v. The request was not repeated. %s", err, r.look(ctx, r.pool, step.Diff))
 	}
 	kind := providers.KindOf(err)
 	// Each API words a busy cluster differently, so any refusal is checked against its operations.
-	if r.plan.Kind != model.SteerPlan && (kind == providers.Busy || kind == providers.Conflict || kind == providers.Invalid) {
+	if r.plan.Kind != model.SteerKind && (kind == providers.Busy || kind == providers.Conflict || kind == providers.Invalid) {
 		if blocker := r.blocker(ctx, r.pool); blocker != nil {
-			return stopf(model.Busy, "%s", blocker.Obstacle())
+			return stopf(journal.Busy, "%s", describe.Obstacle(*blocker))
 		}
 	}
 	switch kind {
 	case providers.Busy:
-		return stopf(model.Busy, "%v", err)
+		return stopf(journal.Busy, "%v", err)
 	case providers.Conflict:
-		return stopf(model.Conflict, "the pool changed at the last moment, so nothing was applied; try again (%v)", err)
+		return stopf(journal.Conflict, "the pool changed at the last moment, so nothing was applied; try again (%v)", err)
 	case providers.Unreachable, providers.SignedOut, providers.Throttled:
-		return stopf(model.NotSent, "%v", err)
+		return stopf(journal.NotSent, "%v", err)
 	}
-	return stopf(model.Rejected, "%s says: %v", r.pool.Schema.Title, err)
+	return stopf(journal.Rejected, "%s says: %v", r.pool.Schema.Title, err)
 }
 
 const lookingTime = 10 * time.Second
 
 // look says what a pool shows now, for a write whose outcome is unknown.
-func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []model.Diff) string {
+func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []settings.Diff) string {
 	address, _ := model.ParseAddress(pool.ByID())
 	found, err := s.Inventory.Find(ctx, address)
 	if _, missing := errors.AsType[*inventory.Missing](err); missing && pool.Place.Pool == pool.Name {
@@ -65,8 +69,8 @@ func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []model.Diff
 }
 
 // send makes a step's request, once.
-func (r *run) send(ctx context.Context, i int, step model.Step) (model.Operation, *stop) {
-	r.options.Progress(model.Progress{Pool: r.pool, Text: r.label(i) + "sending"})
+func (r *run) send(ctx context.Context, i int, step plan.Step) (model.Operation, *stop) {
+	r.options.Progress(plan.Progress{Pool: r.pool, Text: r.label(i) + "sending"})
 	ctx, cancel := withoutDeadline(ctx)
 	defer cancel()
 	operation, err := r.source.Send(ctx, r.pool, step.Request)

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"pooldeck/internal/inventory"
-	"pooldeck/internal/journal"
+	"pooldeck/internal/store"
 	"pooldeck/model"
+	"pooldeck/model/journal"
 	"pooldeck/model/policy"
 	"pooldeck/providers"
 )
@@ -17,7 +18,7 @@ import (
 type Service struct {
 	Hub       *providers.Hub
 	Inventory *inventory.Inventory
-	Journal   *journal.Journal
+	Journal   *store.Journal
 	Policies  []policy.Policy
 	// Fleet lists every pool. It is called only to find policies that match none.
 	Fleet func(context.Context) *model.Fleet
@@ -29,9 +30,9 @@ type Service struct {
 }
 
 // History is the journal, oldest first.
-func (s *Service) History() ([]model.Write, error) { return s.Journal.Read() }
+func (s *Service) History() ([]journal.Entry, error) { return s.Journal.Read() }
 
 // newEntry starts a journal entry.
-func (s *Service) newEntry(kind model.PlanKind, target string) model.Write {
-	return model.Write{ID: journal.NewID(), Time: time.Now().UTC(), User: s.User, Kind: kind, Target: target}
+func (s *Service) newEntry(kind model.WriteKind, target string) journal.Entry {
+	return journal.Entry{ID: store.NewID(), Time: time.Now().UTC(), User: s.User, Kind: kind, Target: target}
 }

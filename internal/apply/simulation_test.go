@@ -16,6 +16,10 @@ import (
 	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
 // target is a pool, and where the sandbox keeps what the simulation edits. The paths come from the
@@ -57,10 +61,10 @@ func (t target) rest(raw, key string) any {
 	switch name, isLabel := strings.CutPrefix(key, "labels."); {
 	case isLabel:
 		raw = t.setLabel(name, "edited")(raw)
-	case key == model.KeySize:
-		raw = model.Drop(raw, "scaling_group.desired_size", "initialNodeCount", "autoscaling", "config.replicas")
+	case key == settings.KeySize:
+		raw = rawjson.Drop(raw, "scaling_group.desired_size", "initialNodeCount", "autoscaling", "config.replicas")
 	default:
-		raw = model.Drop(raw, t.kubelet+".podPidsLimit")
+		raw = rawjson.Drop(raw, t.kubelet+".podPidsLimit")
 	}
 	return gjson.Parse(raw).Value()
 }
@@ -68,9 +72,9 @@ func (t target) rest(raw, key string) any {
 func TestAThousandEditsAmongFaultsAndARival(t *testing.T) {
 	const worlds, editsEach = 20, 50
 	var mu sync.Mutex
-	results := map[model.Result]int{}
+	results := map[journal.Result]int{}
 	t.Cleanup(func() {
-		for _, result := range []model.Result{model.Done, model.Conflict, model.Uncertain, model.Broke, model.Different, model.NotSent} {
+		for _, result := range []journal.Result{journal.Done, journal.Conflict, journal.Uncertain, journal.Failed, journal.Different, journal.NotSent} {
 			if results[result] == 0 {
 				t.Errorf("no edit ended as %q, so that path went untested: %v", result, results)
 			}
@@ -93,14 +97,14 @@ func TestAThousandEditsAmongFaultsAndARival(t *testing.T) {
 	all.Wait()
 }
 
-func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) model.Result {
+func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) journal.Result {
 	pool, service := targets[random.IntN(len(targets))], r.Service()
-	edit := model.Edit{Key: "labels.ours", Value: model.Number(n)}
+	edit := settings.Edit{Key: "labels.ours", Value: settings.Number(n)}
 	switch choice := random.IntN(4); {
 	case choice == 0:
-		edit = model.Edit{Key: model.KeySize, Value: model.Number((3 + random.IntN(9)) * pool.unit)}
+		edit = settings.Edit{Key: settings.KeySize, Value: settings.Number((3 + random.IntN(9)) * pool.unit)}
 	case choice == 1 && pool.kubelet != "":
-		edit = model.Edit{Key: "kubelet.podPidsLimit", Value: model.Number(5000 + n)}
+		edit = settings.Edit{Key: "kubelet.podPidsLimit", Value: settings.Number(5000 + n)}
 	}
 	r.Heal()
 	r.Intercept(nil)
@@ -110,16 +114,16 @@ func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) model.Result {
 		t.Fatal(err)
 	}
 	r.ResetLog()
-	intent := model.EditIntent{Pool: shown, Change: model.Change{Edits: []model.Edit{edit}}}
-	review, err := service.Review(t.Context(), intent, model.Options{})
-	if err != nil || review.Status == model.ReviewRefused {
+	intent := plan.EditIntent{Pool: shown, Change: plan.Change{Edits: []settings.Edit{edit}}}
+	review, err := service.Review(t.Context(), intent, plan.Options{})
+	if err != nil || review.Status == plan.ReviewRefused {
 		t.Fatalf("edit %d, %s %v: %v %+v", n, pool.address, edit, err, review)
 	}
 	if len(r.Writes()) > 0 {
 		t.Fatalf("edit %d: planning wrote: %+v", n, r.Writes())
 	}
-	if review.Status == model.ReviewUnchanged || random.IntN(10) == 0 {
-		return model.NoChange // the operator cancels
+	if review.Status == plan.ReviewUnchanged || random.IntN(10) == 0 {
+		return journal.NoChange // the operator cancels
 	}
 
 	consent, err := review.Confirm(review.Confirmation)
@@ -141,9 +145,9 @@ func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) model.Result {
 		t.Fatalf("%s and changed more than the plan said:\n%s\n%s", story, sent[0].Before, sent[0].After)
 	}
 	now := r.Raw(pool.address)
-	holds := map[string]string{model.KeySize: fmt.Sprint(r.Nodes(pool.address)), "labels.ours": gjson.Get(now, pool.label("ours")).String(),
+	holds := map[string]string{settings.KeySize: fmt.Sprint(r.Nodes(pool.address)), "labels.ours": gjson.Get(now, pool.label("ours")).String(),
 		"kubelet.podPidsLimit": gjson.Get(now, pool.kubelet+".podPidsLimit").String()}[edit.Key] == edit.Value.Text
-	if write.Result == model.Done && !holds || write.Result.Untouched() && applied {
+	if write.Result == journal.Done && !holds || write.Result.Untouched() && applied {
 		t.Fatalf("%s, which is false", story)
 	}
 	if rival.acted() && !rival.inWindow && gjson.Get(now, pool.label(rival.key)).String() != "theirs"+fmt.Sprint(n) {

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
 // readyNodes prefers the node list, because a pool's own count can include nodes that never joined.
-func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) model.Count {
+func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) settings.Count {
 	if !pool.Schema.ListsNodes {
 		return pool.Nodes
 	}
@@ -24,16 +26,16 @@ func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) model.Count 
 	if pool.Nodes.Known {
 		ready = min(ready, pool.Nodes.N)
 	}
-	return model.Counted(ready)
+	return settings.Counted(ready)
 }
 
 // soak watches the canary. It passes only on a good reading taken after the time is up.
-func (s *Service) soak(ctx context.Context, canary model.Canary, length time.Duration, progress func(model.Progress)) error {
+func (s *Service) soak(ctx context.Context, canary plan.Canary, length time.Duration, progress func(plan.Progress)) error {
 	source, err := s.Hub.Source(ctx, canary.Pool.Source())
 	if err != nil {
 		return err
 	}
-	progress(model.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
+	progress(plan.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
 	start := time.Now()
 	var verdict error
 	err = s.until(ctx, func(ctx context.Context) (bool, error) {

@@ -6,12 +6,16 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 )
 
-func (p *pipeline) draftSteer(ctx context.Context, intent model.SteerIntent) (*model.Plan, error) {
+func (p *pipeline) draftSteer(ctx context.Context, intent plan.SteerIntent) (*plan.Plan, error) {
 	pool, err := p.Inventory.Read(ctx, intent.Pool)
 	if err != nil {
 		return nil, err
@@ -29,7 +33,7 @@ func (p *pipeline) draftSteer(ctx context.Context, intent model.SteerIntent) (*m
 }
 
 // draftRepeat resumes a rollout that failed or was cancelled. No API has a call for that: the change is sent again.
-func (p *pipeline) draftRepeat(ctx context.Context, pool *model.Pool) *model.Plan {
+func (p *pipeline) draftRepeat(ctx context.Context, pool *model.Pool) *plan.Plan {
 	stopped := *pool.Unfinished
 	entry, step, isOurs := p.ownStep(stopped)
 	changes, err := ownChanges(pool, entry, step)
@@ -37,33 +41,33 @@ func (p *pipeline) draftRepeat(ctx context.Context, pool *model.Pool) *model.Pla
 		changes, err = p.presumedChanges(ctx, pool)
 	}
 	if err != nil {
-		plan := &model.Plan{Kind: model.SteerPlan, Verb: model.Resume, Pool: pool}
-		plan.Refuse("", "%s, and cannot be resumed: %v", stopped.Ending(), err)
-		return plan
+		planned := &plan.Plan{Kind: model.SteerKind, Verb: model.Resume, Pool: pool}
+		planned.Refuse("", "%s, and cannot be resumed: %v", describe.Ending(stopped), err)
+		return planned
 	}
-	change := model.Change{Exact: true, NewNodesOnly: entry.NewNodesOnly, Resend: map[string]string{}}
+	change := plan.Change{Exact: true, NewNodesOnly: entry.NewNodesOnly, Resend: map[string]string{}}
 	for _, diff := range changes {
-		change.Edits = append(change.Edits, model.Assign(diff.Key, diff.New)...)
+		change.Edits = append(change.Edits, settings.Assign(diff.Key, diff.New)...)
 		change.Resend[diff.Key] = resendUnfinished
 	}
-	plan := p.draftForNodes(ctx, pool, p.withOptions(change))
-	plan.Verb = model.Resume
-	plan.Add(diagnostic.Note, "", "%s", stopped.DescribeUnfinished())
+	planned := p.draftForNodes(ctx, pool, p.withOptions(change))
+	planned.Verb = model.Resume
+	planned.Add(diagnostic.Note, "", "%s", describe.Unfinished(stopped))
 	if !isOurs {
-		plan.Add(diagnostic.Warning, "", "the journal does not say what that operation was changing, so this brings the nodes to "+
+		planned.Add(diagnostic.Warning, "", "the journal does not say what that operation was changing, so this brings the nodes to "+
 			"the settings above and those that the pool shows; if the pool lacks the change, make it with `pooldeck set`")
 	}
-	return plan
+	return planned
 }
 
 // ownChanges is what a step of ours was changing, as long as nobody has chosen other values since.
-func ownChanges(pool *model.Pool, entry model.Write, step model.StepRecord) ([]model.Diff, error) {
+func ownChanges(pool *model.Pool, entry journal.Entry, step journal.StepRecord) ([]settings.Diff, error) {
 	switch entry.Kind {
-	case model.CreatePlan:
+	case model.CreateKind:
 		return nil, fmt.Errorf("it was creating the pool; mend the cause, or delete %s and create it again", pool.Short())
-	case model.DeletePlan:
+	case model.DeleteKind:
 		return nil, fmt.Errorf("it was deleting the pool; run `%s` again", safetext.ShellCommand("pooldeck", "delete", pool.String()))
-	case model.SteerPlan:
+	case model.SteerKind:
 		return nil, fmt.Errorf("it was a %s; run `%s` again", entry.Verb, safetext.ShellCommand("pooldeck", "rollout", string(entry.Verb), pool.String()))
 	}
 	for _, diff := range step.Changes {
@@ -75,28 +79,28 @@ func ownChanges(pool *model.Pool, entry model.Write, step model.StepRecord) ([]m
 }
 
 // presumedChanges is what finishes someone else's operation, as far as its type tells.
-func (p *pipeline) presumedChanges(ctx context.Context, pool *model.Pool) ([]model.Diff, error) {
+func (p *pipeline) presumedChanges(ctx context.Context, pool *model.Pool) ([]settings.Diff, error) {
 	stopped := pool.Unfinished
-	var changes []model.Diff
+	var changes []settings.Diff
 	switch {
-	case stopped.Setting == model.KeyVersion:
+	case stopped.Setting == settings.KeyVersion:
 		// The pool may not show the target yet. A provider that names upgrades as such offers only one.
 		offered, err := p.Inventory.Versions(ctx, pool)
 		if err != nil {
 			return nil, err
 		}
 		for _, version := range offered[:min(len(offered), 1)] {
-			changes = append(changes, model.Diff{Key: model.KeyVersion, New: model.Is(version)})
+			changes = append(changes, settings.Diff{Key: settings.KeyVersion, New: settings.Is(version)})
 		}
 	case stopped.Setting != "":
 		for _, entry := range pool.Settings {
 			if entry.Key == stopped.Setting || strings.HasSuffix(stopped.Setting, ".") && strings.HasPrefix(entry.Key, stopped.Setting) {
-				changes = append(changes, model.Diff{Key: entry.Key, New: model.Is(entry.Text)})
+				changes = append(changes, settings.Diff{Key: entry.Key, New: settings.Is(entry.Text)})
 			}
 		}
-	case stopped.Type == model.NodeRollout && p.wasChanging(*stopped, pool, model.KeyVersion) && pool.Version() != "":
+	case stopped.Type == model.NodeRollout && p.wasChanging(*stopped, pool, settings.KeyVersion) && pool.Version() != "":
 		// An upgrade to the pool's own version replaces the nodes that are not as the pool describes them.
-		changes = []model.Diff{{Key: model.KeyVersion, New: model.Is(pool.Version())}}
+		changes = []settings.Diff{{Key: settings.KeyVersion, New: settings.Is(pool.Version())}}
 	}
 	if len(changes) == 0 {
 		return nil, fmt.Errorf("the journal does not say what it was changing; repeat that change with `pooldeck set %s KEY=VALUE`", pool.Short())

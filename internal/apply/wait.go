@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 )
 
@@ -18,9 +20,9 @@ func (s *Service) blocker(ctx context.Context, pool *model.Pool) *model.Operatio
 }
 
 // AwaitIdle waits until nothing blocks a write to the pool.
-func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error {
+func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error {
 	report := func(o model.Operation) {
-		progress(model.Progress{Pool: pool, Text: "waiting for " + o.ID + ": " + o.Summary(time.Now()), Operation: &o})
+		progress(plan.Progress{Pool: pool, Text: "waiting for " + o.ID + ": " + describe.Progress(o, time.Now()), Operation: &o})
 	}
 	err := s.until(ctx, func(ctx context.Context) (bool, error) {
 		blocker := s.blocker(ctx, pool)
@@ -37,7 +39,7 @@ func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func
 }
 
 // Wait returns nil once the pool is RUNNING, with nothing in flight on it and no rollout left unfinished.
-func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error {
+func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error {
 	source, err := s.Hub.Source(ctx, pool.Source())
 	if err != nil {
 		return err
@@ -55,7 +57,7 @@ type waiter struct {
 	*Service
 	source   providers.Source
 	pool     *model.Pool
-	progress func(model.Progress)
+	progress func(plan.Progress)
 	verdict  error
 }
 
@@ -83,7 +85,7 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	w.progress(model.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
+	w.progress(plan.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
 	w.verdict = unhealthy(fresh)
 	return w.verdict != nil || fresh.Phase() == model.Running, nil //nolint:nilerr // the verdict is no failure to look
 }
@@ -91,7 +93,7 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (over bool, err error) {
 	hasStopped := func(o model.Operation) bool { return o.Status != model.InProgress }
 	operation, err = w.follow(ctx, operation, hasStopped, func(o model.Operation) {
-		w.progress(model.Progress{Pool: w.pool, Text: o.Summary(time.Now()), Operation: &o})
+		w.progress(plan.Progress{Pool: w.pool, Text: describe.Progress(o, time.Now()), Operation: &o})
 	})
 	if err != nil || !operation.Stopped() {
 		return false, err
@@ -101,5 +103,5 @@ func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (o
 }
 
 func (w *waiter) unfinished(operation model.Operation) error {
-	return errors.New(operation.DescribeUnfinished() + ". `" + w.pool.ResumeCommand() + "` finishes it")
+	return errors.New(describe.Unfinished(operation) + ". `" + describe.ResumeCommand(w.pool) + "` finishes it")
 }

@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/internal/output"
 	"pooldeck/model/audit"
+	"pooldeck/model/describe"
 	"pooldeck/model/safetext"
 )
 
@@ -57,7 +58,7 @@ func (a *app) printAudit(report audit.Report, format output.Format) {
 			record.Fix = safetext.ShellCommand(args...)
 		}
 		if finding.Resumable() {
-			record.Fix = finding.Pool.ResumeCommand()
+			record.Fix = describe.ResumeCommand(finding.Pool)
 		}
 		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
 	}

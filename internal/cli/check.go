@@ -13,9 +13,10 @@ import (
 
 	"pooldeck/internal/output"
 	"pooldeck/internal/textfile"
-	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/model/snapshot"
 	"pooldeck/model/words"
 )
@@ -139,7 +140,7 @@ func (a *app) printCheck(overall string, results []checkResult, withCapacity boo
 		if !withCapacity {
 			continue
 		}
-		for _, resource := range model.Resources {
+		for _, resource := range describe.Resources {
 			share := resource.Of(result.node.Allocation())
 			a.out.Linef("allocatable %s: %s", resource.Title, resource.Show(share, share.Allocatable))
 		}
@@ -225,7 +226,7 @@ func setCapacity(machine *kubelet.Machine, name, text string) error {
 func parseCapacityMillis(text string) (int64, error) {
 	// The most that Linux supports.
 	const mostCores = 8192
-	quantity, err := model.ParseQuantity(text)
+	quantity, err := settings.ParseQuantity(text)
 	if err != nil {
 		return 0, err
 	}
@@ -238,7 +239,7 @@ func parseCapacityMillis(text string) (int64, error) {
 
 func parseCapacityBytes(text string) (int64, error) {
 	const smallestNode = 1 << 20
-	quantity, err := model.ParseQuantity(text)
+	quantity, err := settings.ParseQuantity(text)
 	switch {
 	case err != nil:
 		return 0, err

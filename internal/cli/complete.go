@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pooldeck/model"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 )
 
 const noFiles = cobra.ShellCompDirectiveNoFileComp
@@ -50,7 +50,7 @@ func completeKeys(typed, ending string) ([]string, cobra.ShellCompDirective) {
 		for _, key := range schema.Keys() {
 			if strings.HasSuffix(key, ".") {
 				candidates = append(candidates, key)
-			} else if schema.Row(key).Access == model.Editable {
+			} else if schema.Row(key).Access == settings.Editable {
 				candidates = append(candidates, key+ending)
 			}
 		}

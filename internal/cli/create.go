@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/internal/textfile"
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/snapshot"
 	"pooldeck/providers"
 )
@@ -51,7 +52,7 @@ func (a *app) createCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return w.write(ctx, model.CreateIntent{Address: address, Template: template, Change: model.Change{Edits: edits}})
+		return w.write(ctx, plan.CreateIntent{Address: address, Template: template, Change: plan.Change{Edits: edits}})
 	}
 	return cmd
 }
@@ -68,9 +69,9 @@ func readTemplate(path string, stdin io.Reader, schema *model.Schema) (*model.Po
 	if description.Provider != "" && !strings.EqualFold(description.Provider, schema.Provider) {
 		return nil, fmt.Errorf("%s describes a pool on %s, not on %s", textfile.Name(path), description.Provider, schema.Provider)
 	}
-	template, plan := providers.Describe(schema, description.Settings, description.Saved)
-	if plan.Refused() {
-		return nil, fmt.Errorf("%s: %s", textfile.Name(path), plan.Refusals())
+	template, planned := providers.Describe(schema, description.Settings, description.Saved)
+	if planned.Refused() {
+		return nil, fmt.Errorf("%s: %s", textfile.Name(path), planned.Refusals())
 	}
 	return template, nil
 }

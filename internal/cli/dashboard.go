@@ -14,6 +14,8 @@ import (
 	"pooldeck/internal/glyph"
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/providers/crash"
 	"pooldeck/providers/poll"
 	"pooldeck/ui"
@@ -27,7 +29,7 @@ type backend struct {
 	world *world
 }
 
-func (b backend) Apply(ctx context.Context, consent model.Consent, progress func(model.Progress)) model.Write {
+func (b backend) Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry {
 	return b.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
 }
 

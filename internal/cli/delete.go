@@ -11,6 +11,7 @@ import (
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 )
 
@@ -32,7 +33,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		case err != nil:
 			return err
 		}
-		return w.write(ctx, model.DeleteIntent{Pool: pool})
+		return w.write(ctx, plan.DeleteIntent{Pool: pool})
 	}
 	return cmd
 }
@@ -55,9 +56,9 @@ func (w *writer) deleteMissing(ctx context.Context, address model.Address, missi
 		w.out.Linef("no change: %v", missing)
 		return nil
 	}
-	plan := &model.Plan{Kind: model.DeletePlan, Pool: &model.Pool{Address: address}}
-	plan.Add(diagnostic.Note, "", "%v", missing)
-	w.show(model.ReviewOf(plan))
+	planned := &plan.Plan{Kind: model.DeleteKind, Pool: &model.Pool{Address: address}}
+	planned.Add(diagnostic.Note, "", "%v", missing)
+	w.show(plan.ReviewOf(planned))
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"pooldeck/internal/textfile"
 	"pooldeck/model"
 	"pooldeck/model/compare"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers/saved"
 )
@@ -98,7 +99,7 @@ func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
 			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER", cluster, words.Plural(len(homes), "cluster"))
 		}
 		for _, pool := range f.listed.Pools {
-			if !pool.Beside(homes[0]) {
+			if !pool.SameCluster(homes[0]) {
 				continue
 			}
 			if i := slices.IndexFunc(sets, func(set []*model.Pool) bool { return set[0].Name == pool.Name }); i >= 0 {
@@ -117,10 +118,10 @@ type comparison struct {
 }
 
 type comparedSetting struct {
-	Key      string        `json:"key"`
-	Differs  bool          `json:"differs"`
-	Values   []model.Value `json:"values"`
-	Defaults []bool        `json:"defaults"`
+	Key      string           `json:"key"`
+	Differs  bool             `json:"differs"`
+	Values   []settings.Value `json:"values"`
+	Defaults []bool           `json:"defaults"`
 	// Unknown lists the positions of the pools whose snapshot did not record the setting.
 	Unknown []int `json:"unknown,omitempty"`
 }
@@ -169,9 +170,9 @@ func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format
 }
 
 type changeRecord struct {
-	ID      string       `json:"id"`
-	Event   string       `json:"event"`
-	Changes []model.Diff `json:"changes,omitempty"`
+	ID      string          `json:"id"`
+	Event   string          `json:"event"`
+	Changes []settings.Diff `json:"changes,omitempty"`
 }
 
 func (a *app) diffSince(ctx context.Context, w *world, path string, terms []string, format output.Format) error {

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/internal/config"
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
@@ -74,9 +75,9 @@ func (a *app) printPolicies(policies []policy.Policy, fleet *model.Fleet) {
 }
 
 func (a *app) printSource(source model.SourceStatus, schema *model.Schema) {
-	a.out.Linef("%s: %s, %s", source.ID, source.Health(), words.Plural(source.Pools, "pool"))
+	a.out.Linef("%s: %s, %s", source.ID, describe.Health(source), words.Plural(source.Pools, "pool"))
 	var rows [][]string
-	for _, fact := range source.Facts(schema) {
+	for _, fact := range describe.Facts(source, schema) {
 		rows = append(rows, []string{"  " + fact.Key, fact.Text})
 	}
 	a.out.Table(rows)

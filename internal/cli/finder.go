@@ -65,7 +65,7 @@ func (f *finder) abandoned(text string, pool *model.Pool) error {
 	id := "ENTRY"
 	history, _ := f.world.History() // without it, the advice names no entry
 	for _, entry := range history {
-		if entry.Kind == model.AbandonPlan && entry.Key == pool.Key && entry.Changed() {
+		if entry.Kind == model.AbandonKind && entry.Key == pool.Key && entry.Changed() {
 			id = entry.ID
 		}
 	}
@@ -95,7 +95,7 @@ func (f *finder) toWrite(ctx context.Context, text string) (*model.Pool, error) 
 	}
 	lines := []string{fmt.Sprintf("%q might also mean a pool that could not be listed, so nothing was changed. Give the full address:", text)}
 	for _, match := range f.listed.Pools {
-		if match.Answers(text) {
+		if match.MatchesAddress(text) {
 			lines = append(lines, "  "+f.commandWith(text, match.String()))
 		}
 	}
@@ -132,7 +132,7 @@ func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) 
 	cluster, name := text[:max(slash, 0)], text[slash+1:]
 	var homes []*model.Pool
 	switch {
-	case like != nil && (cluster == "" || like.Answers(cluster+"/"+like.Name)):
+	case like != nil && (cluster == "" || like.MatchesAddress(cluster+"/"+like.Name)):
 		homes = []*model.Pool{like}
 	case cluster != "":
 		fleet, err := f.list(ctx)
@@ -155,7 +155,7 @@ func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) 
 func clustersCalled(suffix string, pools []*model.Pool) []*model.Pool {
 	var found []*model.Pool
 	for _, pool := range pools {
-		if pool.Answers(suffix+"/"+pool.Name) && !slices.ContainsFunc(found, pool.Beside) {
+		if pool.MatchesAddress(suffix+"/"+pool.Name) && !slices.ContainsFunc(found, pool.SameCluster) {
 			found = append(found, pool)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
 )
@@ -36,7 +37,7 @@ func (a *app) reportUnread(fleet *model.Fleet) (*model.Fleet, error) {
 		return nil, errors.New(fleet.Advice)
 	}
 	for _, trouble := range fleet.Troubles() {
-		a.err.Linef("pooldeck: %s could not be read: %s", trouble.Names(), trouble.Problem)
+		a.err.Linef("pooldeck: %s could not be read: %s", describe.Sources(trouble), trouble.Problem)
 	}
 	for _, source := range fleet.Sources {
 		if source.Caveat != "" {

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/output"
-	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 )
 
 func (a *app) historyCommand() *cobra.Command {
@@ -23,12 +24,12 @@ func (a *app) historyCommand() *cobra.Command {
 			return err
 		}
 		if format.Structured() {
-			a.out.Value(format.Format, append([]model.Write{}, writes...))
+			a.out.Value(format.Format, append([]journal.Entry{}, writes...))
 			return nil
 		}
 		rows := [][]string{{"ENTRY", "TIME", "USER", "TARGET", "OUTCOME", "CHANGE"}}
 		for _, write := range writes {
-			for _, row := range append([]model.Write{write}, write.Pools...) {
+			for _, row := range append([]journal.Entry{write}, write.Pools...) {
 				if row.Batch != "" {
 					row.ID = "  " + row.ID
 				}
@@ -45,7 +46,7 @@ func (a *app) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "undo [ENTRY]", Short: "Reverse an edit in the journal; by default the latest not yet undone", Args: cobra.MaximumNArgs(1)}
 	flags := addWriteFlags(cmd).withSoak()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var intent model.UndoIntent
+		var intent plan.UndoIntent
 		if len(args) > 0 {
 			intent.Entry = args[0]
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/cli"
-	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 // field is a kubelet setting, a value for it, and the JSON that the references say it travels as.
@@ -103,8 +103,8 @@ func TestEveryKubeletFieldIsSentReadBackAndUnsetAlone(t *testing.T) {
 	} {
 		for _, schema := range cli.Schemas() {
 			for _, row := range schema.Settings {
-				name, isKubelet := strings.CutPrefix(row.Key, model.KubeletPrefix)
-				covered := !isKubelet || row.Access != model.Editable || !strings.HasPrefix(provider.pool, schema.Provider+"/")
+				name, isKubelet := strings.CutPrefix(row.Key, settings.KubeletPrefix)
+				covered := !isKubelet || row.Access != settings.Editable || !strings.HasPrefix(provider.pool, schema.Provider+"/")
 				for _, f := range provider.fields {
 					covered = covered || strings.HasPrefix(name+".", f.key+".")
 				}

@@ -17,6 +17,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/compare"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 	"pooldeck/model/snapshot"
 	"pooldeck/model/words"
 )
@@ -120,7 +121,7 @@ type watchEvent struct {
 	Time  time.Time `json:"time"`
 	Event string    `json:"event"`
 	snapshot.Record
-	Changes []model.Diff `json:"changes,omitempty"`
+	Changes []settings.Diff `json:"changes,omitempty"`
 }
 
 func (a *app) watch(ctx context.Context, w *world, match query.Query, format output.Format) error {

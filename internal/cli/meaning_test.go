@@ -11,6 +11,8 @@ import (
 
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
 func TestASpaceAfterACommaDoesNotInvertABatch(t *testing.T) {
@@ -120,13 +122,13 @@ func TestACKsDefaultsAreCarriedOnlyWhenTheyAreCertain(t *testing.T) {
 	c := newCloud(t)
 	const pool = "ack/default/cn-beijing/analytics-bj/hive"
 	c.Mutate(pool, func(raw string) string {
-		raw = model.Put(raw, "kubernetes_config.kubernetes_version", `"1.33.3-aliyun.1"`)
+		raw = rawjson.Put(raw, "kubernetes_config.kubernetes_version", `"1.33.3-aliyun.1"`)
 		return strings.ReplaceAll(strings.ReplaceAll(raw, "ecs.g6.2xlarge", "ecs.g7.xlarge"), "1.30.", "1.33.")
 	})
 	withMask := func(mask string) func(string) string {
 		return func(raw string) string {
-			metadata := model.Put(gjson.Get(raw, "meta_data").Str, "Capabilities.NodeCIDRMask", mask)
-			return model.Put(model.Put(raw, "meta_data", model.Quote(metadata)), "node_cidr_mask", mask)
+			metadata := rawjson.Put(gjson.Get(raw, "meta_data").Str, "Capabilities.NodeCIDRMask", mask)
+			return rawjson.Put(rawjson.Put(raw, "meta_data", rawjson.Quote(metadata)), "node_cidr_mask", mask)
 		}
 	}
 	c.MutateCluster(pool, withMask(`""`))
@@ -150,7 +152,7 @@ func TestTheStaticMemoryPolicyPinsWhatItsSumRestsOn(t *testing.T) {
 	equalJSON(t, "pinned", gjson.Get(c.onlyWrite().Body, terms).Raw, `["391Mi","391Mi","300Mi"]`)
 
 	c.Mutate(ackPlain, func(raw string) string {
-		return model.Drop(raw, "node_config.kubelet_configuration.kubeReserved", "node_config.kubelet_configuration.evictionHard")
+		return rawjson.Drop(raw, "node_config.kubelet_configuration.kubeReserved", "node_config.kubelet_configuration.evictionHard")
 	})
 	c.ResetLog()
 	c.set(ackPlain, "kubelet.containerLogMaxFiles=7").exits(0, "pinned")
@@ -185,7 +187,7 @@ func TestAnOperationsErrorLosesItsSecrets(t *testing.T) {
 			c := slowCloud(t)
 			fail := sandbox.Script{Fail: true, Failure: quoted + control}
 			c.Next(pool, fail)
-			results := []result{c.set(pool, "labels.a=b").exits(1, model.Redacted), c.run("wait", pool).exits(1, model.Redacted)}
+			results := []result{c.set(pool, "labels.a=b").exits(1, settings.Redacted), c.run("wait", pool).exits(1, settings.Redacted)}
 			c.Next(pool, fail)
 			results = append(results, c.run("set", "--query", "id="+pool, "labels.b=c", "--yes"),
 				c.run("history", "-o", "json"), c.run("audit"), c.run("get", pool), c.run("get", pool, "-o", "json"), c.run("get", pool, "-o", "raw"))
@@ -201,7 +203,7 @@ func TestACopiedCommandIsSafeToPasteAndExact(t *testing.T) {
 	must(t, err)
 	c := newCloud(t)
 	const theirs = "a\x1b[201~b\nc 'd' $(e) \u202e"
-	c.Mutate(awsFixed, func(raw string) string { return model.Put(raw, "annotations", `{"note":`+model.Quote(theirs)+`}`) })
+	c.Mutate(awsFixed, func(raw string) string { return rawjson.Put(raw, "annotations", `{"note":`+rawjson.Quote(theirs)+`}`) })
 	shown := c.run("set", awsFixed, "annotations.ours=1", "--dry-run", "--show-requests").exits(0).omits("\x1b", "\u202e")
 	_, command, _ := strings.Cut(shown.out, "\n$ gcloud ")
 	command, _, _ = strings.Cut(command, "\n")

@@ -12,6 +12,7 @@ import (
 	"pooldeck/internal/glyph"
 	"pooldeck/internal/output"
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 )
 
@@ -35,7 +36,7 @@ func (a *app) meter(named bool) *meter {
 	return m
 }
 
-func (m *meter) show(progress model.Progress) {
+func (m *meter) show(progress plan.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	text := progress.Text

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
 )
 
@@ -38,21 +38,21 @@ func (a *app) ask(ctx context.Context, question string) string {
 }
 
 // consent asks for a yes, or for the text that the Review wants typed.
-func (a *app) consent(ctx context.Context, review *model.Review, yes bool) (model.Consent, error) {
+func (a *app) consent(ctx context.Context, review *plan.Review, yes bool) (plan.Consent, error) {
 	cancelled := errors.New("cancelled; nothing was changed")
 	switch {
 	case yes:
 		return review.ConfirmWithoutTyping()
 	case terminal(a.streams.In) == nil:
-		return model.Consent{}, errors.New("nothing was changed: there is no terminal to confirm on; add --yes")
+		return plan.Consent{}, errors.New("nothing was changed: there is no terminal to confirm on; add --yes")
 	case review.Confirmation == "" && a.agrees(ctx, "Apply?"):
 		return review.Confirm("")
 	case review.Confirmation == "":
-		return model.Consent{}, cancelled
+		return plan.Consent{}, cancelled
 	}
 	typed := a.ask(ctx, review.Prompt+": ")
 	if typed == "" {
-		return model.Consent{}, cancelled
+		return plan.Consent{}, cancelled
 	}
 	consent, err := review.Confirm(typed)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pooldeck/internal/sandbox"
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/safetext"
 )
 
@@ -134,7 +134,7 @@ func TestCloudTextStaysText(t *testing.T) {
 	id := gjson.Get(c.Raw(ackBatch), "nodepool_info.nodepool_id").Str
 	c.Mutate(ackBatch, func(raw string) string {
 		raw, _ = sjson.Set(raw, "nodepool_info.name", hostile)
-		raw, _ = sjson.SetRaw(raw, "kubernetes_config.labels", `[{"key":"note","value":`+model.Quote(hostile)+`},{"key":"","value":""},{"key":"day","value":"3-12"}]`)
+		raw, _ = sjson.SetRaw(raw, "kubernetes_config.labels", `[{"key":"note","value":`+rawjson.Quote(hostile)+`},{"key":"","value":""},{"key":"day","value":"3-12"}]`)
 		return raw
 	})
 	for _, args := range [][]string{{"list"}, {"list", "-o", "json"}, {"list", "-o", "yaml"}, {"list", "-o", "wide"}, {"get", id}, {"get", id, "-o", "raw"},

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 )
 
@@ -36,7 +37,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return w.write(ctx, model.SteerIntent{Pool: pool, Verb: verb})
+		return w.write(ctx, plan.SteerIntent{Pool: pool, Verb: verb})
 	}
 	return cmd
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/snapshot"
 )
 
@@ -133,7 +133,7 @@ func TestAWatchLogOpensAsTheFleetAtItsEnd(t *testing.T) {
 	c.run("diff", "--since", writeFile(t, log), query).exits(0, "no differences")
 
 	removal := log[strings.LastIndex(strings.TrimSpace(log), "\n")+1:]
-	back := model.Put(strings.TrimSpace(removal), "event", `"added"`)
+	back := rawjson.Put(strings.TrimSpace(removal), "event", `"added"`)
 	equal(t, "a pool that came back", listed(t, 0, log+back), []string{"prod-eu/gpu", "prod-eu/web"})
 }
 

@@ -7,18 +7,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 )
 
-func parseEdits(assignments, unset []string) ([]model.Edit, error) {
-	var edits []model.Edit
+func parseEdits(assignments, unset []string) ([]settings.Edit, error) {
+	var edits []settings.Edit
 	// Unsetting comes first, so that `--unset labels labels.a=b` replaces the lot.
 	for _, key := range unset {
-		edits = append(edits, model.Edit{Key: key})
+		edits = append(edits, settings.Edit{Key: key})
 	}
 	for _, assignment := range assignments {
-		edit, err := model.ParseEdit(assignment)
+		edit, err := settings.ParseEdit(assignment)
 		if err != nil {
 			return nil, err
 		}
@@ -66,18 +67,18 @@ func (a *app) setCommand() *cobra.Command {
 			return err
 		}
 		if isBatch {
-			return w.setMany(ctx, *selection, model.Change{Edits: edits})
+			return w.setMany(ctx, *selection, plan.Change{Edits: edits})
 		}
 		pool, err := w.finder().toWrite(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		return w.write(ctx, model.EditIntent{Pool: pool, Change: model.Change{Edits: edits}})
+		return w.write(ctx, plan.EditIntent{Pool: pool, Change: plan.Change{Edits: edits}})
 	}
 	return cmd
 }
 
-func (w *writer) setMany(ctx context.Context, selection string, change model.Change) error {
+func (w *writer) setMany(ctx context.Context, selection string, change plan.Change) error {
 	match, err := w.world.catalog.Parse(selection)
 	if err != nil {
 		return err
@@ -85,11 +86,11 @@ func (w *writer) setMany(ctx context.Context, selection string, change model.Cha
 	if match.Empty() {
 		return errors.New("--query is empty; to mean every pool, write --query '*'")
 	}
-	return w.writeLatest(ctx, func() (model.Intent, error) { return w.selectPools(ctx, match, change) })
+	return w.writeLatest(ctx, func() (plan.Intent, error) { return w.selectPools(ctx, match, change) })
 }
 
 // selectPools resolves a query, unless something that could not be read might change its answer.
-func (w *writer) selectPools(ctx context.Context, match query.Query, change model.Change) (model.Intent, error) {
+func (w *writer) selectPools(ctx context.Context, match query.Query, change plan.Change) (plan.Intent, error) {
 	fleet, err := w.fleet(ctx, w.world)
 	if err != nil {
 		return nil, err
@@ -99,12 +100,12 @@ func (w *writer) selectPools(ctx context.Context, match query.Query, change mode
 			"mend the source, or leave it out with --provider, --project or --profile")
 	}
 	w.sayHidden(fleet, match)
-	intent := model.BatchIntent{Query: match.Text, Pools: match.Filter(fleet.Pools), Change: change}
+	intent := plan.BatchIntent{Query: match.Text, Pools: match.Filter(fleet.Pools), Change: change}
 	for _, undecided := range match.Undecided(fleet.Pools) {
 		if undecided.Unread != "" {
 			return nil, fmt.Errorf("cannot tell whether the query matches %s, so nothing was changed: its %s", undecided.Pool, undecided.Reason())
 		}
-		intent.Skipped = append(intent.Skipped, model.Skip{Pool: undecided.Pool.Address, Kind: model.SkipUndecided, Reason: undecided.Reason()})
+		intent.Skipped = append(intent.Skipped, plan.Skip{Pool: undecided.Pool.Address, Kind: plan.SkipUndecided, Reason: undecided.Reason()})
 	}
 	return intent, nil
 }

@@ -13,14 +13,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/internal/sandbox"
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
 // plant sets JSON at paths of a pool, as another tool would.
 func (c *cloud) plant(pool string, fields map[string]string) {
 	c.Mutate(pool, func(raw string) string {
 		for path, value := range fields {
-			raw = model.Put(raw, path, value)
+			raw = rawjson.Put(raw, path, value)
 		}
 		return raw
 	})
@@ -71,7 +72,7 @@ func TestANewPoolGetsTheSettingsThatHaveNoKey(t *testing.T) {
 				for path, want := range fields {
 					equalJSON(t, path, gjson.Get(c.Raw(made), path).Raw, want)
 				}
-				c.run("diff", source, made).omits(model.RawPrefix)
+				c.run("diff", source, made).omits(settings.RawPrefix)
 				c.run(args...).exits(0, "no change")
 			})
 		}
@@ -209,7 +210,7 @@ func TestWatchTellsOfAnUnlistedSettingAndOfNoBookkeeping(t *testing.T) {
 
 func TestASnapshotWithoutUnlistedSettingsDiffersInNone(t *testing.T) {
 	c := newCloud(t)
-	old := model.Drop(readFile(t, c.printed(gkeWeb, "json")), "unlisted")
+	old := rawjson.Drop(readFile(t, c.printed(gkeWeb, "json")), "unlisted")
 	c.plant(gkeWeb, unlistedFields[gkeWeb])
 	file := writeFile(t, old)
 	c.run("diff", "--since", file, "id="+gkeWeb).exits(0, "no differences")
@@ -270,7 +271,7 @@ func leaves(body string) map[string]string {
 			found[path] = text
 		}
 	}
-	body, _ = model.DropPlaceholders(body)
+	body, _ = settings.DropPlaceholders(body)
 	walk("", gjson.Parse(body))
 	return found
 }
@@ -316,7 +317,7 @@ func TestACloneAndAFileMakeTheSameRequestWithUnknownFields(t *testing.T) {
 		}
 		fromFile := plannedBody(t, slices.Concat(create, c.sourceFlags(source, "yaml"))...)
 		// A clone does not take its source's display name, and a file states one.
-		equal(t, source, leaves(model.Drop(fromFile, "displayName")), leaves(cloned))
+		equal(t, source, leaves(rawjson.Drop(fromFile, "displayName")), leaves(cloned))
 		for path, want := range fields {
 			if provider == "gke" {
 				path = "nodePool." + path

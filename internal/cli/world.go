@@ -15,8 +15,8 @@ import (
 	"pooldeck/internal/apply"
 	"pooldeck/internal/config"
 	"pooldeck/internal/inventory"
-	"pooldeck/internal/journal"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/store"
 	"pooldeck/model"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
@@ -100,7 +100,7 @@ func (f *globalFlags) trimLists() error {
 }
 
 func (a *app) world() (*world, error) {
-	w := &world{catalog: query.NewCatalog(Schemas()), Service: &apply.Service{User: operator(), Journal: journal.At(config.StateFolder())}}
+	w := &world{catalog: query.NewCatalog(Schemas()), Service: &apply.Service{User: operator(), Journal: store.At(config.StateFolder())}}
 	err := a.flags.trimLists()
 	if err != nil {
 		return nil, err
@@ -183,7 +183,7 @@ func (a *app) startDemo(w *world, alibaba *ack.Options, googleOptions *google.Op
 	alibaba.Endpoint, alibaba.ECSEndpoint = server.URL(), server.URL()
 	googleOptions.Account, googleOptions.Endpoint = googlesignin.Static(sandbox.AccessToken), server.URL()
 	googleOptions.Projects = either(a.flags.projects, server.Projects())
-	w.Journal, w.mode = journal.At(state), "DEMO"
+	w.Journal, w.mode = store.At(state), "DEMO"
 	return nil
 }
 

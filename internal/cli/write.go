@@ -9,6 +9,8 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 )
 
@@ -41,12 +43,12 @@ func (a *app) newWriter(ctx context.Context, flags *writeFlags) (*writer, error)
 
 func (w *writer) finder() *finder { return &finder{app: w.app, world: w.world} }
 
-func (w *writer) write(ctx context.Context, intent model.Intent) error {
-	return w.writeLatest(ctx, func() (model.Intent, error) { return intent, nil })
+func (w *writer) write(ctx context.Context, intent plan.Intent) error {
+	return w.writeLatest(ctx, func() (plan.Intent, error) { return intent, nil })
 }
 
 // writeLatest asks for the intent anew after each wait, since a query may match other pools by then.
-func (w *writer) writeLatest(ctx context.Context, intend func() (model.Intent, error)) error {
+func (w *writer) writeLatest(ctx context.Context, intend func() (plan.Intent, error)) error {
 	const mostAttempts = 10
 	for attempt := 1; ; attempt++ {
 		review, hasWaited, err := w.reviewWhenFree(ctx, intend)
@@ -54,7 +56,7 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (model.Intent, e
 			return err
 		}
 		w.show(review)
-		if review.Status != model.ReviewReady || w.options.DryRun {
+		if review.Status != plan.ReviewReady || w.options.DryRun {
 			return w.endWithoutWriting(ctx, review)
 		}
 		consent, err := w.consent(ctx, review, w.yes)
@@ -63,7 +65,7 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (model.Intent, e
 		}
 		result, timedOut := w.run(ctx, review, consent)
 		// Another pooldeck that waited for the same operation may have got in first.
-		if hasWaited && w.waitIfBusy && result.Result == model.Conflict && attempt < mostAttempts {
+		if hasWaited && w.waitIfBusy && result.Result == journal.Conflict && attempt < mostAttempts {
 			w.err.Linef("%s; planning again", result.Message)
 			continue
 		}
@@ -71,7 +73,7 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (model.Intent, e
 	}
 }
 
-func (w *writer) show(review *model.Review) {
+func (w *writer) show(review *plan.Review) {
 	if w.format.Structured() {
 		w.out.Value(w.format.Format, review)
 		return
@@ -83,7 +85,7 @@ func (w *writer) show(review *model.Review) {
 }
 
 // waiting runs work within what is left of the timeout, and reports whether it was cut short.
-func (w *writer) waiting(ctx context.Context, review *model.Review, work func(context.Context, func(model.Progress))) (cutShort bool) {
+func (w *writer) waiting(ctx context.Context, review *plan.Review, work func(context.Context, func(plan.Progress))) (cutShort bool) {
 	if timeout := max(w.timeout, review.Timeout); timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout-w.waited)
@@ -97,7 +99,7 @@ func (w *writer) waiting(ctx context.Context, review *model.Review, work func(co
 	return ctx.Err() != nil
 }
 
-func (w *writer) reviewWhenFree(ctx context.Context, intend func() (model.Intent, error)) (review *model.Review, hasWaited bool, err error) {
+func (w *writer) reviewWhenFree(ctx context.Context, intend func() (plan.Intent, error)) (review *plan.Review, hasWaited bool, err error) {
 	for {
 		intent, err := intend()
 		if err != nil {
@@ -108,7 +110,7 @@ func (w *writer) reviewWhenFree(ctx context.Context, intend func() (model.Intent
 			return review, hasWaited, err
 		}
 		hasWaited = true
-		w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) {
+		w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
 			for _, blocker := range review.Blockers {
 				if err == nil {
 					err = w.world.AwaitIdle(ctx, blocker.Pool, progress)
@@ -121,27 +123,27 @@ func (w *writer) reviewWhenFree(ctx context.Context, intend func() (model.Intent
 	}
 }
 
-func (w *writer) choosesToWait(ctx context.Context, review *model.Review) bool {
+func (w *writer) choosesToWait(ctx context.Context, review *plan.Review) bool {
 	switch {
 	case len(review.Blockers) == 0 || w.options.DryRun:
 		return false
 	case w.waitIfBusy || review.Resumes:
 		return true
 	}
-	return review.Status == model.ReviewBlocked && !w.yes && w.agrees(ctx, review.Blockers[0].Reason+". Wait for it?")
+	return review.Status == plan.ReviewBlocked && !w.yes && w.agrees(ctx, review.Blockers[0].Reason+". Wait for it?")
 }
 
-func (w *writer) endWithoutWriting(ctx context.Context, review *model.Review) error {
+func (w *writer) endWithoutWriting(ctx context.Context, review *plan.Review) error {
 	switch review.Status {
-	case model.ReviewRefused:
+	case plan.ReviewRefused:
 		return errRefused
-	case model.ReviewUnchanged:
+	case plan.ReviewUnchanged:
 		if !w.wait || w.options.DryRun || review.IsBatch || !review.Pools[0].Verb.Proceeds() {
 			return nil
 		}
 		// A rerun script must not get ahead of the operation that its first run started.
 		return w.awaitRunning(ctx, review)
-	case model.ReviewBlocked:
+	case plan.ReviewBlocked:
 		reason := review.Blockers[0].Reason
 		hasPlan := review.IsBatch || review.Pools[0].Steps() > 0
 		if !w.options.DryRun || !hasPlan {
@@ -155,14 +157,14 @@ func (w *writer) endWithoutWriting(ctx context.Context, review *model.Review) er
 	return nil
 }
 
-func (w *writer) run(ctx context.Context, review *model.Review, consent model.Consent) (result model.Write, cutShort bool) {
-	cutShort = w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) {
+func (w *writer) run(ctx context.Context, review *plan.Review, consent plan.Consent) (result journal.Entry, cutShort bool) {
+	cutShort = w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
 		result = w.world.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
 	})
 	return result, cutShort
 }
 
-func (w *writer) endAfterWriting(ctx context.Context, review *model.Review, result model.Write, cutShort bool) error {
+func (w *writer) endAfterWriting(ctx context.Context, review *plan.Review, result journal.Entry, cutShort bool) error {
 	lines := result.Report()
 	if result.ID != "" {
 		lines = append(lines, "journal entry "+result.ID)
@@ -171,21 +173,21 @@ func (w *writer) endAfterWriting(ctx context.Context, review *model.Review, resu
 	switch {
 	case result.Result.Untouched():
 		return &exit{exitUnchanged, text}
-	case !result.Result.OK(), w.wait && cutShort && result.Result != model.Done:
+	case !result.Result.OK(), w.wait && cutShort && result.Result != journal.Done:
 		return &exit{exitFailed, text}
 	}
 	w.out.Lines(text)
-	if pool := review.Pools[0]; w.wait && pool.Kind == model.SteerPlan && pool.Verb.Proceeds() {
+	if pool := review.Pools[0]; w.wait && pool.Kind == model.SteerKind && pool.Verb.Proceeds() {
 		return w.awaitRunning(ctx, review)
 	}
 	return nil
 }
 
-func (w *writer) awaitRunning(ctx context.Context, review *model.Review) error {
+func (w *writer) awaitRunning(ctx context.Context, review *plan.Review) error {
 	pool := review.Pools[0]
 	var err error
-	w.waiting(ctx, review, func(ctx context.Context, progress func(model.Progress)) { err = w.world.Wait(ctx, pool.Pool, progress) })
-	if pool.Kind == model.DeletePlan && providers.KindOf(err) == providers.NotFound {
+	w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) { err = w.world.Wait(ctx, pool.Pool, progress) })
+	if pool.Kind == model.DeleteKind && providers.KindOf(err) == providers.NotFound {
 		w.out.Linef("%s is gone", pool.Pool)
 		return nil
 	}

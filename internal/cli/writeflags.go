@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/output"
-	"pooldeck/model"
+	"pooldeck/model/plan"
 )
 
 // writeFlags are shared by every command that changes something.
 type writeFlags struct {
 	cmd                                 *cobra.Command
-	options                             model.Options
+	options                             plan.Options
 	yes, wait, waitIfBusy, showRequests bool
 	timeout, soak                       time.Duration
 	format                              *formatFlag
@@ -34,7 +34,7 @@ func addWriteFlags(cmd *cobra.Command) *writeFlags {
 
 // withSoak is for the commands that can run a batch.
 func (f *writeFlags) withSoak() *writeFlags {
-	f.cmd.Flags().DurationVar(&f.soak, "soak", model.DefaultSoak, "in a batch, watch each canary for this `DURATION` before going on")
+	f.cmd.Flags().DurationVar(&f.soak, "soak", plan.DefaultSoak, "in a batch, watch each canary for this `DURATION` before going on")
 	return f
 }
 

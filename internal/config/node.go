@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -125,7 +125,7 @@ func list(target *[]string) reader {
 
 func boolean(target *bool) reader {
 	return func(n *node) error {
-		text, err := model.ParseBool(strings.TrimSpace(n.Value))
+		text, err := settings.ParseBool(strings.TrimSpace(n.Value))
 		if err != nil {
 			return n.errorf("%v", err)
 		}

@@ -8,12 +8,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/internal/sandbox"
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
 )
 
 func TestCreatingFromAFileCarriesUnlistedSettingsAndNamesSecrets(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
-	w.Mutate("prod-eu/gpu", func(raw string) string { return model.Put(raw, "networkConfig.podRange", `"spare-pods"`) })
+	w.Mutate("prod-eu/gpu", func(raw string) string { return rawjson.Put(raw, "networkConfig.podRange", `"spare-pods"`) })
 	printed, err := w.command("get", "prod-eu/gpu", "-o", "yaml").Output()
 	w.must(err)
 	file := filepath.Join(w.folder, "pool.yaml")

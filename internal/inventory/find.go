@@ -40,7 +40,7 @@ func (m *Missing) Error() string {
 
 // Matching lists the pools that an address or a suffix names.
 func Matching(text string, pools []*model.Pool) []*model.Pool {
-	return slices.DeleteFunc(slices.Clone(pools), func(pool *model.Pool) bool { return !pool.Answers(text) })
+	return slices.DeleteFunc(slices.Clone(pools), func(pool *model.Pool) bool { return !pool.MatchesAddress(text) })
 }
 
 // Pick finds the one pool that an address or a suffix names. Its error is a *Missing.

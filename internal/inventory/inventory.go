@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"pooldeck/internal/journal"
+	"pooldeck/internal/store"
 	"pooldeck/model"
 	"pooldeck/providers"
 )
@@ -17,7 +17,7 @@ import (
 type Inventory struct {
 	Hub *providers.Hub
 	// Journal ties operations that we started to their pools, where the provider does not.
-	Journal *journal.Journal
+	Journal *store.Journal
 }
 
 // Cluster lists the cluster of an address, whole or not at all.
@@ -48,7 +48,7 @@ func (inv *Inventory) Read(ctx context.Context, pool *model.Pool) (*model.Pool, 
 		return nil, providers.Errorf(providers.NotFound, "%s no longer exists", pool)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read %s: %w", pool, err)
-	case !pool.Is(fresh):
+	case !pool.SameIdentity(fresh):
 		return nil, providers.Errorf(providers.Conflict, "%s was recreated since it was shown, and is another pool now; look at it again", pool)
 	}
 	return fresh, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/journal"
 )
 
 // Operations are those of one cluster, newest first.
@@ -30,7 +31,7 @@ func (inv *Inventory) assignOurs(operations []model.Operation) {
 	}
 	entries, _ := inv.Journal.Read() // without the journal they stay with the cluster
 	for i, operation := range operations {
-		entry, _, found := model.StartedBy(entries, operation.ID)
+		entry, _, found := journal.StartedBy(entries, operation.ID)
 		if !found || !lacksPool(operation) {
 			continue
 		}

@@ -9,11 +9,12 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/query"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 )
 
 // CSVColumns give each count a column of its own: a spreadsheet reads 9/12 and 3-30 as dates.
 var CSVColumns = []string{"id", "provider", "scope", "location", "cluster", "name", "state", "size", "nodes",
-	model.KeyMin, model.KeyMax, "version", "machine"}
+	settings.KeyMin, settings.KeyMax, "version", "machine"}
 
 // misread matches what a spreadsheet takes for a formula, a date, or a number that loses digits.
 var misread = regexp.MustCompile(`^[\s\p{Z}]*[-=+@＝＋－＠]|^\d+[-/:]\d+([-/:]\d+)?$|^0\d+$|^\d+\.\d*0$|^\d+[eE]\d+$|^\d{12,}$`)
@@ -49,7 +50,7 @@ func (p *Printer) PoolsCSV(pools []*model.Pool, columns []query.Field) {
 				row = append(row, "")
 			case column.Key == "range":
 				row = append(row, strings.Replace(cell.Text, "-", " to ", 1))
-			case column.Kind == model.Int && cell.Numeric:
+			case column.Kind == settings.Int && cell.Numeric:
 				row = append(row, cell.Text)
 			default:
 				row = append(row, spreadsheetText(cell.Text))

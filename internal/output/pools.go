@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 	"pooldeck/model/snapshot"
 )
 
@@ -72,12 +74,12 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 		rows = append(rows, []string{"cause", message})
 	}
 	if pool.Unfinished != nil {
-		rows = append(rows, []string{"cause", pool.Unfinished.DescribeUnfinished()})
+		rows = append(rows, []string{"cause", describe.Unfinished(*pool.Unfinished)})
 	}
 	if pool.ReadOnly != "" {
 		rows = append(rows, []string{"readOnly", pool.ReadOnly})
 	}
-	for _, resource := range model.Resources {
+	for _, resource := range describe.Resources {
 		share := resource.Of(pool.Allocation())
 		rows = append(rows, []string{"allocatable." + resource.Name, resource.Show(share, share.Allocatable)})
 	}
@@ -86,7 +88,7 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 	}
 	rows = append(rows, []string{""})
 	for _, entry := range pool.Settings {
-		rows = append(rows, []string{entry.Key, pool.Schema.Show(entry.Key, model.Is(entry.Text))})
+		rows = append(rows, []string{entry.Key, pool.Schema.Show(entry.Key, settings.Is(entry.Text))})
 	}
 	for _, key := range pool.Schema.Keys() {
 		if !withDefaults || strings.HasSuffix(key, ".") {

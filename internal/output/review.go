@@ -3,12 +3,12 @@ package output
 import (
 	"slices"
 
-	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 )
 
 // Review prints what a write would do. Its dangers, warnings and refusals go to problems.
-func (p *Printer) Review(review *model.Review, withRequests bool, problems *Printer) {
+func (p *Printer) Review(review *plan.Review, withRequests bool, problems *Printer) {
 	if !review.IsBatch {
 		p.onePool(review, withRequests, problems)
 		return
@@ -33,9 +33,9 @@ func (p *Printer) Review(review *model.Review, withRequests bool, problems *Prin
 	}
 }
 
-func (p *Printer) onePool(review *model.Review, withRequests bool, problems *Printer) {
+func (p *Printer) onePool(review *plan.Review, withRequests bool, problems *Printer) {
 	pool := review.Pools[0]
-	if review.Status != model.ReviewUnchanged {
+	if review.Status != plan.ReviewUnchanged {
 		p.poolReview(pool, withRequests, problems)
 		return
 	}
@@ -43,15 +43,15 @@ func (p *Printer) onePool(review *model.Review, withRequests bool, problems *Pri
 	p.findings(pool.Findings, problems)
 }
 
-func (p *Printer) totals(review *model.Review, problems *Printer) {
+func (p *Printer) totals(review *plan.Review, problems *Printer) {
 	for _, total := range review.Totals {
 		p.Linef("  %s", total)
 	}
 	problems.dangers(review.Dangers)
 }
 
-func (p *Printer) skip(skip model.Skip, problems *Printer) {
-	if skip.Kind != model.SkipSettled {
+func (p *Printer) skip(skip plan.Skip, problems *Printer) {
+	if skip.Kind != plan.SkipSettled {
 		problems.Linef("skipped %s: %s", skip.Pool, skip.Reason)
 		return
 	}
@@ -61,7 +61,7 @@ func (p *Printer) skip(skip model.Skip, problems *Printer) {
 	}
 }
 
-func (p *Printer) poolReview(pool model.PoolReview, withRequests bool, problems *Printer) {
+func (p *Printer) poolReview(pool plan.PoolReview, withRequests bool, problems *Printer) {
 	title := pool.Title
 	if pool.IsCanary {
 		title += " (canary)"
@@ -89,7 +89,7 @@ func (p *Printer) poolReview(pool model.PoolReview, withRequests bool, problems 
 	}
 }
 
-func (p *Printer) dangers(dangers []model.Danger) {
+func (p *Printer) dangers(dangers []plan.Danger) {
 	for _, danger := range dangers {
 		p.Linef("danger: %s", danger.Message)
 	}
@@ -106,7 +106,7 @@ func (p *Printer) findings(findings []diagnostic.Finding, problems *Printer) {
 }
 
 // requests prints what would be sent, and the commands that do the same.
-func (p *Printer) requests(pool model.PoolReview) {
+func (p *Printer) requests(pool plan.PoolReview) {
 	requests := pool.Requests()
 	if len(requests) == 0 {
 		return

@@ -8,8 +8,8 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/internal/inventory"
-	"pooldeck/internal/journal"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/store"
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/ack"
@@ -69,7 +69,7 @@ func (r *Rig) Fleet() *model.Fleet {
 
 // Service is a quick write path with a journal of its own.
 func (r *Rig) Service() *apply.Service {
-	reader := &inventory.Inventory{Hub: r.Hub(), Journal: journal.At(r.tb.TempDir())}
+	reader := &inventory.Inventory{Hub: r.Hub(), Journal: store.At(r.tb.TempDir())}
 	return &apply.Service{Hub: reader.Hub, Inventory: reader, Journal: reader.Journal, User: "test", Interval: 8 * time.Millisecond}
 }
 

@@ -11,6 +11,7 @@ import (
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -32,15 +33,15 @@ type Item struct {
 }
 
 // Edits are those that would mend the fault, if the pool can take them.
-func (item Item) Edits() []model.Edit {
-	var edits []model.Edit
+func (item Item) Edits() []settings.Edit {
+	var edits []settings.Edit
 	for _, key := range slices.Sorted(maps.Keys(item.Fix)) {
 		ref, known := item.Pool.Schema.Lookup(key)
-		if !known || ref.Row != nil && ref.Row.Access != model.Editable || item.Pool.ReadOnly != "" {
+		if !known || ref.Row != nil && ref.Row.Access != settings.Editable || item.Pool.ReadOnly != "" {
 			return nil
 		}
 		text := item.Fix[key]
-		edits = append(edits, model.Edit{Key: key, Value: model.Value{Text: text, Set: text != ""}})
+		edits = append(edits, settings.Edit{Key: key, Value: settings.Value{Text: text, Set: text != ""}})
 	}
 	return edits
 }
@@ -154,7 +155,7 @@ func kubeletFindings(pool *model.Pool) []diagnostic.Finding {
 		}
 		fix := map[string]string{}
 		for name, text := range finding.Fix {
-			fix[model.KubeletPrefix+name] = text
+			fix[settings.KubeletPrefix+name] = text
 		}
 		finding.Fix = fix
 		findings = append(findings, finding)

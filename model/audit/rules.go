@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -56,15 +58,15 @@ func rolloutUnfinished(pool *model.Pool) (diagnostic.Finding, bool) {
 	if pool.Unfinished == nil {
 		return diagnostic.Finding{}, false
 	}
-	return warning("%s", pool.Unfinished.DescribeUnfinished()), true
+	return warning("%s", describe.Unfinished(*pool.Unfinished)), true
 }
 
 // limits reports false when the pool is not autoscaled or its size is not known.
 func limits(pool *model.Pool) (size, low, high int, known bool) {
 	count := pool.Size()
-	most := pool.Settings.Count(model.KeyMax)
+	most := pool.Settings.Count(settings.KeyMax)
 	known = pool.Autoscaled() && count.Known && most.Known
-	return count.N, pool.Settings.Count(model.KeyMin).N, most.N, known
+	return count.N, pool.Settings.Count(settings.KeyMin).N, most.N, known
 }
 
 func atMaximum(pool *model.Pool) (diagnostic.Finding, bool) {
@@ -74,7 +76,7 @@ func atMaximum(pool *model.Pool) (diagnostic.Finding, bool) {
 	}
 	finding := warning("at its autoscaling maximum of %d, so it cannot grow", high)
 	// Doubling keeps a per-zone limit divisible.
-	finding.Fix = map[string]string{model.KeyMax: strconv.Itoa(2 * high)}
+	finding.Fix = map[string]string{settings.KeyMax: strconv.Itoa(2 * high)}
 	return finding, true
 }
 
@@ -85,20 +87,20 @@ func outsideLimits(pool *model.Pool) (diagnostic.Finding, bool) {
 	}
 	finding := warning("has %s, outside its limits of %d-%d", words.Plural(size, "node"), low, high)
 	if size > high {
-		finding.Fix = map[string]string{model.KeyMax: strconv.Itoa(size)}
+		finding.Fix = map[string]string{settings.KeyMax: strconv.Itoa(size)}
 	}
 	return finding, true
 }
 
 // autoRepairOff is quiet where off is what the provider gives, as on a pool that it does not manage.
 func autoRepairOff(pool *model.Pool) (diagnostic.Finding, bool) {
-	isOff := pool.Settings.Get(model.KeyAutoRepair).Text == "false"
-	isUnmanaged := pool.Settings.Get(model.KeyManaged).Text == "false"
-	if !isOff || isUnmanaged || pool.Schema.Row(model.KeyAutoRepair).Default != "true" {
+	isOff := pool.Settings.Get(settings.KeyAutoRepair).Text == "false"
+	isUnmanaged := pool.Settings.Get(settings.KeyManaged).Text == "false"
+	if !isOff || isUnmanaged || pool.Schema.Row(settings.KeyAutoRepair).Default != "true" {
 		return diagnostic.Finding{}, false
 	}
 	finding := warning("auto-repair is off, so a broken node stays broken")
-	finding.Fix = map[string]string{model.KeyAutoRepair: "true"}
+	finding.Fix = map[string]string{settings.KeyAutoRepair: "true"}
 	return finding, true
 }
 
@@ -113,7 +115,7 @@ func versionSkew(pool *model.Pool) (diagnostic.Finding, bool) {
 	finding := warning("%s is newer than the control plane's %s", ours, controlPlane)
 	if behind > 0 {
 		finding = warning("%s is %d minor versions behind the control plane's %s", ours, behind, controlPlane)
-		finding.Fix = map[string]string{model.KeyVersion: controlPlane}
+		finding.Fix = map[string]string{settings.KeyVersion: controlPlane}
 	}
 	if behind < 0 || behind > allowed {
 		finding.Severity = diagnostic.Refused

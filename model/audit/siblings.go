@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/settings"
 )
 
 const oddOneOut = "odd-one-out"
@@ -24,11 +25,11 @@ type census struct {
 type majorities map[family]*census
 
 // chosen returns the kubelet settings that somebody decided on.
-func chosen(pool *model.Pool) (values model.Values, fingerprint string) {
+func chosen(pool *model.Pool) (values settings.Values, fingerprint string) {
 	var text strings.Builder
-	for _, entry := range pool.Settings.Under(model.KubeletPrefix) {
+	for _, entry := range pool.Settings.Under(settings.KubeletPrefix) {
 		row := pool.Schema.Row(entry.Key)
-		if row.ServerFills || row.Group == model.GroupNetwork || row.Default != "" && row.Kind.Same(row.Default, entry.Text) {
+		if row.ServerFills || row.Group == settings.GroupNetwork || row.Default != "" && row.Kind.Same(row.Default, entry.Text) {
 			continue
 		}
 		values = append(values, entry)

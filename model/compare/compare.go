@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 // Cell is one pool's value of one key.
 type Cell struct {
-	Value   model.Value
+	Value   settings.Value
 	Default bool
 	// Applies is false when the pool's provider has no such setting.
 	Applies bool
@@ -60,7 +61,7 @@ func Caveat(pools []*model.Pool) string {
 }
 
 func unlistedRows(pools []*model.Pool) []Row {
-	values := make([]model.Values, len(pools))
+	values := make([]settings.Values, len(pools))
 	known := make([]bool, len(pools))
 	providersWith := map[string][]string{}
 	for i, pool := range pools {
@@ -70,7 +71,7 @@ func unlistedRows(pools []*model.Pool) []Row {
 		}
 	}
 	var rows []Row
-	for _, key := range model.Keys(values...) {
+	for _, key := range settings.Keys(values...) {
 		row := Row{Key: key}
 		for i, pool := range pools {
 			value := values[i].Get(key)
@@ -95,7 +96,7 @@ func differ(cells []Cell, same func(a, b string) bool) bool {
 func settingRows(pools []*model.Pool) []Row {
 	var keys []string
 	for _, pool := range pools {
-		keys = append(keys, model.Keys(pool.Settings)...)
+		keys = append(keys, settings.Keys(pool.Settings)...)
 		keys = append(keys, slices.DeleteFunc(pool.Schema.Keys(), func(key string) bool { return strings.HasSuffix(key, ".") })...)
 	}
 	slices.Sort(keys)
@@ -106,7 +107,7 @@ func settingRows(pools []*model.Pool) []Row {
 	// In the order of the first pool's table, which starts with what matters most; then what only the others have.
 	ranks := map[string]int{}
 	for _, key := range keys {
-		if ranks[key] = slices.IndexFunc(pools[0].Schema.Settings, func(row model.Setting) bool { return row.Owns(key) }); ranks[key] < 0 {
+		if ranks[key] = slices.IndexFunc(pools[0].Schema.Settings, func(row settings.Setting) bool { return row.Owns(key) }); ranks[key] < 0 {
 			ranks[key] = len(pools[0].Schema.Settings)
 		}
 	}
@@ -122,7 +123,7 @@ func settingRows(pools []*model.Pool) []Row {
 
 func compareKey(pools []*model.Pool, key string) (row Row, worthShowing bool) {
 	row.Key = key
-	kind := model.Text
+	kind := settings.Text
 	for _, pool := range pools {
 		ref, known := pool.Schema.Lookup(key)
 		if known = known && ref.Key == key; known {

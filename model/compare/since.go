@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 // What can happen to a pool between two listings.
@@ -20,7 +21,7 @@ type Change struct {
 	What string
 	// Was is the earlier reading of a pool that changed.
 	Pool, Was *model.Pool
-	Diff      []model.Diff
+	Diff      []settings.Diff
 }
 
 // Since compares two listings. A pool has not been removed if it is only hidden, or if its source could not be read.
@@ -62,11 +63,11 @@ func Since(before []*model.Pool, now *model.Fleet) []Change {
 
 // Readings lists what differs between two readings of one pool: its name, state, ready nodes and all settings.
 // A count that became unknown, or known, has not changed.
-func Readings(old, pool *model.Pool) []model.Diff {
-	var diffs []model.Diff
+func Readings(old, pool *model.Pool) []settings.Diff {
+	var diffs []settings.Diff
 	add := func(key, was, is string) {
 		if was != is {
-			diffs = append(diffs, model.Diff{Key: key, Old: model.Is(was), New: model.Is(is)})
+			diffs = append(diffs, settings.Diff{Key: key, Old: settings.Is(was), New: settings.Is(is)})
 		}
 	}
 	add("name", old.Short(), pool.Short())
@@ -75,7 +76,7 @@ func Readings(old, pool *model.Pool) []model.Diff {
 		add("nodes", old.Nodes.String(), pool.Nodes.String())
 	}
 	for _, diff := range pool.Schema.Diff(old.Settings, pool.Settings) {
-		countUnknown := strings.HasPrefix(diff.Key, model.KeySize) && diff.Old.Set != diff.New.Set
+		countUnknown := strings.HasPrefix(diff.Key, settings.KeySize) && diff.Old.Set != diff.New.Set
 		if !countUnknown && !unrecorded(old, diff.Key) && !unrecorded(pool, diff.Key) {
 			diffs = append(diffs, diff)
 		}
@@ -83,7 +84,7 @@ func Readings(old, pool *model.Pool) []model.Diff {
 	return append(diffs, unlistedChanges(old, pool)...)
 }
 
-func unlistedChanges(old, pool *model.Pool) []model.Diff {
+func unlistedChanges(old, pool *model.Pool) []settings.Diff {
 	sameReply := !old.Raw.Empty() && old.Raw == pool.Raw
 	if sameReply || lacksUnlisted(old) || lacksUnlisted(pool) {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 var comparison = regexp.MustCompile(`(?s)^([^!=<>]*)(!=|==|<=|>=|=|<|>)(.*)$`)
@@ -25,7 +26,7 @@ func (c *Catalog) Complete(text string, pools []*model.Pool) []string {
 			return nil
 		}
 		start += len(match[1]) + len(match[2]) + strings.LastIndexAny(match[3], ",|") + 1
-		if candidates = slices.Clone(field.Choices); field.Kind == model.Bool {
+		if candidates = slices.Clone(field.Choices); field.Kind == settings.Bool {
 			candidates = []string{"false", "true"}
 		} else if len(candidates) == 0 {
 			// A large fleet is sampled, so that a keystroke stays within a frame.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -49,7 +51,7 @@ func (c Cell) String() string {
 // Field is anything that can be a column or be tested by a query.
 type Field struct {
 	Key, Title string
-	Kind       model.Kind
+	Kind       settings.Kind
 	// InAddress is set for the fields that no edit can change.
 	InAddress bool
 	// Choices, when not empty, are all the values there are.
@@ -85,11 +87,11 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 		part("scope", "SCOPE", nil, func(p *model.Pool) string { return p.Scope }),
 		part("id", "ADDRESS", nil, func(p *model.Pool) string { return p.String() }),
 		{Key: "state", Title: "STATE", Choices: states, Of: stateCell},
-		{Key: "nodes", Title: "NODES", Kind: model.Int, Of: nodesCell},
+		{Key: "nodes", Title: "NODES", Kind: settings.Int, Of: nodesCell},
 		{Key: "range", Title: "RANGE", Of: rangeCell},
 		{Key: "machine", Title: "MACHINE", Of: machineCell},
 	}
-	for _, resource := range model.Resources {
+	for _, resource := range describe.Resources {
 		fields = append(fields, resourceField("allocatable.", resource, false))
 		if resource.Name != "pods" {
 			fields = append(fields, resourceField("reserved.", resource, true))
@@ -144,7 +146,7 @@ func (c *Catalog) Keys() []string {
 
 func (c *Catalog) setting(name string) (Field, error) {
 	var field Field
-	refs := map[*model.Schema]model.Ref{}
+	refs := map[*model.Schema]settings.Ref{}
 	for _, schema := range c.Schemas {
 		ref, ok := schema.Lookup(name)
 		switch {
@@ -165,7 +167,7 @@ func (c *Catalog) setting(name string) (Field, error) {
 	if field.Key == "" {
 		return Field{}, fmt.Errorf("there is no field or setting %q%s", name, words.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
 	}
-	if field.Key == model.KeyVersion || field.Key == model.KeySize {
+	if field.Key == settings.KeyVersion || field.Key == settings.KeySize {
 		field.Title = strings.ToUpper(field.Key)
 	}
 	field.Of = func(pool *model.Pool) Cell {
@@ -187,7 +189,7 @@ func (c *Catalog) setting(name string) (Field, error) {
 }
 
 // twinCell reads a setting that one provider holds as a switch and another as a port number.
-func twinCell(pool *model.Pool, ref model.Ref, field Field) Cell {
+func twinCell(pool *model.Pool, ref settings.Ref, field Field) Cell {
 	value, isDefault := pool.Effective(ref.Key, ref.Row)
 	for _, candidate := range []string{"0", "10255"} {
 		if converted, err := ref.Convert(candidate); err == nil && converted == value.Text {
@@ -198,8 +200,8 @@ func twinCell(pool *model.Pool, ref model.Ref, field Field) Cell {
 	return Cell{Applies: true}
 }
 
-func number(kind model.Kind, text string) (float64, bool) {
-	if kind != model.Version {
+func number(kind settings.Kind, text string) (float64, bool) {
+	if kind != settings.Version {
 		return kind.Number(text)
 	}
 	var packed float64
@@ -243,14 +245,14 @@ func rangeCell(pool *model.Pool) Cell {
 	if !pool.Autoscaled() {
 		return Cell{Applies: true}
 	}
-	high := pool.Settings.Count(model.KeyMax)
-	cell := text(pool.Settings.Count(model.KeyMin).String() + "-" + high.String())
+	high := pool.Settings.Count(settings.KeyMax)
+	cell := text(pool.Settings.Count(settings.KeyMin).String() + "-" + high.String())
 	cell.Number, cell.Numeric = float64(high.N), high.Known
 	return cell
 }
 
 func machineCell(pool *model.Pool) Cell {
-	if name := pool.Settings.Get(model.KeyMachineType); name.Set {
+	if name := pool.Settings.Get(settings.KeyMachineType); name.Set {
 		return text(name.Text)
 	}
 	if pool.Machine.CPUMillis == 0 {
@@ -259,9 +261,9 @@ func machineCell(pool *model.Pool) Cell {
 	return text(words.Millis(pool.Machine.CPUMillis) + " CPU " + words.Bytes(pool.Machine.MemoryBytes))
 }
 
-func resourceField(prefix string, resource model.Resource, reserved bool) Field {
+func resourceField(prefix string, resource describe.Resource, reserved bool) Field {
 	key := prefix + resource.Name
-	return Field{Key: key, Title: key, Kind: model.Quantity, Of: func(pool *model.Pool) Cell {
+	return Field{Key: key, Title: key, Kind: settings.Quantity, Of: func(pool *model.Pool) Cell {
 		share := resource.Of(pool.Allocation())
 		if !share.Known {
 			return Cell{Shown: "?", Applies: true, Unknown: true, Unread: pool.Unread.Machine}

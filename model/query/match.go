@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -30,7 +31,7 @@ func addressContains(word string) test {
 		pattern := glob("*" + word + "*")
 		return func(pool *model.Pool, _ Cell) Answer { return answer(pattern.MatchString(pool.String())) }
 	case strings.Contains(word, "/"):
-		return func(pool *model.Pool, _ Cell) Answer { return answer(has(pool.String()) || pool.Answers(word)) }
+		return func(pool *model.Pool, _ Cell) Answer { return answer(has(pool.String()) || pool.MatchesAddress(word)) }
 	}
 	return func(pool *model.Pool, _ Cell) Answer {
 		isID := pool.Place.Pool == word || pool.Place.Cluster == word
@@ -39,7 +40,7 @@ func addressContains(word string) test {
 }
 
 func (f Field) isList() bool {
-	return f.Kind == model.List || f.Kind == model.Taint || f.Key == model.KeyMachineType || f.Key == keyMachine
+	return f.Kind == settings.List || f.Kind == settings.Taint || f.Key == settings.KeyMachineType || f.Key == keyMachine
 }
 
 func (f Field) equals(value string) (test, error) {
@@ -50,21 +51,21 @@ func (f Field) equals(value string) (test, error) {
 		return f.like(value), nil
 	}
 	switch f.Kind {
-	case model.Int, model.Quantity, model.Threshold, model.Duration, model.Version:
+	case settings.Int, settings.Quantity, settings.Threshold, settings.Duration, settings.Version:
 		order, err := f.order(value)
 		return func(_ *model.Pool, cell Cell) Answer {
 			found, comparable := order(cell)
 			return answer(comparable && found == 0)
 		}, err
-	case model.Bool:
+	case settings.Bool:
 		var err error
-		value, err = model.ParseBool(value)
+		value, err = settings.ParseBool(value)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Key, err)
 		}
 	}
 	same := func(item string) bool {
-		return strings.EqualFold(item, value) || f.Kind == model.Taint && strings.HasPrefix(item, value+":")
+		return strings.EqualFold(item, value) || f.Kind == settings.Taint && strings.HasPrefix(item, value+":")
 	}
 	return func(_ *model.Pool, cell Cell) Answer { return answer(f.anyItem(cell, same)) }, f.checkChoice(value)
 }
@@ -106,9 +107,9 @@ func (f Field) addressEquals(value string) (test, error) {
 		case f.Key == keyLocation:
 			return answer(model.InRegion(cell.Text, lower))
 		case f.Key == keyCluster:
-			return answer(pool.Answers(lower + "/" + pool.Name))
+			return answer(pool.MatchesAddress(lower + "/" + pool.Name))
 		case f.Key == keyName || f.Key == keyID:
-			return answer(pool.Answers(lower))
+			return answer(pool.MatchesAddress(lower))
 		}
 		return No
 	}, f.checkChoice(value)
@@ -120,7 +121,7 @@ func (f Field) ordered(sign, value string) (test, error) {
 	return func(_ *model.Pool, cell Cell) Answer {
 		found, comparable := order(cell)
 		switch {
-		case !comparable && f.Kind == model.Text:
+		case !comparable && f.Kind == settings.Text:
 			return No // a label that is no number
 		case !comparable:
 			return Unknown // such as a percentage against a quantity
@@ -143,15 +144,15 @@ func (f Field) order(value string) (func(Cell) (int, bool), error) {
 		}
 	}
 	switch f.Kind {
-	case model.Version:
+	case settings.Version:
 		return f.orderVersions(value)
-	case model.Int, model.Quantity, model.Threshold, model.Duration:
+	case settings.Int, settings.Quantity, settings.Threshold, settings.Duration:
 		return f.orderNumbers(f.Kind, value)
 	}
-	if f.Kind != model.Text || f.InAddress || len(f.Choices) > 0 {
+	if f.Kind != settings.Text || f.InAddress || len(f.Choices) > 0 {
 		return nil, fmt.Errorf("%s has no order; use = or !=", f.Key)
 	}
-	return f.orderNumbers(model.Quantity, value) // a label may hold a number
+	return f.orderNumbers(settings.Quantity, value) // a label may hold a number
 }
 
 // orderVersions lets 1.33 stand for all its patches.
@@ -166,7 +167,7 @@ func (f Field) orderVersions(value string) (func(Cell) (int, bool), error) {
 	}, nil
 }
 
-func (f Field) orderNumbers(kind model.Kind, value string) (func(Cell) (int, bool), error) {
+func (f Field) orderNumbers(kind settings.Kind, value string) (func(Cell) (int, bool), error) {
 	want, ok := kind.Number(value)
 	if !ok {
 		return nil, fmt.Errorf("%s: %q is not a valid %s", f.Key, value, kind)

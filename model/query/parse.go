@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 // MaxLength bounds a query, far above anything typed by hand.
@@ -153,8 +153,8 @@ func listedValues(tokens, head []token) ([]token, error) {
 
 // unquoteLists reads cluster="a, b" as two values. Only free text can hold a comma of its own.
 func (f Field) unquoteLists(values []token) []string {
-	isFreeText := f.Kind == model.JSON || f.Kind == model.ReservedMemory ||
-		f.Kind == model.Text && !f.InAddress && len(f.Choices) == 0 && !f.isList()
+	isFreeText := f.Kind == settings.JSON || f.Kind == settings.ReservedMemory ||
+		f.Kind == settings.Text && !f.InAddress && len(f.Choices) == 0 && !f.isList()
 	var texts []string
 	for _, value := range values {
 		items := strings.FieldsFunc(value.text, func(r rune) bool { return r == ',' || r == '|' })

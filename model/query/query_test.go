@@ -13,6 +13,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/query"
+	"pooldeck/model/settings"
 )
 
 func demo(tb testing.TB) (*query.Catalog, []*model.Pool) {
@@ -62,8 +63,8 @@ func FuzzQuery(f *testing.F) {
 func withUnknowns(pools []*model.Pool) []*model.Pool {
 	for _, pool := range pools {
 		blind := *pool
-		blind.Nodes, blind.Machine = model.Count{}, kubelet.Machine{}
-		blind.Settings = pool.Settings.With(model.KeySize, model.Value{}).With(model.KeyVersion, model.Value{})
+		blind.Nodes, blind.Machine = settings.Count{}, kubelet.Machine{}
+		blind.Settings = pool.Settings.With(settings.KeySize, settings.Value{}).With(settings.KeyVersion, settings.Value{})
 		pools = append(pools, &blind)
 	}
 	return pools

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
 )
 
 const (
@@ -146,7 +146,7 @@ func (c *converter) mapping(node *yaml.Node, depth int) error {
 		if i > 0 {
 			c.write(",")
 		}
-		c.write(model.Quote(key.Value) + ":")
+		c.write(rawjson.Quote(key.Value) + ":")
 		if err := c.value(node.Content[i+1], depth+1); err != nil {
 			return err
 		}
@@ -164,7 +164,7 @@ func scalarJSON(node *yaml.Node) string {
 			return literal
 		}
 	}
-	return model.Quote(node.Value)
+	return rawjson.Quote(node.Value)
 }
 
 // losesDigit is true of 1.30, which is a version, and not of 12.0, which is a count.

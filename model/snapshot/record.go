@@ -15,6 +15,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 )
 
 // FormatVersion changes only when a field changes its meaning or goes.
@@ -22,21 +23,21 @@ const FormatVersion = 1
 
 // Record is one pool.
 type Record struct {
-	FormatVersion int         `json:"formatVersion"`
-	ID            string      `json:"id"`
-	Provider      string      `json:"provider"`
-	Scope         string      `json:"scope"`
-	Location      string      `json:"location"`
-	Cluster       string      `json:"cluster"`
-	Name          string      `json:"name"`
-	State         model.State `json:"state"`
-	ProviderState string      `json:"providerState"`
-	Reconciling   bool        `json:"reconciling"`
-	Size          model.Count `json:"size"`
-	Nodes         model.Count `json:"nodes"`
-	Version       model.Value `json:"version"`
-	Messages      []string    `json:"messages"`
-	Unfinished    *unfinished `json:"unfinished,omitempty"`
+	FormatVersion int            `json:"formatVersion"`
+	ID            string         `json:"id"`
+	Provider      string         `json:"provider"`
+	Scope         string         `json:"scope"`
+	Location      string         `json:"location"`
+	Cluster       string         `json:"cluster"`
+	Name          string         `json:"name"`
+	State         model.State    `json:"state"`
+	ProviderState string         `json:"providerState"`
+	Reconciling   bool           `json:"reconciling"`
+	Size          settings.Count `json:"size"`
+	Nodes         settings.Count `json:"nodes"`
+	Version       settings.Value `json:"version"`
+	Messages      []string       `json:"messages"`
+	Unfinished    *unfinished    `json:"unfinished,omitempty"`
 
 	Settings map[string]json.RawMessage `json:"settings"`
 	// Unlisted holds the settings that have no key, as the API nests them. It is absent when they are unknown.
@@ -106,7 +107,7 @@ func Of(pool *model.Pool) Record {
 	record := Record{
 		FormatVersion: FormatVersion, ID: pool.String(), Provider: pool.Provider, Scope: pool.Scope, Location: pool.Location,
 		Cluster: pool.Cluster, Name: pool.Name, State: pool.State, ProviderState: pool.ProviderState, Reconciling: pool.Reconciling,
-		Size: pool.Size(), Nodes: pool.Nodes, Version: pool.Settings.Get(model.KeyVersion), Messages: append([]string{}, pool.Messages...),
+		Size: pool.Size(), Nodes: pool.Nodes, Version: pool.Settings.Get(settings.KeyVersion), Messages: append([]string{}, pool.Messages...),
 		Settings: Settings(pool.Schema, pool.Settings), Key: pool.Key, ClusterVersion: pool.Parent.Version, FailedNodes: pool.Failed.N,
 		ReadOnly: pool.ReadOnly, Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()), Details: map[string]string{},
 	}
@@ -122,27 +123,27 @@ func Of(pool *model.Pool) Record {
 }
 
 // Settings gives each value its natural JSON type.
-func Settings(schema *model.Schema, values model.Values) map[string]json.RawMessage {
-	settings := make(map[string]json.RawMessage, len(values))
+func Settings(schema *model.Schema, values settings.Values) map[string]json.RawMessage {
+	typed := make(map[string]json.RawMessage, len(values))
 	for _, entry := range values {
 		kind := kindOf(schema, entry.Key)
-		if kind == model.JSON {
-			kind = model.Text // which keeps the object flat
+		if kind == settings.JSON {
+			kind = settings.Text // which keeps the object flat
 		}
-		settings[entry.Key] = json.RawMessage(kind.JSON(entry.Text))
+		typed[entry.Key] = json.RawMessage(kind.JSON(entry.Text))
 	}
-	return settings
+	return typed
 }
 
 // kindOf takes a key in its own spelling, which is several times quicker to find than with Schema.Row.
-func kindOf(schema *model.Schema, key string) model.Kind {
+func kindOf(schema *model.Schema, key string) settings.Kind {
 	for i := range schema.Settings {
 		row := &schema.Settings[i]
-		if row.Access != model.Detail && strings.HasPrefix(key, row.Key) && row.Owns(key) {
+		if row.Access != settings.Detail && strings.HasPrefix(key, row.Key) && row.Owns(key) {
 			return row.Kind
 		}
 	}
-	return model.Text
+	return settings.Text
 }
 
 // Is reports whether saved JSON is a record.
@@ -165,7 +166,7 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 	pool := &model.Pool{
 		Address: model.Address{Provider: record.Provider, Scope: part(record.Scope), Location: part(record.Location), Cluster: part(record.Cluster), Name: record.Name},
 		Key:     record.Key, Schema: schemas[i], State: model.Unknown, ProviderState: record.ProviderState, Reconciling: record.Reconciling,
-		Messages: record.Messages, ReadOnly: record.ReadOnly, Nodes: record.Nodes, Failed: model.Counted(record.FailedNodes), Machine: kubelet.Machine(record.Machine),
+		Messages: record.Messages, ReadOnly: record.ReadOnly, Nodes: record.Nodes, Failed: settings.Counted(record.FailedNodes), Machine: kubelet.Machine(record.Machine),
 	}
 	if slices.Contains(model.States, record.State) {
 		pool.State = record.State
@@ -173,16 +174,16 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 	pool.Place = model.Place{Location: pool.Location, Cluster: cmp.Or(record.ClusterID, pool.Cluster), Pool: cmp.Or(record.PoolID, pool.Name)}
 	pool.Parent = &model.Cluster{Location: pool.Location, ID: pool.Place.Cluster, Name: pool.Cluster, Version: record.ClusterVersion}
 	pool.Unfinished = record.Unfinished.on(pool)
-	var entries, details []model.Entry
+	var entries, details []settings.Entry
 	for key, value := range record.Settings {
 		if ref, ok := pool.Schema.Lookup(key); ok && !ref.Whole() && string(value) != "null" {
-			entries = append(entries, model.Entry{Key: ref.Key, Text: gjson.ParseBytes(pretty.Ugly(value)).String()})
+			entries = append(entries, settings.Entry{Key: ref.Key, Text: gjson.ParseBytes(pretty.Ugly(value)).String()})
 		}
 	}
 	for key, text := range record.Details {
-		details = append(details, model.Entry{Key: key, Text: text})
+		details = append(details, settings.Entry{Key: key, Text: text})
 	}
-	pool.Settings, pool.SavedDetails = model.NewValues(entries), model.NewValues(details)
+	pool.Settings, pool.SavedDetails = settings.NewValues(entries), settings.NewValues(details)
 	pool.Saved = &model.Saved{}
 	if unlisted := gjson.ParseBytes(record.Unlisted); unlisted.IsObject() {
 		// A field that had no key when the snapshot was made may have one now.
@@ -190,10 +191,10 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 		pool.Saved.Unlisted = pool.Schema.SavedUnlisted(unlisted.Raw)
 	}
 	if record.Size.Known {
-		pool.Settings = pool.Settings.Merge([]model.Entry{{Key: model.KeySize, Text: record.Size.String()}})
+		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeySize, Text: record.Size.String()}})
 	}
 	if strings.TrimSpace(record.Version.Text) != "" {
-		pool.Settings = pool.Settings.Merge([]model.Entry{{Key: model.KeyVersion, Text: record.Version.Text}})
+		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeyVersion, Text: record.Version.Text}})
 	}
 	return pool, nil
 }

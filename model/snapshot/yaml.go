@@ -14,6 +14,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -51,14 +52,14 @@ func textNode(text string) *yaml.Node {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	scalar := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	// Double quotes escape what a terminal would act on, and keep YAML 1.1 readers from seeing a boolean.
-	if _, err := model.ParseBool(text); err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN") || strings.ContainsFunc(text, safetext.Unsafe) {
+	if _, err := settings.ParseBool(text); err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN") || strings.ContainsFunc(text, safetext.Unsafe) {
 		scalar.Style = yaml.DoubleQuotedStyle
 	}
 	return scalar
 }
 
 // Editable is the text in which an operator edits settings.
-func Editable(schema *model.Schema, values model.Values) string {
+func Editable(schema *model.Schema, values settings.Values) string {
 	encoded, _ := json.Marshal(Settings(schema, values)) // each value is valid JSON
 	if len(values) == 0 {
 		return ""
@@ -69,7 +70,7 @@ func Editable(schema *model.Schema, values model.Values) string {
 // Description is a pool as a file describes it.
 type Description struct {
 	Provider string
-	Settings []model.Edit
+	Settings []settings.Edit
 	Saved    model.Saved
 }
 
@@ -86,7 +87,7 @@ func Describe(text string) (Description, error) {
 		return Description{}, err
 	}
 	var description Description
-	var repeated []model.Edit
+	var repeated []settings.Edit
 	printed := false
 	for i := 0; i < len(root.Content); i += 2 {
 		switch key, value := root.Content[i], root.Content[i+1]; key.Value {
@@ -103,9 +104,9 @@ func Describe(text string) (Description, error) {
 			if err != nil {
 				return Description{}, err
 			}
-		case model.KeySize, model.KeyVersion:
+		case settings.KeySize, settings.KeyVersion:
 			if value.Tag != "!!null" {
-				repeated = append(repeated, model.Edit{Key: key.Value, Value: model.Is(value.Value)})
+				repeated = append(repeated, settings.Edit{Key: key.Value, Value: settings.Is(value.Value)})
 			}
 		case "settings":
 			if description.Settings, err = edits(value); err != nil {
@@ -113,7 +114,7 @@ func Describe(text string) (Description, error) {
 			}
 		case "formatVersion":
 			printed = true
-			if model.ParseCount(value.Value).N > FormatVersion {
+			if settings.ParseCount(value.Value).N > FormatVersion {
 				return Description{}, fmt.Errorf("line %d: format %s is newer than this pooldeck reads; upgrade pooldeck", key.Line, value.Value)
 			}
 		default:
@@ -130,7 +131,7 @@ func Describe(text string) (Description, error) {
 		description.Saved.Unlisted = "{}"
 	}
 	for _, edit := range repeated {
-		i := slices.IndexFunc(description.Settings, func(e model.Edit) bool { return e.Key == edit.Key })
+		i := slices.IndexFunc(description.Settings, func(e settings.Edit) bool { return e.Key == edit.Key })
 		if i < 0 {
 			description.Settings = append(description.Settings, edit)
 		} else if inner := description.Settings[i].Value; inner != edit.Value {
@@ -151,7 +152,7 @@ func unlistedJSON(value *yaml.Node) (string, error) {
 }
 
 // ParseEditable reads back what Editable wrote.
-func ParseEditable(text string) ([]model.Edit, error) {
+func ParseEditable(text string) ([]settings.Edit, error) {
 	root, err := document(text)
 	if err != nil {
 		return nil, err
@@ -190,8 +191,8 @@ func document(text string) (*yaml.Node, error) {
 
 // edits takes flat keys, or nested ones as people tend to write them. Scalars keep their spelling,
 // so that 1.30 and 010 are not read as numbers.
-func edits(mapping *yaml.Node) ([]model.Edit, error) {
-	var all []model.Edit
+func edits(mapping *yaml.Node) ([]settings.Edit, error) {
+	var all []settings.Edit
 	given := map[string]bool{}
 	var walk func(prefix string, mapping *yaml.Node) error
 	walk = func(prefix string, mapping *yaml.Node) error {
@@ -210,7 +211,7 @@ func edits(mapping *yaml.Node) ([]model.Edit, error) {
 			switch {
 			case value.Kind == yaml.ScalarNode:
 				if value.Tag != "!!null" {
-					all = append(all, model.Edit{Key: key, Value: model.Is(value.Value)})
+					all = append(all, settings.Edit{Key: key, Value: settings.Is(value.Value)})
 				}
 			case value.Kind == yaml.MappingNode && (prefix != "" || !strings.Contains(key, ".")):
 				if err := walk(key+".", value); err != nil {
@@ -221,7 +222,7 @@ func edits(mapping *yaml.Node) ([]model.Edit, error) {
 				if err != nil {
 					return err
 				}
-				all = append(all, model.Edit{Key: key, Value: model.Is(encoded)})
+				all = append(all, settings.Edit{Key: key, Value: settings.Is(encoded)})
 			}
 		}
 		return nil

@@ -5,10 +5,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
-var bookkeeping = model.Bookkeeping{
+var bookkeeping = settings.Bookkeeping{
 	Paths: []string{
 		"status", "request_id", "RequestId",
 		"nodepool_info.nodepool_id", "nodepool_info.name", "nodepool_info.created", "nodepool_info.updated",
@@ -23,7 +24,7 @@ var bookkeeping = model.Bookkeeping{
 
 func dropDerived(unlisted, pool string) string {
 	if gjson.Get(pool, "scaling_group.security_group_ids.0").Exists() {
-		unlisted = model.Prune(unlisted, "scaling_group.security_group_id")
+		unlisted = rawjson.Prune(unlisted, "scaling_group.security_group_id")
 	}
 	return withoutKubeletVersion(unlisted)
 }
@@ -36,12 +37,12 @@ func withoutKubeletVersion(pool string) string {
 			components = append(components, component.Raw)
 			continue
 		}
-		if rest := model.Drop(component.Raw, "name", "version"); model.HoldsValue(gjson.Parse(rest)) {
-			components = append(components, model.Drop(component.Raw, "version"))
+		if rest := rawjson.Drop(component.Raw, "name", "version"); rawjson.HoldsValue(gjson.Parse(rest)) {
+			components = append(components, rawjson.Drop(component.Raw, "version"))
 		}
 	}
 	if len(components) == 0 {
-		return model.Drop(pool, "node_components")
+		return rawjson.Drop(pool, "node_components")
 	}
-	return model.Put(pool, "node_components", "["+strings.Join(components, ",")+"]")
+	return rawjson.Put(pool, "node_components", "["+strings.Join(components, ",")+"]")
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/requests"
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/credential"
 	"pooldeck/providers/wire"
@@ -23,7 +23,7 @@ import (
 const anyRegion = ""
 
 // read makes a GET, and repeats it after a passing failure. A request without a path is a call to ECS.
-func (s *source) read(ctx context.Context, region string, request model.Request) (gjson.Result, error) {
+func (s *source) read(ctx context.Context, region string, request plan.Request) (gjson.Result, error) {
 	request.Method = http.MethodGet
 	return wire.Retry(ctx, func() (gjson.Result, error) {
 		reply, err := s.exchange(ctx, region, request)
@@ -35,7 +35,7 @@ func (s *source) read(ctx context.Context, region string, request model.Request)
 }
 
 // exchange has the SDK sign and send one request. A client is built for each, because a shared one races.
-func (s *source) exchange(ctx context.Context, region string, request model.Request) (wire.Reply, error) {
+func (s *source) exchange(ctx context.Context, region string, request plan.Request) (wire.Reply, error) {
 	common, err := s.common(region, request)
 	if err != nil {
 		return wire.Reply{}, err
@@ -89,7 +89,7 @@ func (r *relay) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 
-func (s *source) common(region string, request model.Request) (*requests.CommonRequest, error) {
+func (s *source) common(region string, request plan.Request) (*requests.CommonRequest, error) {
 	const homeRegion = "cn-hangzhou" // where a configured endpoint with {region} takes calls that span regions
 	common := requests.NewCommonRequest()
 	host, version := cmp.Or(s.options.Endpoint, "cs.{region}.aliyuncs.com"), "2015-12-15"

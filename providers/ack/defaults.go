@@ -8,13 +8,15 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 )
 
 const (
-	hardEviction    = model.KubeletPrefix + "evictionHard."
-	kubeReserved    = model.KubeletPrefix + "kubeReserved."
-	systemReserved  = model.KubeletPrefix + "systemReserved."
-	keyMemoryPolicy = model.KubeletPrefix + "memoryManagerPolicy"
+	hardEviction    = settings.KubeletPrefix + "evictionHard."
+	kubeReserved    = settings.KubeletPrefix + "kubeReserved."
+	systemReserved  = settings.KubeletPrefix + "systemReserved."
+	keyMemoryPolicy = settings.KubeletPrefix + "memoryManagerPolicy"
 )
 
 // memoryTerms gives, for each map that is carried, the key that reservedMemory must add up to under the Static policy.
@@ -29,9 +31,9 @@ var memoryTerms = map[string]string{
 //
 // Under the Static memory policy it completes all three on any kubelet edit. Each such edit moves a pool
 // to ACK's present defaults, and a kubelet exits when they no longer add up to reservedMemory.
-func carryDefaults(draft *model.Draft) {
+func carryDefaults(draft *plan.Draft) {
 	isStatic := draft.Values.Get(keyMemoryPolicy).Text == "Static"
-	sendsKubelet := draft.Kind == model.CreatePlan || draft.ChangedUnder(model.KubeletPrefix)
+	sendsKubelet := draft.Kind == model.CreateKind || draft.ChangedUnder(settings.KubeletPrefix)
 	if !sendsKubelet {
 		refuseMovingStaticDefaults(draft, isStatic)
 		return
@@ -47,7 +49,7 @@ func carryDefaults(draft *model.Draft) {
 		case !touched:
 		case !isStatic && onlyDefaultsRemain(draft, prefix, defaults):
 			for _, entry := range draft.Values.Under(prefix) {
-				draft.Derive(entry.Key, model.Value{}, "back to ACK's default")
+				draft.Derive(entry.Key, settings.Value{}, "back to ACK's default")
 			}
 		default:
 			completeMap(draft, prefix, defaults, "ACK's default, so that it is not dropped")
@@ -58,13 +60,13 @@ func carryDefaults(draft *model.Draft) {
 	}
 	// The pool may run well on defaults that are not the ones we know, so this is never an old fault.
 	if mismatch := draft.Outcome().Node().ReservedMemoryMismatch(); mismatch != "" {
-		draft.Refuse(model.KubeletPrefix+"reservedMemory", "%s", mismatch)
+		draft.Refuse(settings.KubeletPrefix+"reservedMemory", "%s", mismatch)
 	}
 }
 
 // refuseMovingStaticDefaults stops an edit after which nodes would get other defaults than reservedMemory adds up to.
-func refuseMovingStaticDefaults(draft *model.Draft, isStatic bool) {
-	if !isStatic || !draft.Changed(model.KeyMachineType, model.KeyVersion) {
+func refuseMovingStaticDefaults(draft *plan.Draft, isStatic bool) {
+	if !isStatic || !draft.Changed(settings.KeyMachineType, settings.KeyVersion) {
 		return
 	}
 	for _, key := range []string{memoryTerms[kubeReserved], memoryTerms[systemReserved]} {
@@ -75,11 +77,11 @@ func refuseMovingStaticDefaults(draft *model.Draft, isStatic bool) {
 	}
 }
 
-func completeMap(draft *model.Draft, prefix string, defaults kubelet.Settings, note string) {
+func completeMap(draft *plan.Draft, prefix string, defaults kubelet.Settings, note string) {
 	for name, text := range defaults {
-		key := model.KubeletPrefix + name
+		key := settings.KubeletPrefix + name
 		if strings.HasPrefix(key, prefix) && !draft.Values.Get(key).Set {
-			draft.Derive(key, model.Is(text), note)
+			draft.Derive(key, settings.Is(text), note)
 		}
 	}
 	if prefix == hardEviction {
@@ -97,12 +99,12 @@ func completeMap(draft *model.Draft, prefix string, defaults kubelet.Settings, n
 	}
 }
 
-func whyUncertain(draft *model.Draft) string {
+func whyUncertain(draft *plan.Draft) string {
 	machine := describeMachine(draft.Values, draft.Pool.Parent)
 	switch {
 	case machine.CPUMillis == 0:
 		return "the machine's size is unknown"
-	case machine.MaxPods == 0 && !draft.Values.Get(model.KubeletPrefix+"maxPods").Set:
+	case machine.MaxPods == 0 && !draft.Values.Get(settings.KubeletPrefix+"maxPods").Set:
 		return "the number of pods that the network allows on a node is unknown"
 	case len(instanceTypesOf(draft.Values)) > 1:
 		return "it may differ between the pool's instance types"
@@ -111,13 +113,13 @@ func whyUncertain(draft *model.Draft) string {
 }
 
 // certainDefaults are ACK's defaults that are known exactly, and are the same on each of the pool's instance types.
-func certainDefaults(draft *model.Draft) kubelet.Settings {
+func certainDefaults(draft *plan.Draft) kubelet.Settings {
 	node := draft.Outcome().Node()
 	node.Version = cmp.Or(node.Version, draft.Pool.Parent.Version)
 	maps.DeleteFunc(node.Settings, func(name, _ string) bool { return name != "maxPods" })
 	var shared kubelet.Settings
 	for _, name := range instanceTypesOf(draft.Values) {
-		node.Machine = describeMachine(draft.Values.With(model.KeyMachineType, model.Is(name)), draft.Pool.Parent)
+		node.Machine = describeMachine(draft.Values.With(settings.KeyMachineType, settings.Is(name)), draft.Pool.Parent)
 		defaults := node.CertainDefaults()
 		if shared == nil {
 			shared = defaults
@@ -128,9 +130,9 @@ func certainDefaults(draft *model.Draft) kubelet.Settings {
 }
 
 // onlyDefaultsRemain reports whether unsetting left a map with nothing but what was once carried into it.
-func onlyDefaultsRemain(draft *model.Draft, prefix string, defaults kubelet.Settings) bool {
-	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry model.Entry) bool {
-		standard := model.Is(defaults[strings.TrimPrefix(entry.Key, model.KubeletPrefix)])
-		return draft.Asked(entry.Key) || draft.Resends(entry.Key) || !schema.Same(entry.Key, model.Is(entry.Text), standard)
+func onlyDefaultsRemain(draft *plan.Draft, prefix string, defaults kubelet.Settings) bool {
+	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry settings.Entry) bool {
+		standard := settings.Is(defaults[strings.TrimPrefix(entry.Key, settings.KubeletPrefix)])
+		return draft.Asked(entry.Key) || draft.Resends(entry.Key) || !schema.Same(entry.Key, settings.Is(entry.Text), standard)
 	})
 }

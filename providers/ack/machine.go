@@ -12,6 +12,8 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/wire"
 )
@@ -28,7 +30,7 @@ func capacityByName(name string) providers.Capacity {
 	gibPerCPU := map[string]int64{"c": 2, "g": 4, "r": 8, "1": 1, "2": 2, "4": 4, "8": 8}[match[1]+match[2]]
 	cpus := map[string]int64{"large": 2, "xlarge": 4}[match[3]]
 	if cpus == 0 {
-		cpus = 4 * int64(model.ParseCount(strings.TrimSuffix(match[3], "xlarge")).N)
+		cpus = 4 * int64(settings.ParseCount(strings.TrimSuffix(match[3], "xlarge")).N)
 	}
 	return providers.Capacity{CPUs: cpus, MemoryMiB: cpus * gibPerCPU * 1024}
 }
@@ -36,7 +38,7 @@ func capacityByName(name string) providers.Capacity {
 var instanceTypes = providers.NewCatalog(capacityByName)
 
 // describeMachine gives the least that any of the pool's instance types offers, since each must run the same kubelet.
-func describeMachine(values model.Values, cluster *model.Cluster) kubelet.Machine {
+func describeMachine(values settings.Values, cluster *model.Cluster) kubelet.Machine {
 	const hostNetworkPods = 3
 	var least providers.Capacity
 	for i, name := range instanceTypesOf(values) {
@@ -49,7 +51,7 @@ func describeMachine(values model.Values, cluster *model.Cluster) kubelet.Machin
 	machine := kubelet.Machine{CPUMillis: least.CPUs * 1000, MemoryBytes: least.MemoryMiB << 20, PodCIDRMask: cluster.PodCIDRMask}
 	// With a data disk the kubelet's files may lie on it, and the API does not say.
 	if !values.Get("machine.dataDisks").Set {
-		machine.DiskBytes = int64(values.Count(model.KeyDiskSize).N) << 30
+		machine.DiskBytes = int64(values.Count(settings.KeyDiskSize).N) << 30
 	}
 	switch {
 	case cluster.PodCIDRMask > 0:
@@ -67,7 +69,7 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	defer cancel()
 	regions := map[string]string{}
 	for _, pool := range pools {
-		for name := range strings.FieldsFuncSeq(pool.Settings.Get(model.KeyMachineType).Text, func(r rune) bool { return r == ',' }) {
+		for name := range strings.FieldsFuncSeq(pool.Settings.Get(settings.KeyMachineType).Text, func(r rune) bool { return r == ',' }) {
 			regions[name] = pool.Location
 		}
 	}
@@ -77,7 +79,7 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 			for i, name := range chunk {
 				query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
 			}
-			reply, err := s.read(ctx, regions[chunk[0]], model.Request{Action: "DescribeInstanceTypes", Query: query})
+			reply, err := s.read(ctx, regions[chunk[0]], plan.Request{Action: "DescribeInstanceTypes", Query: query})
 			if err != nil {
 				// The names stand in, as far as they tell.
 				for _, name := range chunk {
@@ -99,9 +101,9 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 }
 
 // commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.
-var commaList = &model.Codec{
-	Read:  model.List.Show,
-	Write: func(text string) string { return model.JoinList(strings.Split(text, ",")) },
+var commaList = &settings.Codec{
+	Read:  settings.List.Show,
+	Write: func(text string) string { return settings.JoinList(strings.Split(text, ",")) },
 }
 
 func checkInstanceTypes(_, text string) error {
@@ -113,8 +115,8 @@ func checkInstanceTypes(_, text string) error {
 	return nil
 }
 
-func instanceTypesOf(values model.Values) []string {
-	return strings.Split(values.Get(model.KeyMachineType).Text, ",")
+func instanceTypesOf(values settings.Values) []string {
+	return strings.Split(values.Get(settings.KeyMachineType).Text, ",")
 }
 
 // InspectNodes counts the instance types that nodes were made with before the template last changed.
@@ -129,7 +131,7 @@ func (s *source) InspectNodes(ctx context.Context, pool *model.Pool) (*model.Poo
 			names = append(names, name)
 		}
 	}
-	inspected.Settings = pool.Settings.With(model.KeyMachineType, model.Is(strings.Join(names, ",")))
+	inspected.Settings = pool.Settings.With(settings.KeyMachineType, settings.Is(strings.Join(names, ",")))
 	s.learnMachines(ctx, []*model.Pool{&inspected})
 	inspected.Settings = pool.Settings
 	return &inspected, err

@@ -8,6 +8,9 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
 const (
@@ -17,13 +20,13 @@ const (
 )
 
 var (
-	managedFeatures    = []string{model.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
+	managedFeatures    = []string{settings.KeyAutoRepair, keyAutoUpgrade, keyAutoFix}
 	managementSwitches = append([]string{keyManaged}, managedFeatures...)
 )
 
 // settleManagement makes a request that touches management say what every switch is.
 // ACK turns on the switches that a managed pool's request leaves out.
-func settleManagement(draft *model.Draft) {
+func settleManagement(draft *plan.Draft) {
 	if !sendsManagement(draft) {
 		return
 	}
@@ -32,14 +35,14 @@ func settleManagement(draft *model.Draft) {
 	}
 	for _, key := range managementSwitches {
 		if !draft.Values.Get(key).Set {
-			draft.Derive(key, model.Is("false"), "not asked for")
+			draft.Derive(key, settings.Is("false"), "not asked for")
 		}
 	}
 	spellOutSwitches(draft)
 }
 
-func sendsManagement(draft *model.Draft) bool {
-	if draft.Kind != model.CreatePlan {
+func sendsManagement(draft *plan.Draft) bool {
+	if draft.Kind != model.CreateKind {
 		return len(draft.Diffs(callManagement)) > 0
 	}
 	stated := slices.ContainsFunc(managementSwitches, func(key string) bool { return draft.Values.Get(key).Set })
@@ -47,7 +50,7 @@ func sendsManagement(draft *model.Draft) bool {
 }
 
 // enableManagement turns management on for a feature that needs it, and says what else that starts.
-func enableManagement(draft *model.Draft) {
+func enableManagement(draft *plan.Draft) {
 	// A file that turns a feature on and says nothing of management asks for both.
 	unstated := !draft.Values.Get(keyManaged).Set
 	turnsOn := func(key string) bool { return draft.Values.Is(key) && (draft.Changed(key) || unstated) }
@@ -55,7 +58,7 @@ func enableManagement(draft *model.Draft) {
 		if draft.Asked(keyManaged) {
 			draft.Refuse(keyManaged, "ACK repairs and upgrades only pools that it manages; set %s=true", keyManaged)
 		}
-		draft.Derive(keyManaged, model.Is("true"), "ACK repairs and upgrades only pools that it manages")
+		draft.Derive(keyManaged, settings.Is("true"), "ACK repairs and upgrades only pools that it manages")
 	}
 	if !draft.Values.Is(keyManaged) || !draft.Changed(keyManaged) {
 		return
@@ -69,25 +72,25 @@ func enableManagement(draft *model.Draft) {
 
 // spellOutSwitches writes the switches into the JSON that the request is built from. A switch that
 // the pool's reply leaves out reads as false, so no diff would write it.
-func spellOutSwitches(draft *model.Draft) {
+func spellOutSwitches(draft *plan.Draft) {
 	raw := draft.Pool.Raw.JSON()
 	for _, key := range managementSwitches {
-		raw = model.Put(raw, schema.Row(key).Path, strconv.FormatBool(draft.Pool.Settings.Is(key)))
+		raw = rawjson.Put(raw, schema.Row(key).Path, strconv.FormatBool(draft.Pool.Settings.Is(key)))
 	}
 	upgrades := draft.Values.Is(keyAutoUpgrade)
 	switch {
 	case !gjson.Get(raw, upgradeKubeletPath).IsBool():
-		raw = model.Put(raw, upgradeKubeletPath, strconv.FormatBool(upgrades))
+		raw = rawjson.Put(raw, upgradeKubeletPath, strconv.FormatBool(upgrades))
 	case !upgrades || upgradesSomething(raw):
 	case draft.Changed(keyAutoUpgrade) && !draft.Change.Exact:
-		raw = model.Put(raw, upgradeKubeletPath, "true")
+		raw = rawjson.Put(raw, upgradeKubeletPath, "true")
 		draft.Add(diagnostic.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
-	case draft.Kind == model.CreatePlan:
+	case draft.Kind == model.CreateKind:
 		draft.Add(diagnostic.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
 	}
 	// The older name of the switch must not turn on what the newer one turns off.
 	if gjson.Get(raw, legacyUpgradePath).Exists() && (!upgrades || draft.Changed(keyAutoUpgrade)) {
-		raw = model.Put(raw, legacyUpgradePath, strconv.FormatBool(upgrades))
+		raw = rawjson.Put(raw, legacyUpgradePath, strconv.FormatBool(upgrades))
 	}
 	pool := *draft.Pool
 	pool.Raw = schema.Pack(raw)

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers/wire"
 )
 
@@ -47,6 +48,6 @@ func (s *source) withNetwork(ctx context.Context, cluster *model.Cluster) *model
 	return &detailed
 }
 
-func describeCluster(id string) model.Request {
-	return model.Request{Action: "DescribeClusterDetail", Path: wire.Path("clusters", id)}
+func describeCluster(id string) plan.Request {
+	return plan.Request{Action: "DescribeClusterDetail", Path: wire.Path("clusters", id)}
 }

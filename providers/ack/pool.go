@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/wire"
 )
@@ -47,12 +48,12 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 		Address: model.Address{Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name},
 		Key:     model.Key("ack:" + cluster.ID + "/" + id), Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
 		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ProviderState: wire.Text(status.Get("state")),
-		Nodes: model.ParseCount(status.Get("healthy_nodes").String()), Failed: model.ParseCount(status.Get("failed_nodes").String()),
+		Nodes: settings.ParseCount(status.Get("healthy_nodes").String()), Failed: settings.ParseCount(status.Get("failed_nodes").String()),
 	}
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
 	// healthy_nodes can count nodes that never joined.
-	if serving := model.ParseCount(status.Get("serving_nodes").String()); serving.Known && pool.Nodes.Known {
+	if serving := settings.ParseCount(status.Get("serving_nodes").String()); serving.Known && pool.Nodes.Known {
 		pool.Nodes.N = min(pool.Nodes.N, serving.N)
 	}
 	if pool.State != model.Running || pool.Failed.N > 0 {
@@ -65,30 +66,30 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 	}
 	pool.Settings = schema.Read(raw).Merge(computed(fields)).Shared()
 	if management := fields["management"]; !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool() {
-		pool.Settings = pool.Settings.With(keyAutoUpgrade, model.Is("true"))
+		pool.Settings = pool.Settings.With(keyAutoUpgrade, settings.Is("true"))
 	}
 	pool.Machine = describeMachine(pool.Settings, cluster)
 	return pool, nil
 }
 
-func computed(fields wire.Fields) []model.Entry {
+func computed(fields wire.Fields) []settings.Entry {
 	scaling := fields["auto_scaling"]
 	autoscaled := scaling.Get("enable").Bool()
-	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(autoscaled)}}
-	size := model.ParseCount(fields["scaling_group"].Get("desired_size").String())
+	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(autoscaled)}}
+	size := settings.ParseCount(fields["scaling_group"].Get("desired_size").String())
 	if autoscaled {
-		entries = append(entries, model.Entry{Key: model.KeyMin, Text: strconv.FormatInt(scaling.Get("min_instances").Int(), 10)},
-			model.Entry{Key: model.KeyMax, Text: strconv.FormatInt(scaling.Get("max_instances").Int(), 10)})
+		entries = append(entries, settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(scaling.Get("min_instances").Int(), 10)},
+			settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(scaling.Get("max_instances").Int(), 10)})
 	}
 	// A pool without a desired size aims for nothing but the nodes that it has.
 	if autoscaled || !size.Known {
-		size = model.ParseCount(fields["status"].Get("total_nodes").String())
+		size = settings.ParseCount(fields["status"].Get("total_nodes").String())
 	}
 	if size.Known {
-		entries = append(entries, model.Entry{Key: model.KeySize, Text: size.String()})
+		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: size.String()})
 	}
 	if version := fields["node_components"].Get(`#(name=="kubelet").version`).Str; version != "" {
-		entries = append(entries, model.Entry{Key: model.KeyVersion, Text: version})
+		entries = append(entries, settings.Entry{Key: settings.KeyVersion, Text: version})
 	}
 	return entries
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
 	"pooldeck/providers/crash"
@@ -66,7 +67,7 @@ type paging struct {
 }
 
 // pages reads a whole list. With errShortCount it returns what there was.
-func (s *source) pages(ctx context.Context, region string, request model.Request, how paging) ([]gjson.Result, error) {
+func (s *source) pages(ctx context.Context, region string, request plan.Request, how paging) ([]gjson.Result, error) {
 	query := url.Values{how.sizeParameter: {"100"}}
 	maps.Copy(query, request.Query)
 	request.Query = query
@@ -99,7 +100,7 @@ func (s *source) pages(ctx context.Context, region string, request model.Request
 }
 
 func (s *source) listClusters(ctx context.Context, region string, query url.Values) ([]*model.Cluster, error) {
-	request := model.Request{Action: "DescribeClustersV1", Path: "/api/v1/clusters", Query: query}
+	request := plan.Request{Action: "DescribeClustersV1", Path: "/api/v1/clusters", Query: query}
 	if region != anyRegion {
 		request.Action, request.Path = "DescribeClustersForRegion", wire.Path("regions", region, "clusters")
 	}
@@ -173,7 +174,7 @@ func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decod
 }
 
 func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster, decoding *providers.Decoding) ([]*model.Pool, error) {
-	reply, err := s.read(ctx, cluster.Location, model.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")})
+	reply, err := s.read(ctx, cluster.Location, plan.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")})
 	if err != nil {
 		return nil, err
 	}
@@ -244,7 +245,7 @@ func (s *source) clustersCalled(ctx context.Context, region, name string) ([]*mo
 }
 
 func (s *source) detail(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
-	reply, err := s.read(ctx, pool.Location, model.Request{Action: "DescribeClusterNodePoolDetail", Path: poolPath(pool)})
+	reply, err := s.read(ctx, pool.Location, plan.Request{Action: "DescribeClusterNodePoolDetail", Path: poolPath(pool)})
 	if err != nil {
 		return nil, err
 	}
@@ -264,7 +265,7 @@ func (*source) Versions(_ context.Context, pool *model.Pool) ([]string, error) {
 }
 
 func (s *source) nodeRows(ctx context.Context, place model.Place) ([]gjson.Result, error) {
-	request := model.Request{Action: "DescribeClusterNodes", Path: wire.Path("clusters", place.Cluster, "nodes"), Query: url.Values{"nodepool_id": {place.Pool}}}
+	request := plan.Request{Action: "DescribeClusterNodes", Path: wire.Path("clusters", place.Cluster, "nodes"), Query: url.Values{"nodepool_id": {place.Pool}}}
 	return s.pages(ctx, place.Location, request, paging{"nodes", "instance_id", "page.total_count", "pageNumber", "pageSize"})
 }
 
@@ -282,7 +283,7 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, err
 
 // Events picks the pool's own out of the cluster's latest events.
 func (s *source) Events(ctx context.Context, pool *model.Pool) ([]model.Event, error) {
-	reply, err := s.read(ctx, pool.Location, model.Request{Action: "DescribeClusterEvents",
+	reply, err := s.read(ctx, pool.Location, plan.Request{Action: "DescribeClusterEvents",
 		Path: wire.Path("clusters", pool.Place.Cluster, "events"), Query: url.Values{"page_size": {"50"}, "page_number": {"1"}}})
 	var events []model.Event
 	for _, item := range reply.Get("events").Array() {

@@ -13,7 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/wire"
 )
@@ -36,10 +39,10 @@ var taskTypes = map[string]struct {
 	setting string
 }{
 	"nodepool_create":                         {model.PoolCreation, ""},
-	"nodepool_scaleout":                       {model.OtherOperation, model.KeySize},
-	"nodepool_scalein":                        {model.OtherOperation, model.KeySize},
-	"nodepool_upgrade":                        {model.NodeRollout, model.KeyVersion},
-	"nodepool_node_kubelet_config_rollout":    {model.NodeRollout, model.KubeletPrefix},
+	"nodepool_scaleout":                       {model.OtherOperation, settings.KeySize},
+	"nodepool_scalein":                        {model.OtherOperation, settings.KeySize},
+	"nodepool_upgrade":                        {model.NodeRollout, settings.KeyVersion},
+	"nodepool_node_kubelet_config_rollout":    {model.NodeRollout, settings.KubeletPrefix},
 	"nodepool_node_os_config_rollout":         {model.NodeRollout, ""},
 	"nodepool_node_containerd_config_rollout": {model.NodeRollout, ""},
 	"nodepool_cve_fix":                        {model.NodeRepair, ""},
@@ -77,7 +80,7 @@ func (s *source) remember(id string, learnt task) {
 	}
 }
 
-func (s *source) Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error) {
+func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
 	reply, err := s.exchange(ctx, pool.Location, request)
 	if err != nil {
 		return model.Operation{}, err
@@ -103,7 +106,7 @@ func (s *source) Operations(ctx context.Context, clusters []*model.Cluster) ([]m
 // latestTasks reads the end of the list that holds the newest tasks; ACK does not say which that is.
 func (s *source) latestTasks(ctx context.Context, cluster *model.Cluster) ([]gjson.Result, error) {
 	page := func(number int) ([]gjson.Result, int, error) {
-		reply, err := s.read(ctx, cluster.Location, model.Request{Action: "DescribeClusterTasks", Path: wire.Path("clusters", cluster.ID, "tasks"),
+		reply, err := s.read(ctx, cluster.Location, plan.Request{Action: "DescribeClusterTasks", Path: wire.Path("clusters", cluster.ID, "tasks"),
 			Query: url.Values{"page_size": {strconv.Itoa(tasksPerPage)}, "page_number": {strconv.Itoa(number)}, "detail": {"true"}}})
 		if err != nil {
 			return nil, 0, err
@@ -165,7 +168,7 @@ func (s *source) findOwners(ctx context.Context, operations []model.Operation) e
 }
 
 func (s *source) Follow(ctx context.Context, operation model.Operation) (model.Operation, error) {
-	item, err := s.read(ctx, operation.Place.Location, model.Request{Action: "DescribeTaskInfo", Path: wire.Path("tasks", operation.ID)})
+	item, err := s.read(ctx, operation.Place.Location, plan.Request{Action: "DescribeTaskInfo", Path: wire.Path("tasks", operation.ID)})
 	if err == nil {
 		_, err = wire.Name(item.Get("state"), "state")
 	}
@@ -188,7 +191,7 @@ func (s *source) Follow(ctx context.Context, operation model.Operation) (model.O
 
 // subjectOf is the last resort for a task's pool: the subject of its events.
 func (s *source) subjectOf(ctx context.Context, operation model.Operation) string {
-	reply, _ := s.read(ctx, operation.Place.Location, model.Request{Action: "DescribeClusterEvents",
+	reply, _ := s.read(ctx, operation.Place.Location, plan.Request{Action: "DescribeClusterEvents",
 		Path: wire.Path("clusters", operation.Place.Cluster, "events"), Query: url.Values{"task_id": {operation.ID}}})
 	var subjects []string
 	for _, subject := range reply.Get("events.#.subject").Array() {
@@ -210,7 +213,7 @@ func readTask(item gjson.Result, operation model.Operation) model.Operation {
 		operation.Type, operation.Setting = taskType.does, taskType.setting
 	}
 	operation.Status = cmp.Or(statuses[fields["state"].Str], model.InProgress)
-	operation.Stage, operation.Hindrance = wire.Text(fields["current_stage"]), ""
+	operation.Stage, operation.WaitReason = wire.Text(fields["current_stage"]), ""
 	if state := fields["state"].Str; operation.Status == model.InProgress && state != "running" {
 		operation.Stage = strings.Clone(state)
 	}
@@ -225,7 +228,7 @@ func readTask(item gjson.Result, operation model.Operation) model.Operation {
 		last := events[len(events)-1]
 		text := strings.ToLower(strings.ReplaceAll(last.Get("reason").Str+last.Get("message").Str, " ", ""))
 		if strings.Contains(text, "disruptionbudget") {
-			operation.Hindrance = wire.Text(last.Get("message"))
+			operation.WaitReason = wire.Text(last.Get("message"))
 		}
 	}
 	for _, target := range []gjson.Result{fields["target"], fields["task"].Get("target")} {
@@ -272,7 +275,7 @@ func (s *source) countNodes(ctx context.Context, operation *model.Operation, kno
 }
 
 // PlanSteer pauses, resumes or cancels a task.
-func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
+func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	impact := map[model.Verb]string{
 		model.Pause:  "The batch of nodes under way finishes, then the task waits. ACK cancels a task that stays paused for 7 days.",
 		model.Resume: "The task goes on with its next batch of nodes.",
@@ -286,6 +289,6 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 		draft.Add(diagnostic.Note, "", "task %s is %s", latest.ID, latest.Status)
 		return
 	}
-	draft.Steps = append(draft.Steps, model.Step{ID: string(draft.Verb), Title: string(draft.Verb) + " " + latest.ID, Effect: model.NoEffect, Impact: impact, Awaits: &latest,
-		Request: model.Request{Action: draft.Verb.Title() + "Task", Method: http.MethodPost, Path: wire.Path("tasks", latest.ID, string(draft.Verb))}})
+	draft.Steps = append(draft.Steps, plan.Step{ID: string(draft.Verb), Title: string(draft.Verb) + " " + latest.ID, Effect: settings.NoEffect, Impact: impact, Awaits: &latest,
+		Request: plan.Request{Action: describe.Verb(draft.Verb) + "Task", Method: http.MethodPost, Path: wire.Path("tasks", latest.ID, string(draft.Verb))}})
 }

@@ -6,10 +6,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
-var bookkeeping = model.Bookkeeping{
+var bookkeeping = settings.Bookkeeping{
 	Paths: []string{
 		"name", "selfLink", "etag", "status", "statusMessage", "conditions", "instanceGroupUrls",
 		"podIpv4CidrSize", "updateInfo", "kubeletCertInfo", "management.upgradeOptions",
@@ -28,10 +29,10 @@ var bookkeeping = model.Bookkeeping{
 func dropDerived(unlisted, pool string) string {
 	// The block is the pod range's, unless the pool asks for a new range.
 	if !gjson.Get(unlisted, "networkConfig.createPodRange").Bool() {
-		unlisted = model.Prune(unlisted, "networkConfig.podIpv4CidrBlock")
+		unlisted = rawjson.Prune(unlisted, "networkConfig.podIpv4CidrBlock")
 	}
 	if hasStockImage(pool) {
-		unlisted = model.Prune(unlisted, "config.nodeImageConfig")
+		unlisted = rawjson.Prune(unlisted, "config.nodeImageConfig")
 	}
 	return unlisted
 }

@@ -7,19 +7,21 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google/standard"
 )
 
 // PlanEdit makes one call for each kind of change, as gcloud and Terraform do.
-func (*Provider) PlanEdit(draft *model.Draft) {
+func (*Provider) PlanEdit(draft *plan.Draft) {
 	standard.SurgeLimit(draft)
 	planSizing(draft)
-	if draft.Changed(model.KeyMachineType) {
+	if draft.Changed(settings.KeyMachineType) {
 		draft.Machine.ReservedCPUMillis, draft.Machine.ReservedMemoryBytes = 0, 0
 	}
-	if draft.Changed(model.KeyMachineType, model.KeyDiskSize, keyImageType) {
+	if draft.Changed(settings.KeyMachineType, settings.KeyDiskSize, keyImageType) {
 		draft.Machine = describeMachine(draft.Machine, draft.Values)
 	}
 	calls := []string{callManagement, callSurge, callLabels, callTaints, callVersion, callImage, callMachine, callKubelet}
@@ -38,7 +40,7 @@ func (*Provider) PlanEdit(draft *model.Draft) {
 	}
 }
 
-func pace(draft *model.Draft, call string) string {
+func pace(draft *plan.Draft, call string) string {
 	surge := " Surge " + draft.Values.Get("upgrade.maxSurge").Text + ", unavailable " + draft.Values.Get("upgrade.maxUnavailable").Text + "."
 	switch {
 	case call == callKubelet || call == callMachine:
@@ -54,46 +56,46 @@ func pace(draft *model.Draft, call string) string {
 // kubeletJSON is the whole object, because GKE replaces it, less what is output-only.
 func kubeletJSON(pool string) string {
 	const reserved = "reservedResourcesConfig"
-	object := model.Drop(model.Take(pool, kubeletPath, "{}"), reserved+".effectiveCpuReservedMillicore", reserved+".effectiveMemoryReservedMib")
+	object := rawjson.Drop(rawjson.Take(pool, kubeletPath, "{}"), reserved+".effectiveCpuReservedMillicore", reserved+".effectiveMemoryReservedMib")
 	if len(gjson.Get(object, reserved).Map()) == 0 {
-		object = model.Drop(object, reserved)
+		object = rawjson.Drop(object, reserved)
 	}
 	return object
 }
 
-func request(draft *model.Draft, call string) model.Request {
+func request(draft *plan.Draft, call string) plan.Request {
 	patched, body := draft.Patched(), "{}"
 	changed := func(key, field string) {
 		if draft.Changed(key) {
-			body = model.Put(body, field, model.Quote(draft.Values.Get(key).Text))
+			body = rawjson.Put(body, field, rawjson.Quote(draft.Values.Get(key).Text))
 		}
 	}
 	switch call {
 	case callManagement:
-		management := model.Drop(model.Take(patched, "management", "{}"), "upgradeOptions")
+		management := rawjson.Drop(rawjson.Take(patched, "management", "{}"), "upgradeOptions")
 		for _, field := range []string{"autoRepair", "autoUpgrade"} {
-			management = model.Put(management, field, strconv.FormatBool(draft.Values.Is("management."+field)))
+			management = rawjson.Put(management, field, strconv.FormatBool(draft.Values.Is("management."+field)))
 		}
-		return model.Request{Method: http.MethodPost, Path: poolPath(draft.Pool) + ":setManagement", Body: `{"management":` + management + `}`}
+		return plan.Request{Method: http.MethodPost, Path: poolPath(draft.Pool) + ":setManagement", Body: `{"management":` + management + `}`}
 	case callSurge:
-		body = model.Put(body, "upgradeSettings", model.Take(patched, "upgradeSettings", "{}"))
+		body = rawjson.Put(body, "upgradeSettings", rawjson.Take(patched, "upgradeSettings", "{}"))
 	case callLabels:
-		body = model.Put(body, "labels.labels", model.Take(patched, "config.labels", "{}"))
+		body = rawjson.Put(body, "labels.labels", rawjson.Take(patched, "config.labels", "{}"))
 	case callTaints:
-		body = model.Put(body, "taints.taints", model.Take(patched, "config.taints", "[]"))
+		body = rawjson.Put(body, "taints.taints", rawjson.Take(patched, "config.taints", "[]"))
 	case callVersion:
-		changed(model.KeyVersion, "nodeVersion")
+		changed(settings.KeyVersion, "nodeVersion")
 	case callImage:
 		changed(keyImageType, "imageType")
 	case callMachine:
-		changed(model.KeyMachineType, "machineType")
+		changed(settings.KeyMachineType, "machineType")
 		changed(keyDiskType, "diskType")
-		changed(model.KeyDiskSize, "diskSizeGb") // an int64 here, though a number in the pool
+		changed(settings.KeyDiskSize, "diskSizeGb") // an int64 here, though a number in the pool
 	case callKubelet:
-		body = model.Put(body, "kubeletConfig", kubeletJSON(patched))
+		body = rawjson.Put(body, "kubeletConfig", kubeletJSON(patched))
 	}
 	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
-		body = model.Put(body, "etag", etag.Raw)
+		body = rawjson.Put(body, "etag", etag.Raw)
 	}
-	return model.Request{Method: http.MethodPut, Path: poolPath(draft.Pool), Body: body}
+	return plan.Request{Method: http.MethodPut, Path: poolPath(draft.Pool), Body: body}
 }

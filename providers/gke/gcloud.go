@@ -7,7 +7,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 )
 
@@ -15,15 +18,15 @@ func update(pool *model.Pool, flags ...string) string {
 	return google.Gcloud(pool, append([]string{"node-pools", "update", pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
 }
 
-func autoscalingFlags(draft *model.Draft) []string {
+func autoscalingFlags(draft *plan.Draft) []string {
 	value := func(key string) string { return draft.Values.Get(key).Text }
 	perZone := []string{"--min-nodes=" + cmp.Or(value(keyMinPerZone), "0"), "--max-nodes=" + cmp.Or(value(keyMaxPerZone), "0")}
-	total := []string{"--total-min-nodes=" + value(model.KeyMin), "--total-max-nodes=" + value(model.KeyMax)}
-	flags := []string{google.Switch("enable-autoscaling", draft.Values.Is(model.KeyAutoscaling))}
+	total := []string{"--total-min-nodes=" + value(settings.KeyMin), "--total-max-nodes=" + value(settings.KeyMax)}
+	flags := []string{google.Switch("enable-autoscaling", draft.Values.Is(settings.KeyAutoscaling))}
 	// gcloud keeps the limits that it is not given, so a change of kind has to zero the old pair.
 	switches := draft.Pool.Autoscaled() && draft.Pool.Settings.Get(keyMaxPerZone).Set != draft.Values.Get(keyMaxPerZone).Set
 	switch {
-	case !draft.Values.Is(model.KeyAutoscaling):
+	case !draft.Values.Is(settings.KeyAutoscaling):
 	case value(keyMaxPerZone) != "" && switches:
 		flags = slices.Concat(flags, perZone, []string{"--total-min-nodes=0", "--total-max-nodes=0"})
 	case value(keyMaxPerZone) != "":
@@ -40,7 +43,7 @@ func autoscalingFlags(draft *model.Draft) []string {
 }
 
 // command is the gcloud equivalent of one call, or "" when gcloud cannot make it.
-func command(draft *model.Draft, call string) string {
+func command(draft *plan.Draft, call string) string {
 	pool, values := draft.Pool, draft.Values
 	var flags []string
 	changed := func(key, flag string) {
@@ -50,22 +53,22 @@ func command(draft *model.Draft, call string) string {
 	}
 	switch call {
 	case callManagement:
-		flags = []string{google.Switch("enable-autorepair", values.Is(model.KeyAutoRepair)), google.Switch("enable-autoupgrade", values.Is("management.autoUpgrade"))}
+		flags = []string{google.Switch("enable-autorepair", values.Is(settings.KeyAutoRepair)), google.Switch("enable-autoupgrade", values.Is("management.autoUpgrade"))}
 	case callSurge:
 		flags = []string{"--max-surge-upgrade=" + values.Get("upgrade.maxSurge").Text, "--max-unavailable-upgrade=" + values.Get("upgrade.maxUnavailable").Text}
 	case callLabels:
-		flags = []string{"--node-labels=" + google.Pairs(values, model.KeyLabels)}
+		flags = []string{"--node-labels=" + google.Pairs(values, settings.KeyLabels)}
 	case callTaints:
-		if slices.ContainsFunc(values.Under(model.KeyTaints+"."), func(e model.Entry) bool { return len(model.SplitTaints(e.Text)) > 1 }) {
+		if slices.ContainsFunc(values.Under(settings.KeyTaints+"."), func(e settings.Entry) bool { return len(settings.SplitTaints(e.Text)) > 1 }) {
 			return "" // gcloud keeps one effect for each key
 		}
-		flags = []string{"--node-taints=" + google.Pairs(values, model.KeyTaints)}
+		flags = []string{"--node-taints=" + google.Pairs(values, settings.KeyTaints)}
 	case callMachine:
-		changed(model.KeyMachineType, "--machine-type")
+		changed(settings.KeyMachineType, "--machine-type")
 		changed(keyDiskType, "--disk-type")
-		changed(model.KeyDiskSize, "--disk-size")
+		changed(settings.KeyDiskSize, "--disk-size")
 	case callVersion:
-		return google.Gcloud(pool, "clusters", "upgrade", pool.Cluster, "--node-pool="+pool.Name, "--cluster-version="+values.Get(model.KeyVersion).Text)
+		return google.Gcloud(pool, "clusters", "upgrade", pool.Cluster, "--node-pool="+pool.Name, "--cluster-version="+values.Get(settings.KeyVersion).Text)
 	case callKubelet:
 		config, ok := systemConfig(kubeletJSON(draft.Patched()))
 		if !ok {
@@ -92,13 +95,13 @@ func systemConfig(kubeletConfig string) (string, bool) {
 	for name, value := range gjson.Parse(kubeletConfig).ForEach {
 		switch {
 		case name.Str == "cpuCfsQuota":
-			config = model.Put(config, "cpuCFSQuota", value.Raw)
+			config = rawjson.Put(config, "cpuCFSQuota", value.Raw)
 		case name.Str == "cpuCfsQuotaPeriod":
-			config = model.Put(config, "cpuCFSQuotaPeriod", value.Raw)
+			config = rawjson.Put(config, "cpuCFSQuotaPeriod", value.Raw)
 		case name.Str == "podPidsLimit":
-			config = model.Put(config, name.Str, value.String())
+			config = rawjson.Put(config, name.Str, value.String())
 		case slices.Contains(systemConfigFields, name.Str):
-			config = model.Put(config, name.Str, value.Raw)
+			config = rawjson.Put(config, name.Str, value.Raw)
 		default:
 			return "", false
 		}

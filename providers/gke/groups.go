@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/wire"
@@ -27,11 +28,11 @@ const (
 )
 
 type group struct {
-	target, idle model.Count
+	target, idle settings.Count
 }
 
 func readGroup(item gjson.Result) group {
-	return group{model.ParseCount(item.Get("targetSize").String()), model.ParseCount(item.Get("currentActions.none").String())}
+	return group{settings.ParseCount(item.Get("targetSize").String()), settings.ParseCount(item.Get("currentActions.none").String())}
 }
 
 func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
@@ -91,31 +92,31 @@ func count(pool *model.Pool, groups map[string]group, failure error) {
 	if len(pool.Groups) == 0 {
 		return
 	}
-	pool.Nodes, pool.Uneven, pool.Unread.Size = model.Count{}, nil, ""
-	size, idle, even := 0, model.Counted(0), true
+	pool.Nodes, pool.Uneven, pool.Unread.Size = settings.Count{}, nil, ""
+	size, idle, even := 0, settings.Counted(0), true
 	for _, name := range pool.Groups {
 		found := groups[name]
 		if !found.target.Known {
-			pool.Settings = pool.Settings.With(model.KeySize, model.Value{}).With(keySizePerZone, model.Value{})
+			pool.Settings = pool.Settings.With(settings.KeySize, settings.Value{}).With(keySizePerZone, settings.Value{})
 			if failure != nil {
 				pool.Unread.Size = failure.Error()
 			}
 			return
 		}
 		size += found.target.N
-		idle = model.Count{N: idle.N + found.idle.N, Known: idle.Known && found.idle.Known}
+		idle = settings.Count{N: idle.N + found.idle.N, Known: idle.Known && found.idle.Known}
 		even = even && found.target == groups[pool.Groups[0]].target
 	}
-	var perZone model.Value
+	var perZone settings.Value
 	if even && len(pool.Groups) == zoneCount(pool, pool.Settings) {
-		perZone = model.Is(strconv.Itoa(size / len(pool.Groups)))
+		perZone = settings.Is(strconv.Itoa(size / len(pool.Groups)))
 	}
 	for _, name := range pool.Groups {
 		if !even {
 			pool.Uneven = append(pool.Uneven, groups[name].target.N)
 		}
 	}
-	pool.Settings = pool.Settings.With(model.KeySize, model.Is(strconv.Itoa(size))).With(keySizePerZone, perZone)
+	pool.Settings = pool.Settings.With(settings.KeySize, settings.Is(strconv.Itoa(size))).With(keySizePerZone, perZone)
 	if idle.Known {
 		pool.Nodes = idle
 	}

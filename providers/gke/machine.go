@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/wire"
@@ -51,12 +52,12 @@ func capacityByName(name string) providers.Capacity {
 var machineTypes = providers.NewCatalog(capacityByName)
 
 // describeMachine fills in what a pool's settings say of its nodes.
-func describeMachine(machine kubelet.Machine, values model.Values) kubelet.Machine {
-	name, image := values.Get(model.KeyMachineType).Text, values.Get(keyImageType).Text
+func describeMachine(machine kubelet.Machine, values settings.Values) kubelet.Machine {
+	name, image := values.Get(settings.KeyMachineType).Text, values.Get(keyImageType).Text
 	capacity := machineTypes.Get(name)
 	machine.CPUMillis, machine.MemoryBytes = capacity.CPUs*1000, capacity.MemoryMiB*mebibyte
 	_, machine.SharedCore = sharedCoreTypes[name]
-	machine.DiskBytes = int64(values.Count(model.KeyDiskSize).N) << 30
+	machine.DiskBytes = int64(values.Count(settings.KeyDiskSize).N) << 30
 	machine.Ubuntu, machine.Windows = strings.HasPrefix(image, "UBUNTU"), strings.HasPrefix(image, "WINDOWS")
 	machine.Spot = values.Is("machine.spot") || values.Is("machine.preemptible")
 	machine.LocalSSDs = values.Count("machine.localSsds").N
@@ -70,7 +71,7 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	defer cancel()
 	zones := map[string]string{}
 	for _, pool := range pools {
-		if name := pool.Settings.Get(model.KeyMachineType).Text; name != "" && len(pool.Groups) > 0 {
+		if name := pool.Settings.Get(settings.KeyMachineType).Text; name != "" && len(pool.Groups) > 0 {
 			zones[name], _, _ = strings.Cut(pool.Groups[0], "/")
 		}
 	}
@@ -86,6 +87,6 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	})
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Machine, pool.Settings)
-		pool.Unread.Machine = machineTypes.Failure(pool.Settings.Get(model.KeyMachineType).Text)
+		pool.Unread.Machine = machineTypes.Failure(pool.Settings.Get(settings.KeyMachineType).Text)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
 	"pooldeck/providers/wire"
@@ -50,7 +52,7 @@ func (s *source) Follow(ctx context.Context, operation model.Operation) (model.O
 	return s.operation(item, operation.Place), nil
 }
 
-func (s *source) Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error) {
+func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
 	item, err := s.login.Write(ctx, google.Container, pool.Location, request)
 	if err != nil {
 		return model.Operation{}, err
@@ -97,7 +99,7 @@ func classify(operation *model.Operation, fields wire.Fields) {
 	case "AUTO_REPAIR_NODES":
 		operation.Type = model.NodeRepair
 	case "SET_NODE_POOL_SIZE":
-		operation.Setting = model.KeySize
+		operation.Setting = settings.KeySize
 	case "UPGRADE_NODES", "AUTO_UPGRADE_NODES":
 		// An edit of labels or taints has this type too, and shows that it replaces nothing by a total of 0.
 		hasTotal := fields["progress"].Get(`metrics.#(name=="NODES_TOTAL")`).Exists()
@@ -121,7 +123,7 @@ func readProgress(operation *model.Operation, progress gjson.Result) {
 			operation.FailedNodes = count
 		case "NODE_PDB_DELAY_SECONDS":
 			if operation.Delay = time.Duration(count) * time.Second; count > 0 {
-				operation.Hindrance = "waiting on a pod disruption budget"
+				operation.WaitReason = "waiting on a pod disruption budget"
 			}
 		case "UPGRADE_STAGE":
 			operation.Stage = google.Words(wire.Text(metric.Get("stringValue")))
@@ -134,7 +136,7 @@ func readProgress(operation *model.Operation, progress gjson.Result) {
 }
 
 // PlanSteer cancels, rolls back or completes a node upgrade.
-func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
+func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	pool := draft.Pool
 	if !strings.HasSuffix(latest.Kind, upgradeNodes) {
 		draft.Refuse("", "GKE steers only node upgrades, and %s is %q", latest.ID, latest.Kind)
@@ -154,15 +156,15 @@ func (*Provider) PlanSteer(draft *model.Draft, latest model.Operation) {
 			draft.Steps = append(draft.Steps, cancel)
 		}
 		draft.Steps = append(draft.Steps, standard.Rollback(poolPath(pool), command("rollback", "--respect-pdb=true")))
-		draft.AddDanger(model.DangerReplace, "this replaces its nodes")
+		draft.AddDanger(plan.DangerReplace, "this replaces its nodes")
 	default:
 		if phase := pool.Details().Get("blueGreenPhase").Text; phase != "NODE_POOL_SOAKING" {
 			draft.Refuse("", "only a blue-green upgrade that is soaking can be completed, and this one is %s", cmp.Or(google.Words(phase), "not blue-green"))
 		}
-		draft.AddDanger(model.DangerDeleteOld, "this deletes the old nodes")
-		draft.Steps = append(draft.Steps, model.Step{ID: "complete", Title: "complete " + latest.ID, Effect: model.Resized, Awaits: &latest,
+		draft.AddDanger(plan.DangerDeleteOld, "this deletes the old nodes")
+		draft.Steps = append(draft.Steps, plan.Step{ID: "complete", Title: "complete " + latest.ID, Effect: settings.Resized, Awaits: &latest,
 			Impact:        "Ends the soak and deletes the old (blue) nodes. After that the upgrade cannot be rolled back.",
-			Request:       model.Request{Method: http.MethodPost, Path: poolPath(pool) + ":completeUpgrade", Body: "{}"},
+			Request:       plan.Request{Method: http.MethodPost, Path: poolPath(pool) + ":completeUpgrade", Body: "{}"},
 			VendorCommand: command("complete-upgrade")})
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/wire"
@@ -119,7 +120,7 @@ func groupName(link string) string {
 }
 
 // zoneCount is zero when nothing says how many zones the pool spans.
-func zoneCount(pool *model.Pool, values model.Values) int {
+func zoneCount(pool *model.Pool, values settings.Values) int {
 	if zones := values.Get(keyZones); zones.Set {
 		return strings.Count(zones.Text, ",") + 1
 	}
@@ -132,23 +133,23 @@ func zoneCount(pool *model.Pool, values model.Values) int {
 	return cmp.Or(len(zones), pool.Parent.Zones)
 }
 
-func limits(autoscaling gjson.Result, zones int) []model.Entry {
+func limits(autoscaling gjson.Result, zones int) []settings.Entry {
 	enabled := autoscaling.Get("enabled").Bool()
-	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(enabled)}}
+	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)}}
 	pair := func(lowKey, highKey string, low, high int64) {
-		entries = append(entries, model.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)}, model.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
+		entries = append(entries, settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)}, settings.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
 	}
 	if !enabled {
 		return entries
 	}
 	if total := autoscaling.Get("totalMaxNodeCount").Int(); total > 0 {
-		pair(model.KeyMin, model.KeyMax, autoscaling.Get("totalMinNodeCount").Int(), total)
+		pair(settings.KeyMin, settings.KeyMax, autoscaling.Get("totalMinNodeCount").Int(), total)
 		return entries
 	}
 	low, high := autoscaling.Get("minNodeCount").Int(), autoscaling.Get("maxNodeCount").Int()
 	pair(keyMinPerZone, keyMaxPerZone, low, high)
 	if zones > 0 {
-		pair(model.KeyMin, model.KeyMax, low*int64(zones), high*int64(zones))
+		pair(settings.KeyMin, settings.KeyMax, low*int64(zones), high*int64(zones))
 	}
 	return entries
 }

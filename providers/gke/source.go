@@ -76,7 +76,7 @@ func (s *source) clusters(ctx context.Context, decoding *providers.Decoding) (li
 	if err != nil {
 		return listing, err
 	}
-	defer wire.Turn()()
+	defer wire.AcquireDecodeSlot()()
 	fields := wire.Fields(reply.Map())
 	items, err := wire.Items(fields["clusters"], "clusters")
 	if err != nil {

@@ -2,6 +2,8 @@ package gkeaws
 
 import (
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google/standard"
 )
 
@@ -11,18 +13,18 @@ func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 }
 
 // PlanCreate plans a new pool.
-func (*Provider) PlanCreate(draft *model.Draft) {
-	if size := draft.Values.Get(model.KeySize); size.Set && !draft.Asked(model.KeySize) {
+func (*Provider) PlanCreate(draft *plan.Draft) {
+	if size := draft.Values.Get(settings.KeySize); size.Set && !draft.Asked(settings.KeySize) {
 		switch template := draft.Pool.Settings; {
-		case !template.Get(model.KeyMin).Set && !template.Get(model.KeyMax).Set && !draft.Asked(model.KeyMin) && !draft.Asked(model.KeyMax):
-			draft.Derive(model.KeyMin, size, "")
-			draft.Derive(model.KeyMax, size, "")
-		case !draft.Asked(model.KeyMin) && !draft.Asked(model.KeyMax) && (template.Get(model.KeyMin) != size || template.Get(model.KeyMax) != size):
-			draft.Refuse(model.KeySize, "size is %s, but on AWS that means both limits are; remove size or the limits", size)
+		case !template.Get(settings.KeyMin).Set && !template.Get(settings.KeyMax).Set && !draft.Asked(settings.KeyMin) && !draft.Asked(settings.KeyMax):
+			draft.Derive(settings.KeyMin, size, "")
+			draft.Derive(settings.KeyMax, size, "")
+		case !draft.Asked(settings.KeyMin) && !draft.Asked(settings.KeyMax) && (template.Get(settings.KeyMin) != size || template.Get(settings.KeyMax) != size):
+			draft.Refuse(settings.KeySize, "size is %s, but on AWS that means both limits are; remove size or the limits", size)
 		}
 	}
 	settleSizing(draft)
-	draft.Need(model.KeyVersion, model.KeyMin, model.KeyMax, "network.subnet", "kubelet.maxPods", "access.instanceProfile", "access.configKey")
+	draft.Need(settings.KeyVersion, settings.KeyMin, settings.KeyMax, "network.subnet", "kubelet.maxPods", "access.instanceProfile", "access.configKey")
 	if draft.Refused() {
 		return
 	}

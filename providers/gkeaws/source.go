@@ -12,6 +12,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
@@ -58,15 +59,15 @@ func complete(pool *model.Pool, fields wire.Fields) {
 		return
 	}
 	low, high := strconv.FormatInt(limits.Get("minNodeCount").Int(), 10), strconv.FormatInt(limits.Get("maxNodeCount").Int(), 10)
-	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(low != high)}, {Key: model.KeyMin, Text: low}, {Key: model.KeyMax, Text: high}}
+	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(low != high)}, {Key: settings.KeyMin, Text: low}, {Key: settings.KeyMax, Text: high}}
 	if low == high {
-		entries = append(entries, model.Entry{Key: model.KeySize, Text: low})
+		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: low})
 	}
 	pool.Settings = pool.Settings.Merge(entries)
 }
 
-func describeMachine(values model.Values) kubelet.Machine {
-	return kubelet.Machine{DiskBytes: int64(values.Count(model.KeyDiskSize).N) << 30, MaxPods: values.Count("kubelet.maxPods").N}
+func describeMachine(values settings.Values) kubelet.Machine {
+	return kubelet.Machine{DiskBytes: int64(values.Count(settings.KeyDiskSize).N) << 30, MaxPods: values.Count("kubelet.maxPods").N}
 }
 
 type source struct {

@@ -2,6 +2,9 @@ package gkevmware
 
 import (
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google/standard"
 )
 
@@ -9,25 +12,25 @@ import (
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 	raw := standard.Template(pool)
 	if pool.Name != "" {
-		raw = model.Drop(raw, "displayName")
+		raw = rawjson.Drop(raw, "displayName")
 	}
 	return raw
 }
 
 // PlanCreate plans a new pool.
-func (*Provider) PlanCreate(draft *model.Draft) {
+func (*Provider) PlanCreate(draft *plan.Draft) {
 	settleSizing(draft)
 	draft.Need("machine.imageType")
-	if !draft.Values.Is(model.KeyAutoscaling) {
-		draft.Need(model.KeySize)
+	if !draft.Values.Is(settings.KeyAutoscaling) {
+		draft.Need(settings.KeySize)
 	}
 	if draft.Refused() {
 		return
 	}
 	draft.Machine = describeMachine(draft.Values)
 	body := draft.Patched()
-	if !draft.Values.Is(model.KeyAutoscaling) {
-		body = model.Drop(body, "nodePoolAutoscaling")
+	if !draft.Values.Is(settings.KeyAutoscaling) {
+		body = rawjson.Drop(body, "nodePoolAutoscaling")
 	}
 	api.Create(draft, "vmwareNodePoolId", putLimits(body, draft.Values))
 }

@@ -13,6 +13,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/standard"
@@ -54,17 +55,17 @@ func complete(pool *model.Pool, fields wire.Fields) {
 		}
 	}
 	for _, version := range status.Get("versions.versions").Array() {
-		if count := model.ParseCount(version.Get("count").String()); count.Known {
-			pool.Nodes = model.Counted(pool.Nodes.N + count.N)
+		if count := settings.ParseCount(version.Get("count").String()); count.Known {
+			pool.Nodes = settings.Counted(pool.Nodes.N + count.N)
 		}
 	}
 	high := limits.Get("maxReplicas").Int()
-	entries := []model.Entry{{Key: model.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
+	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
 	if high > 0 {
-		entries = append(entries, model.Entry{Key: model.KeyMin, Text: strconv.FormatInt(limits.Get("minReplicas").Int(), 10)},
-			model.Entry{Key: model.KeyMax, Text: strconv.FormatInt(high, 10)})
+		entries = append(entries, settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(limits.Get("minReplicas").Int(), 10)},
+			settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(high, 10)})
 	} else if fields["config"].IsObject() {
-		entries = append(entries, model.Entry{Key: model.KeySize, Text: "0"}) // replies leave zero out
+		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: "0"}) // replies leave zero out
 	}
 	pool.Settings = pool.Settings.Merge(entries)
 	pool.Machine = describeMachine(pool.Settings)
@@ -78,9 +79,9 @@ func showConditions(list string) string {
 	return strings.Join(shown, ", ")
 }
 
-func describeMachine(values model.Values) kubelet.Machine {
+func describeMachine(values settings.Values) kubelet.Machine {
 	return kubelet.Machine{CPUMillis: int64(values.Count(keyCPUs).N) * 1000, MemoryBytes: int64(values.Count(keyMemory).N) << 20,
-		DiskBytes: int64(values.Count(model.KeyDiskSize).N) << 30}
+		DiskBytes: int64(values.Count(settings.KeyDiskSize).N) << 30}
 }
 
 type source struct{ standard.Source }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/providers/wire"
 )
 
@@ -28,7 +30,7 @@ func Path(project, location string, rest ...string) string {
 }
 
 // Trial is the request with validateOnly set.
-func Trial(request model.Request) *model.Request {
+func Trial(request plan.Request) *plan.Request {
 	query := url.Values{"validateOnly": {"true"}}
 	for key, values := range request.Query {
 		query[key] = values
@@ -44,12 +46,12 @@ func Gcloud(pool *model.Pool, args ...string) string {
 }
 
 // Pairs writes a map setting as gcloud's KEY=VALUE list.
-func Pairs(values model.Values, key string) string {
+func Pairs(values settings.Values, key string) string {
 	var pairs []string
 	for _, entry := range values.Under(key + ".") {
 		texts := []string{entry.Text}
-		if key == model.KeyTaints {
-			texts = model.SplitTaints(entry.Text)
+		if key == settings.KeyTaints {
+			texts = settings.SplitTaints(entry.Text)
 		}
 		for _, text := range texts {
 			pairs = append(pairs, entry.Key[len(key)+1:]+"="+text)

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"google.golang.org/api/googleapi"
 
-	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/credential"
 	"pooldeck/providers/google/signin"
@@ -40,7 +40,7 @@ func (l *Login) Read(ctx context.Context, call Call) (gjson.Result, error) {
 }
 
 // Write sends a request once.
-func (l *Login) Write(ctx context.Context, api API, location string, request model.Request) (gjson.Result, error) {
+func (l *Login) Write(ctx context.Context, api API, location string, request plan.Request) (gjson.Result, error) {
 	return l.do(ctx, Call{api, location, request.Method, request.Path, request.Query, request.Body})
 }
 

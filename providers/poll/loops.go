@@ -67,7 +67,7 @@ func (p *Poller) list(ctx context.Context, s *source) error {
 		s.operationsNow.raise()
 	}
 	s.putListing(listing, began, time.Now())
-	s.stirred.raise()
+	s.changeSuspected.raise()
 	var gaps []error
 	for _, gap := range listing.Gaps {
 		gaps = append(gaps, gap.Err)
@@ -109,7 +109,7 @@ func (p *Poller) listOperations(ctx context.Context, s *source, clusters []*mode
 	}
 	changed := s.putOperations(operations, err == nil, began, time.Now()) || caveat != s.operationsCaveat
 	if s.operationsCaveat = caveat; changed {
-		s.stirred.raise()
+		s.changeSuspected.raise()
 		p.changed.raise()
 	}
 	return err
@@ -121,13 +121,13 @@ func (p *Poller) pollChanging(ctx context.Context, s *source) {
 	pace := newPace(p.intervals.Changing)
 	for ctx.Err() == nil {
 		select {
-		case <-s.stirred:
+		case <-s.changeSuspected:
 			sleep(ctx, p.intervals.Changing/4, s.watchNow)
 		case <-s.watchNow:
 		case <-ctx.Done():
 		}
 		for ctx.Err() == nil {
-			s.stirred.clear()
+			s.changeSuspected.clear()
 			p.mu.Lock()
 			targets := s.targets(p.open)
 			p.mu.Unlock()

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 )
 
 const (
@@ -118,7 +119,7 @@ func (s *source) putOperation(operation model.Operation, began uint64, now time.
 		s.due[operation.Place] = true
 	}
 	if entry := s.entries[operation.Place]; entry != nil && (operation.InFlight() || s.operationsSeen || earlier.ID != "") {
-		entry.record(now, operation.Summary(now)+" ("+operation.ID+")")
+		entry.record(now, describe.Progress(operation, now)+" ("+operation.ID+")")
 	}
 	return true
 }

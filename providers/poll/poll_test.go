@@ -19,6 +19,7 @@ import (
 	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
 	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/providers/poll"
 )
 
@@ -60,7 +61,7 @@ func (w watched) until(what string, holds func(*model.Fleet) bool) (fleet *model
 }
 
 func find(fleet *model.Fleet, suffix string) *model.Pool {
-	if i := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Answers(suffix) }); i >= 0 {
+	if i := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.MatchesAddress(suffix) }); i >= 0 {
 		return fleet.Pools[i]
 	}
 	return nil
@@ -281,14 +282,14 @@ func TestSizesAreReadAfreshThoughTheClusterIsUnchanged(t *testing.T) {
 	if r.Raw("prod-eu/web") != raw {
 		t.Fatal("the resize changed the pool's JSON, so this test shows nothing")
 	}
-	if uneven := web(); uneven.Size() != model.Counted(size+1) || uneven.Settings.Get("sizePerZone").Set || len(uneven.Uneven) != 3 {
+	if uneven := web(); uneven.Size() != settings.Counted(size+1) || uneven.Settings.Get("sizePerZone").Set || len(uneven.Uneven) != 3 {
 		t.Errorf("after a resize: size %v, zones %v", uneven.Size(), uneven.Uneven)
 	}
 	r.Inject(sandbox.Fault{Kind: sandbox.WrongTypes, Provider: "compute"})
 	if blind := web(); blind.Size().Known || blind.Nodes.Known || blind.Uneven != nil {
 		t.Errorf("without Compute: size %v, nodes %v", blind.Size(), blind.Nodes)
 	}
-	if first.Size() != model.Counted(size) {
+	if first.Size() != settings.Counted(size) {
 		t.Errorf("an earlier snapshot changed to %v", first.Size())
 	}
 }

@@ -182,7 +182,7 @@ func (p *Poller) Open(pool *model.Pool) {
 	}
 	if s := p.sources[pool.Source()]; s != nil {
 		p.open = pool.Key
-		s.stirred.raise()
+		s.changeSuspected.raise()
 	}
 }
 

@@ -144,7 +144,7 @@ func (e *entry) record(now time.Time, text string) {
 }
 
 func (e *entry) recordChanges(pool *model.Pool, now time.Time) {
-	if !e.pool.Is(pool) {
+	if !e.pool.SameIdentity(pool) {
 		e.record(now, "its machine groups are all new: it was recreated, or replaced by a blue-green upgrade")
 	}
 	for _, diff := range compare.Readings(e.pool, pool) {

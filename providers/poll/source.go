@@ -16,8 +16,8 @@ type source struct {
 	id model.SourceID
 
 	listNow, operationsNow, watchNow signal
-	// stirred says that something may have started to change.
-	stirred signal
+	// changeSuspected says that something may have started to change.
+	changeSuspected signal
 
 	status           model.SourceStatus
 	operationsCaveat string
@@ -50,7 +50,7 @@ type entry struct {
 func newSource(id model.SourceID) *source {
 	return &source{id: id, status: model.SourceStatus{ID: id}, entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{},
 		due: map[model.Place]bool{}, operations: map[string]*tracked{}, unfinished: map[model.Place]*model.Operation{},
-		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), stirred: newSignal()}
+		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), changeSuspected: newSignal()}
 }
 
 func firstLine(err error) string {

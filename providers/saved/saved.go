@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 )
 
@@ -138,7 +139,7 @@ func (source) Follow(_ context.Context, operation model.Operation) (model.Operat
 	return operation, errOffline
 }
 
-func (source) Send(context.Context, *model.Pool, model.Request) (model.Operation, error) {
+func (source) Send(context.Context, *model.Pool, plan.Request) (model.Operation, error) {
 	return model.Operation{}, providers.Errorf(providers.Invalid, "a saved file is read-only")
 }
 

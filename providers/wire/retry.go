@@ -66,9 +66,9 @@ func Optional(ctx context.Context, limit time.Duration) (context.Context, contex
 
 var turns = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// Turn waits for a processor to decode a large reply on, and returns the function that frees it.
+// AcquireDecodeSlot waits for a processor to decode a large reply on, and returns the function that frees it.
 // Decoded side by side, every reply would stay in memory until the last was done.
-func Turn() (done func()) {
+func AcquireDecodeSlot() (done func()) {
 	turns <- struct{}{}
 	return func() { <-turns }
 }

@@ -11,6 +11,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/audit"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 	"pooldeck/model/query"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/detail"
@@ -132,7 +133,7 @@ func (s *Screen) fix(finding *audit.Item) {
 	case s.session.Backend.Locked(finding.Pool) != "":
 		s.session.Refuse("Read-only: " + s.session.Backend.Locked(finding.Pool) + ".")
 	case finding.Resumable():
-		intent := model.SteerIntent{Pool: finding.Pool, Verb: model.Resume}
+		intent := plan.SteerIntent{Pool: finding.Pool, Verb: model.Resume}
 		confirm.Open(s.session, confirm.Request{Title: "Resume the rollout of " + finding.Pool.Short(), Intent: intent})
 	default:
 		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Edits()...)

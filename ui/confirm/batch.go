@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"pooldeck/keymap"
-	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -18,9 +19,9 @@ type Batch struct {
 	scroll  widget.Scroll
 }
 
-func startBatch(session *screen.Session, review *model.Review, consent model.Consent) {
+func startBatch(session *screen.Session, review *plan.Review, consent plan.Consent) {
 	run := &screen.Run{Review: review}
-	session.Start(run, func(progress func(model.Progress)) model.Write {
+	session.Start(run, func(progress func(plan.Progress)) journal.Entry {
 		return session.Backend.Apply(session.Context, consent, progress)
 	})
 	clear(session.Marks)
@@ -60,12 +61,12 @@ func (b *Batch) Draw(width, height int) (block text.Block) {
 	}
 	lines = append(lines, nil)
 	nameWidth := 0
-	for _, plan := range run.Review.Pools {
-		nameWidth = max(nameWidth, min(text.Width(plan.Pool.Short())+2, width/2))
+	for _, planned := range run.Review.Pools {
+		nameWidth = max(nameWidth, min(text.Width(planned.Pool.Short())+2, width/2))
 	}
-	for _, plan := range run.Review.Pools {
-		progress, started := run.Progress[plan.Pool.Key]
-		result, finished := run.Results[plan.Pool.Key]
+	for _, planned := range run.Review.Pools {
+		progress, started := run.Progress[planned.Pool.Key]
+		result, finished := run.Results[planned.Pool.Key]
 		glyph, role, status := "·", text.Dim, "not started"
 		switch {
 		case finished && !result.Result.OK():
@@ -75,7 +76,7 @@ func (b *Batch) Draw(width, height int) (block text.Block) {
 		case started:
 			glyph, role, status = "◐", text.Busy, progress.Text
 		}
-		lines = append(lines, text.Wrap(text.Of(role, " "+glyph+" ").Join(text.Of(text.Plain, plan.Pool.Short()).Fit(nameWidth)), role, status, width)...)
+		lines = append(lines, text.Wrap(text.Of(role, " "+glyph+" ").Join(text.Of(text.Plain, planned.Pool.Short()).Fit(nameWidth)), role, status, width)...)
 	}
 	block.Add(b.scroll.Window(lines, height-1)...)
 	return block

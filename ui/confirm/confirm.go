@@ -10,7 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
-	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -23,7 +24,7 @@ var Quiet = 400 * time.Millisecond
 // Request is what to confirm.
 type Request struct {
 	Title  string
-	Intent model.Intent
+	Intent plan.Intent
 	// Sent runs once the write is on its way, to close the form that it came from.
 	Sent func()
 }
@@ -51,8 +52,8 @@ type Dialog struct {
 	Request
 	session *screen.Session
 	stage   stage
-	options model.Options
-	review  *model.Review
+	options plan.Options
+	review  *plan.Review
 	// status is what is going on while waiting or sending, or why it stopped.
 	status  string
 	cancel  context.CancelFunc
@@ -68,7 +69,7 @@ type Dialog struct {
 func Open(session *screen.Session, request Request) {
 	d := &Dialog{Request: request, session: session, cancel: func() {}}
 	// Here the operator watches the write, and may pick a pace that only some pools of a batch can honour.
-	d.options = model.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
+	d.options = plan.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
 	session.Push(d)
 	d.plan()
 }
@@ -118,9 +119,9 @@ func (d *Dialog) revealWhenQuiet() {
 	}
 }
 
-func (d *Dialog) busy() bool { return d.review.Status == model.ReviewBlocked }
+func (d *Dialog) busy() bool { return d.review.Status == plan.ReviewBlocked }
 
-func (d *Dialog) sendable() bool { return d.review.Status == model.ReviewReady || d.busy() }
+func (d *Dialog) sendable() bool { return d.review.Status == plan.ReviewReady || d.busy() }
 
 // expected is what has to be typed, or "".
 func (d *Dialog) expected() string { return d.review.Confirmation }
@@ -165,20 +166,20 @@ func (d *Dialog) Act(action keymap.Action) bool {
 	case action == keymap.Requests:
 		d.showRequests, d.scroll = !d.showRequests, widget.Scroll{}
 	case action == keymap.CopySet:
-		d.copy("pooldeck", model.PoolReview.Command)
+		d.copy("pooldeck", plan.PoolReview.Command)
 	case action == keymap.CopyVendor:
-		d.copy("gcloud", model.PoolReview.VendorCommand)
+		d.copy("gcloud", plan.PoolReview.VendorCommand)
 	default:
 		d.adjust(action)
 	}
 	return true
 }
 
-func (d *Dialog) copy(tool string, command func(model.PoolReview) string) {
+func (d *Dialog) copy(tool string, command func(plan.PoolReview) string) {
 	var commands []string
-	for _, plan := range d.review.Pools {
-		if commands = append(commands, command(plan)); command(plan) == "" {
-			d.session.Say(text.Warn, "There is no "+tool+" command for this change to "+plan.Pool.Short()+".")
+	for _, planned := range d.review.Pools {
+		if commands = append(commands, command(planned)); command(planned) == "" {
+			d.session.Say(text.Warn, "There is no "+tool+" command for this change to "+planned.Pool.Short()+".")
 			return
 		}
 	}
@@ -227,7 +228,7 @@ func (d *Dialog) waitForIdle() {
 	pool := d.review.Blockers[0].Pool
 	d.stage, d.status = waiting, d.review.Blockers[0].Reason
 	d.background(func(ctx context.Context) screen.Then {
-		err := d.session.Backend.AwaitIdle(ctx, pool, func(progress model.Progress) {
+		err := d.session.Backend.AwaitIdle(ctx, pool, func(progress plan.Progress) {
 			d.session.Send(screen.Then(func() { d.status = progress.Text }))
 		})
 		return func() {
@@ -248,8 +249,8 @@ func (d *Dialog) leave() {
 }
 
 // send keeps the dialog, and the form under it, until the provider has taken the request.
-func (d *Dialog) send(consent model.Consent) {
-	plan := d.review.Pools[0]
+func (d *Dialog) send(consent plan.Consent) {
+	planned := d.review.Pools[0]
 	d.stage, d.status = sending, "Reading the pool once more, then sending…"
 	run := &screen.Run{Review: d.review}
 	run.Changed = func() (seen bool) {
@@ -260,11 +261,11 @@ func (d *Dialog) send(consent model.Consent) {
 			return true
 		case run.Ended != nil || len(run.Sent) > 0:
 			d.leave()
-			d.session.Say(text.Busy, plan.Pool.Short()+": accepted; following it")
+			d.session.Say(text.Busy, planned.Pool.Short()+": accepted; following it")
 		}
 		return false
 	}
-	d.session.Start(run, func(progress func(model.Progress)) model.Write {
+	d.session.Start(run, func(progress func(plan.Progress)) journal.Entry {
 		return d.session.Backend.Apply(d.session.Context, consent, progress)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -76,7 +77,7 @@ func (d *Dialog) body(width int) (lines []text.Line) {
 	}
 	for _, skip := range review.Skipped {
 		role := text.Warn
-		if skip.Kind == model.SkipSettled && len(skip.Warnings()) == 0 {
+		if skip.Kind == plan.SkipSettled && len(skip.Warnings()) == 0 {
 			role = text.Dim
 		}
 		reason := strings.Join(append([]string{skip.Reason}, skip.Warnings()...), "; ")
@@ -94,7 +95,7 @@ func (d *Dialog) body(width int) (lines []text.Line) {
 	return lines
 }
 
-func dangerLines(dangers []model.Danger, width int) (lines []text.Line) {
+func dangerLines(dangers []plan.Danger, width int) (lines []text.Line) {
 	for _, danger := range dangers {
 		lines = append(lines, text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, "Careful: "+danger.Message+".", width)...)
 	}
@@ -102,10 +103,10 @@ func dangerLines(dangers []model.Danger, width int) (lines []text.Line) {
 }
 
 // planLines puts what could hurt before the notes, and a long diff after both.
-func (d *Dialog) planLines(plan model.PoolReview, width int) (lines []text.Line) {
+func (d *Dialog) planLines(planned plan.PoolReview, width int) (lines []text.Line) {
 	const shortDiff = 8
 	if d.showRequests {
-		for _, request := range plan.Requests() {
+		for _, request := range planned.Requests() {
 			for line := range strings.SplitSeq(request, "\n") {
 				body := strings.TrimLeft(line, " ")
 				lines = append(lines, text.Wrap(text.Space(len(line)-len(body)), text.Plain, body, width)...)
@@ -113,19 +114,19 @@ func (d *Dialog) planLines(plan model.PoolReview, width int) (lines []text.Line)
 		}
 		return lines
 	}
-	if d.review.Status == model.ReviewUnchanged {
+	if d.review.Status == plan.ReviewUnchanged {
 		lines = append(lines, text.Of(text.Good, "No change: the pool is already so, and nothing will be sent."))
 	}
-	for _, impact := range plan.Effects {
+	for _, impact := range planned.Effects {
 		lines = append(lines, text.Wrap(nil, text.Strong, impact, width)...)
 	}
-	for _, line := range plan.Allocatable {
+	for _, line := range planned.Allocatable {
 		lines = append(lines, text.Wrap(nil, text.Plain, line, width)...)
 	}
-	for _, finding := range plan.Findings {
+	for _, finding := range planned.Findings {
 		lines = append(lines, widget.Finding(finding, width)...)
 	}
-	diff := diffLines(plan, width)
+	diff := diffLines(planned, width)
 	switch {
 	case len(diff) == 0:
 		return lines
@@ -135,8 +136,8 @@ func (d *Dialog) planLines(plan model.PoolReview, width int) (lines []text.Line)
 	return slices.Concat(diff, []text.Line{nil}, lines)
 }
 
-func diffLines(plan model.PoolReview, width int) (lines []text.Line) {
-	rows := plan.Diff
+func diffLines(planned plan.PoolReview, width int) (lines []text.Line) {
+	rows := planned.Diff
 	keyWidth, oldWidth := 0, 0
 	for _, row := range rows {
 		keyWidth, oldWidth = max(keyWidth, min(text.Width(row.Key), width*3/5)), max(oldWidth, min(text.Width(row.Old), width/4))
@@ -144,7 +145,7 @@ func diffLines(plan model.PoolReview, width int) (lines []text.Line) {
 	for _, row := range rows {
 		key := text.Of(text.Plain, "  "+row.Key).Join(text.Space(max(keyWidth-text.Width(row.Key), 0) + 2))
 		var change text.Line
-		if plan.Kind != model.CreatePlan {
+		if planned.Kind != model.CreateKind {
 			change = text.Space(oldWidth-text.Width(row.Old)).Add(text.Dim, row.Old).Add(text.Accent, " → ")
 		}
 		change = change.Add(text.Strong, row.New)

@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/settings"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
@@ -18,13 +19,13 @@ type table struct {
 }
 
 var tables = []table{
-	{model.GroupEviction, [][2]string{{"evictionHard", "hard"}, {"evictionSoft", "soft"}, {"evictionSoftGracePeriod", "grace"}, {"evictionMinimumReclaim", "reclaim"}},
+	{settings.GroupEviction, [][2]string{{"evictionHard", "hard"}, {"evictionSoft", "soft"}, {"evictionSoftGracePeriod", "grace"}, {"evictionMinimumReclaim", "reclaim"}},
 		[]string{"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available"}},
-	{model.GroupReserved, [][2]string{{"kubeReserved", "kube"}, {"systemReserved", "system"}}, []string{"cpu", "memory", "ephemeral-storage", "pid"}},
+	{settings.GroupReserved, [][2]string{{"kubeReserved", "kube"}, {"systemReserved", "system"}}, []string{"cpu", "memory", "ephemeral-storage", "pid"}},
 }
 
 // value tells what is set from a default by weight and by a star.
-func value(pool *model.Pool, key string, row *model.Setting) text.Line {
+func value(pool *model.Pool, key string, row *settings.Setting) text.Line {
 	switch effective, isDefault := pool.Effective(key, row); {
 	case isDefault:
 		return text.Of(text.Dim, effective.Text+"*")
@@ -53,7 +54,7 @@ func kubeletLines(pool *model.Pool, width int) []text.Line {
 	group, nameWidth := "", min(width*2/3, 36)
 	for i := range pool.Schema.Settings {
 		row := &pool.Schema.Settings[i]
-		name, isKubelet := strings.CutPrefix(row.Key, model.KubeletPrefix)
+		name, isKubelet := strings.CutPrefix(row.Key, settings.KubeletPrefix)
 		if !isKubelet || inTable(name) {
 			continue
 		}
@@ -62,11 +63,11 @@ func kubeletLines(pool *model.Pool, width int) []text.Line {
 		}
 		keys := []string{row.Key}
 		if entries := row.Entries(pool.Settings); len(entries) > 0 {
-			keys = model.Keys(entries)
+			keys = settings.Keys(entries)
 		}
 		for _, key := range keys {
 			shown := value(pool, key, row)
-			lines = append(lines, fact(strings.TrimPrefix(key, model.KubeletPrefix), nameWidth, shown[0].Role, shown.String(), width)...)
+			lines = append(lines, fact(strings.TrimPrefix(key, settings.KubeletPrefix), nameWidth, shown[0].Role, shown.String(), width)...)
 		}
 	}
 	return lines
@@ -85,7 +86,7 @@ func (t table) lines(pool *model.Pool, width int) []text.Line {
 	title, keys := text.Of(text.Heading, t.title).Fit(nameWidth), slices.Clone(t.keys)
 	for _, column := range t.columns {
 		title = title.Join(text.Of(text.Dim, column[1]).Fit(cellWidth))
-		prefix := model.KubeletPrefix + column[0] + "."
+		prefix := settings.KubeletPrefix + column[0] + "."
 		for _, entry := range pool.Settings.Under(prefix) {
 			if key := strings.TrimPrefix(entry.Key, prefix); !slices.Contains(keys, key) {
 				keys = append(keys, key)
@@ -96,7 +97,7 @@ func (t table) lines(pool *model.Pool, width int) []text.Line {
 	for _, key := range keys {
 		line := text.Of(text.Dim, key).Fit(nameWidth)
 		for _, column := range t.columns {
-			cell := value(pool, model.KubeletPrefix+column[0]+"."+key, nil)
+			cell := value(pool, settings.KubeletPrefix+column[0]+"."+key, nil)
 			line, anything = line.Join(cell.Fit(cellWidth)), anything || cell.String() != "-"
 		}
 		lines = append(lines, line.Cut(0, width))

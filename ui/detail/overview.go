@@ -8,6 +8,8 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -52,7 +54,7 @@ func (p *Pane) overviewLines(width int) []text.Line {
 	if !p.Glance {
 		return slices.Concat(lines, detailLines(pool, width), settingLines(pool, width))
 	}
-	for _, key := range []string{model.KeyLabels, model.KeyTaints} {
+	for _, key := range []string{settings.KeyLabels, settings.KeyTaints} {
 		var pairs []string
 		for _, entry := range pool.Settings.Under(key + ".") {
 			pairs = append(pairs, entry.Key[len(key)+1:]+"="+entry.Text)
@@ -62,23 +64,23 @@ func (p *Pane) overviewLines(width int) []text.Line {
 	return lines
 }
 
-func summary(pool *model.Pool) []model.Entry {
+func summary(pool *model.Pool) []settings.Entry {
 	nodes := pool.Nodes.String() + " ready of " + pool.Size().String()
 	if pool.Failed.N > 0 {
 		nodes += fmt.Sprintf(", %d failed", pool.Failed.N)
 	}
 	if pool.Autoscaled() {
-		nodes += ", autoscaled " + pool.Settings.Count(model.KeyMin).String() + "-" + pool.Settings.Count(model.KeyMax).String()
+		nodes += ", autoscaled " + pool.Settings.Count(settings.KeyMin).String() + "-" + pool.Settings.Count(settings.KeyMax).String()
 	}
 	version := cmp.Or(pool.Version(), "unknown")
 	if cluster := pool.Parent.Version; cluster != "" && cluster != version {
 		version += ", cluster " + strings.SplitN(cluster, "-", 2)[0]
 	}
-	machine := []string{pool.Settings.Get(model.KeyMachineType).Text}
+	machine := []string{pool.Settings.Get(settings.KeyMachineType).Text}
 	if pool.Machine.CPUMillis > 0 {
 		machine = append(machine, words.Millis(pool.Machine.CPUMillis)+" CPU "+words.Bytes(pool.Machine.MemoryBytes))
 	}
-	return []model.Entry{{Key: "Nodes", Text: nodes}, {Key: "Version", Text: version},
+	return []settings.Entry{{Key: "Nodes", Text: nodes}, {Key: "Version", Text: version},
 		{Key: "Machine", Text: cmp.Or(strings.Trim(strings.Join(machine, ", "), ", "), "unknown")}, {Key: "In", Text: pool.Scope + "/" + pool.Location}}
 }
 
@@ -86,7 +88,7 @@ func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 	now := p.session.Now
 	if _, active := p.session.Fleet.Active[p.pool.Key]; !active && p.pool.Unfinished != nil {
 		advice := ". " + p.session.Keys.Key(keymap.Steer) + " resumes it."
-		return text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, p.pool.Unfinished.DescribeUnfinished()+advice, width)
+		return text.Wrap(text.Of(text.Warn, "▲ "), text.Warn, describe.Unfinished(*p.pool.Unfinished)+advice, width)
 	}
 	i := slices.IndexFunc(p.session.Fleet.Operations, func(o model.Operation) bool { return o.Concerns(p.pool) || o.Blocks(p.pool) })
 	if i < 0 {
@@ -105,7 +107,7 @@ func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 	case operation.Status != model.InProgress || operation.Stalled(now):
 		role = text.Warn
 	}
-	summary := operation.Summary(now)
+	summary := describe.Progress(operation, now)
 	if operation.Place.Pool == "" {
 		summary = "the cluster is busy: " + summary
 	}
@@ -119,8 +121,8 @@ func (p *Pane) rolloutLines(width int) (lines []text.Line) {
 // settingLines lists what is set and has no tab of its own.
 func settingLines(pool *model.Pool, width int) (lines []text.Line) {
 	nameWidth := min(width/2, 33)
-	shownAbove := []string{model.KeySize, model.KeyAutoscaling, model.KeyMin, model.KeyMax, model.KeyVersion, model.KeyMachineType}
-	for _, group := range []string{model.GroupManagement, model.GroupMachine, model.GroupSize, model.GroupNetwork} {
+	shownAbove := []string{settings.KeySize, settings.KeyAutoscaling, settings.KeyMin, settings.KeyMax, settings.KeyVersion, settings.KeyMachineType}
+	for _, group := range []string{settings.GroupManagement, settings.GroupMachine, settings.GroupSize, settings.GroupNetwork} {
 		title := heading(group)
 		for i := range pool.Schema.Settings {
 			row := &pool.Schema.Settings[i]
@@ -151,7 +153,7 @@ func detailLines(pool *model.Pool, width int) []text.Line {
 func labelLines(pool *model.Pool, width int) (lines []text.Line) {
 	for i := range pool.Schema.Settings {
 		row := &pool.Schema.Settings[i]
-		if row.Group != model.GroupLabels {
+		if row.Group != settings.GroupLabels {
 			continue
 		}
 		lines = append(lines, heading(strings.ToUpper(row.Key[:1])+row.Key[1:])...)

@@ -12,7 +12,9 @@ import (
 	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 	"pooldeck/model/snapshot"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/picker"
@@ -49,8 +51,8 @@ func settingsText(pool *model.Pool) string {
 	return safetext.EscapeControls(snapshot.Editable(pool.Schema, editable(pool)))
 }
 
-func editable(pool *model.Pool) model.Values {
-	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry model.Entry) bool { return pool.Schema.Row(entry.Key).Access != model.Editable })
+func editable(pool *model.Pool) settings.Values {
+	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry settings.Entry) bool { return pool.Schema.Row(entry.Key).Access != settings.Editable })
 }
 
 // Open edits a pool, going on from its draft if it has one.
@@ -117,29 +119,29 @@ func (e *Editor) review(current draft) {
 	pool := current.pool
 	// The line for the mistake is counted, so that line numbers are right in the reopened file.
 	wanted, err := snapshot.ParseEditable("\n" + current.text)
-	change := model.Change{Edits: differences(pool, wanted), KeepLimitKind: true}
-	plan := e.session.Backend.Preview(pool, change)
+	change := plan.Change{Edits: differences(pool, wanted), KeepLimitKind: true}
+	planned := e.session.Backend.Preview(pool, change)
 	switch {
-	case errors.Is(err, snapshot.ErrEmpty) || err == nil && plan.Empty():
+	case errors.Is(err, snapshot.ErrEmpty) || err == nil && planned.Empty():
 		delete(e.drafts, pool.Key)
 		e.session.Say(text.Dim, "No change: nothing was sent.")
 	case err != nil:
 		e.launch(current, err)
-	case plan.Refused():
-		e.launch(current, errors.New(plan.Refusals()))
+	case planned.Refused():
+		e.launch(current, errors.New(planned.Refusals()))
 	default:
 		confirm.Open(e.session, confirm.Request{Title: "Edit " + pool.String(), Sent: func() { delete(e.drafts, pool.Key) },
-			Intent: model.EditIntent{Pool: pool, Change: change}})
+			Intent: plan.EditIntent{Pool: pool, Change: change}})
 	}
 }
 
 // differences keeps only what the operator changed, so that others' changes to the rest survive.
-func differences(pool *model.Pool, wanted []model.Edit) []model.Edit {
-	var set, unset []model.Edit
+func differences(pool *model.Pool, wanted []settings.Edit) []settings.Edit {
+	var set, unset []settings.Edit
 	kept := map[string]bool{}
 	// A line that reads as it was written is no change, however odd its key or value.
 	written, _ := snapshot.ParseEditable(settingsText(pool)) // it fails only for a pool without settings
-	untouched := map[model.Edit]bool{}
+	untouched := map[settings.Edit]bool{}
 	for _, edit := range written {
 		untouched[edit] = true
 	}
@@ -151,13 +153,13 @@ func differences(pool *model.Pool, wanted []model.Edit) []model.Edit {
 		ref, known := pool.Schema.Lookup(edit.Key)
 		kept[ref.Key] = true
 		if !known || !pool.Schema.Same(ref.Key, pool.Settings.Get(ref.Key), edit.Value) {
-			set = append(set, model.Assign(edit.Key, edit.Value)...)
+			set = append(set, settings.Assign(edit.Key, edit.Value)...)
 		}
 	}
 	for _, entry := range editable(pool) {
 		// Limits go by themselves when autoscaling is turned off.
-		if !kept[entry.Key] && entry.Key != model.KeyMin && entry.Key != model.KeyMax {
-			unset = append(unset, model.Edit{Key: entry.Key})
+		if !kept[entry.Key] && entry.Key != settings.KeyMin && entry.Key != settings.KeyMax {
+			unset = append(unset, settings.Edit{Key: entry.Key})
 		}
 	}
 	return append(unset, set...)

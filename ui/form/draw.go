@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"pooldeck/keymap"
-	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -124,7 +124,7 @@ func (f *Form) drawFields(width, height int) (block text.Block) {
 }
 
 func label(line *field) string {
-	key := strings.TrimPrefix(line.key, model.KubeletPrefix)
+	key := strings.TrimPrefix(line.key, settings.KubeletPrefix)
 	if line.role == adder {
 		return key + " + add"
 	}
@@ -172,13 +172,13 @@ func (f *Form) value(line *field) text.Line {
 	return f.remark(line)
 }
 
-func example(row *model.Setting) string {
+func example(row *settings.Setting) string {
 	switch row.Kind {
-	case model.ReservedMemory:
+	case settings.ReservedMemory:
 		return "NODE:memory=1Gi"
-	case model.List:
+	case settings.List:
 		return "an item"
-	case model.Taint:
+	case settings.Taint:
 		return "KEY=VALUE:NoSchedule"
 	}
 	return "KEY=VALUE"
@@ -194,7 +194,7 @@ func (f *Form) remark(line *field) text.Line {
 	case line.changed() || f.like != nil || len(f.pools) > 1 || line.role != single:
 		return nil
 	}
-	if i := slices.IndexFunc(f.plan.Diff, func(diff model.Diff) bool { return diff.Key == line.key }); i >= 0 {
+	if i := slices.IndexFunc(f.plan.Diff, func(diff settings.Diff) bool { return diff.Key == line.key }); i >= 0 {
 		return text.Of(text.Accent, "  → "+f.plan.Diff[i].New.String())
 	}
 	return nil
@@ -218,7 +218,7 @@ func (f *Form) help(width int) []text.Line {
 	}
 	if line.locked != "" {
 		facts = append(facts, line.locked)
-	} else if f.like == nil && len(f.pools) == 1 && row.Effect > model.NoEffect {
+	} else if f.like == nil && len(f.pools) == 1 && row.Effect > settings.NoEffect {
 		facts = append(facts, "nodes: "+row.Effect.String())
 	}
 	return append(text.Wrap(nil, text.Plain, row.Help, width), text.Wrap(nil, text.Dim, strings.Join(facts, " · "), width)...)

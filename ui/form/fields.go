@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 )
 
 type role int
@@ -19,10 +20,10 @@ const (
 // field is one line of the form.
 type field struct {
 	role role
-	row  *model.Setting
+	row  *settings.Setting
 	key  string
 	// original is as people type it. Varies is set when the pools of a batch do not agree on it.
-	original model.Value
+	original settings.Value
 	varies   bool
 	text     string
 	touched  bool
@@ -31,20 +32,20 @@ type field struct {
 	locked string
 }
 
-func isList(row *model.Setting) bool {
-	return row.Kind == model.List || row.Kind == model.ReservedMemory
+func isList(row *settings.Setting) bool {
+	return row.Kind == settings.List || row.Kind == settings.ReservedMemory
 }
 
 // freeText reports whether an empty value is a value, as a label's is.
-func (f *field) freeText() bool { return f.row != nil && f.row.IsMap() && f.row.Kind == model.Text }
+func (f *field) freeText() bool { return f.row != nil && f.row.IsMap() && f.row.Kind == settings.Text }
 
 // value is what the field would set.
-func (f *field) value() model.Value {
+func (f *field) value() settings.Value {
 	// An empty required field goes to the plan as it is, and is refused there.
 	if f.removed || strings.TrimSpace(f.text) == "" && !f.freeText() && !f.row.Required {
-		return model.Value{}
+		return settings.Value{}
 	}
-	return model.Is(f.text)
+	return settings.Is(f.text)
 }
 
 func (f *field) changed() bool {
@@ -72,8 +73,8 @@ func buildFields(pools []*model.Pool, creating bool) (fields []*field) {
 		seen = append(seen, pool.Schema)
 		for i := range pool.Schema.Settings {
 			row := &pool.Schema.Settings[i]
-			locked := row.Access == model.CreateOnly && !creating
-			if row.Access > model.CreateOnly || known[row.Key] || locked && (len(pools) > 1 || !strings.HasPrefix(row.Key, model.KubeletPrefix) && row.Key != model.KeyTaints) {
+			locked := row.Access == settings.CreateOnly && !creating
+			if row.Access > settings.CreateOnly || known[row.Key] || locked && (len(pools) > 1 || !strings.HasPrefix(row.Key, settings.KubeletPrefix) && row.Key != settings.KeyTaints) {
 				continue
 			}
 			known[row.Key] = true
@@ -98,7 +99,7 @@ func buildFields(pools []*model.Pool, creating bool) (fields []*field) {
 	return fields
 }
 
-func rowFields(pools []*model.Pool, row *model.Setting) (fields []*field) {
+func rowFields(pools []*model.Pool, row *settings.Setting) (fields []*field) {
 	first := newField(pools, row, row.Key)
 	switch {
 	case row.IsMap():
@@ -116,12 +117,12 @@ func rowFields(pools []*model.Pool, row *model.Setting) (fields []*field) {
 			fields = append(fields, newField(pools, row, key))
 		}
 	case isList(row) && !first.varies:
-		items := model.SplitList(pools[0].Settings.Get(row.Key).Text)
-		if row.Kind == model.ReservedMemory {
-			items = model.SplitReservedMemory(pools[0].Settings.Get(row.Key).Text)
+		items := settings.SplitList(pools[0].Settings.Get(row.Key).Text)
+		if row.Kind == settings.ReservedMemory {
+			items = settings.SplitReservedMemory(pools[0].Settings.Get(row.Key).Text)
 		}
 		for _, text := range items {
-			fields = append(fields, &field{role: item, row: row, key: row.Key, original: model.Is(text), text: text})
+			fields = append(fields, &field{role: item, row: row, key: row.Key, original: settings.Is(text), text: text})
 		}
 	default:
 		return []*field{first}
@@ -129,11 +130,11 @@ func rowFields(pools []*model.Pool, row *model.Setting) (fields []*field) {
 	return append(fields, &field{role: adder, row: row, key: row.Key})
 }
 
-func newField(pools []*model.Pool, row *model.Setting, key string) *field {
+func newField(pools []*model.Pool, row *settings.Setting, key string) *field {
 	line := &field{row: row, key: key, original: pools[0].Settings.Get(key)}
 	line.varies = slices.ContainsFunc(pools, func(pool *model.Pool) bool { return pool.Settings.Get(key) != line.original })
 	if line.varies {
-		line.original = model.Value{}
+		line.original = settings.Value{}
 	} else if line.original.Set {
 		line.original.Text = row.Kind.Show(line.original.Text)
 	}
@@ -142,13 +143,13 @@ func newField(pools []*model.Pool, row *model.Setting, key string) *field {
 }
 
 // edits turns the changed lines into edits.
-func edits(fields []*field) (all []model.Edit) {
+func edits(fields []*field) (all []settings.Edit) {
 	for i, line := range fields {
 		switch {
 		case line.role == single && line.changed() && line.original.Set:
-			all = append(all, model.Assign(line.key, line.value())...)
+			all = append(all, settings.Assign(line.key, line.value())...)
 		case line.role == single && line.changed():
-			all = append(all, model.Edit{Key: line.key, Value: line.value()})
+			all = append(all, settings.Edit{Key: line.key, Value: line.value()})
 		case line.role == adder && isList(line.row):
 			if edit, changed := listEdit(line.row, fields[:i+1]); changed {
 				all = append(all, edit)
@@ -164,11 +165,11 @@ func edits(fields []*field) (all []model.Edit) {
 }
 
 // entry reads an adder's KEY=VALUE.
-func (f *field) entry() (model.Edit, error) {
-	return model.ParseEdit(f.key + "." + strings.TrimSpace(f.text))
+func (f *field) entry() (settings.Edit, error) {
+	return settings.ParseEdit(f.key + "." + strings.TrimSpace(f.text))
 }
 
-func listEdit(row *model.Setting, fields []*field) (edit model.Edit, changed bool) {
+func listEdit(row *settings.Setting, fields []*field) (edit settings.Edit, changed bool) {
 	var items []string
 	for _, line := range fields {
 		if line.row != row {
@@ -179,8 +180,8 @@ func listEdit(row *model.Setting, fields []*field) (edit model.Edit, changed boo
 		}
 	}
 	separator := ","
-	if row.Kind == model.ReservedMemory {
+	if row.Kind == settings.ReservedMemory {
 		separator = ";"
 	}
-	return model.Edit{Key: row.Key, Value: model.Value{Text: strings.Join(items, separator), Set: len(items) > 0}}, changed
+	return settings.Edit{Key: row.Key, Value: settings.Value{Text: strings.Join(items, separator), Set: len(items) > 0}}, changed
 }

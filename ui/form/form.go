@@ -9,6 +9,8 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/picker"
@@ -31,13 +33,13 @@ type Form struct {
 	input   *widget.Input
 	window  widget.Cursor
 	// plan is the preview for the one pool, or for the first of many that the change fits.
-	plan    *model.Plan
+	plan    *plan.Plan
 	tally   string
 	closing bool
 }
 
 // Edit opens the whole form for one pool or many, with some edits already typed in.
-func Edit(session *screen.Session, pools []*model.Pool, prefilled ...model.Edit) {
+func Edit(session *screen.Session, pools []*model.Pool, prefilled ...settings.Edit) {
 	f := &Form{session: session, pools: pools, fields: buildFields(pools, false), title: "Edit " + target(pools)}
 	for _, edit := range slices.Backward(prefilled) {
 		f.fill(edit)
@@ -47,9 +49,9 @@ func Edit(session *screen.Session, pools []*model.Pool, prefilled ...model.Edit)
 
 // Scale opens the quick resize: the size, or the limits when every pool is autoscaled.
 func Scale(session *screen.Session, pools []*model.Pool) {
-	keys := []string{model.KeySize}
+	keys := []string{settings.KeySize}
 	if !slices.ContainsFunc(pools, func(pool *model.Pool) bool { return !pool.Autoscaled() }) {
-		keys = []string{model.KeyMin, model.KeyMax}
+		keys = []string{settings.KeyMin, settings.KeyMax}
 	}
 	fields := slices.DeleteFunc(buildFields(pools, false), func(line *field) bool { return !slices.Contains(keys, line.key) })
 	(&Form{session: session, pools: pools, fields: fields, compact: true, title: "Scale " + target(pools)}).open()
@@ -57,14 +59,14 @@ func Scale(session *screen.Session, pools []*model.Pool) {
 
 // Create opens the form for a new pool. A template without a name came from a file.
 func Create(session *screen.Session, like *model.Pool) {
-	plan := session.Backend.PreviewCreate("new", like, model.Change{})
-	planned := *plan.Pool
+	planned := session.Backend.PreviewCreate("new", like, plan.Change{})
+	future := *planned.Pool
 	// The provider may not give a new pool its template's version.
-	if i := slices.IndexFunc(plan.Diff, func(diff model.Diff) bool { return diff.Key == model.KeyVersion }); i >= 0 {
-		planned.Settings = planned.Settings.With(model.KeyVersion, plan.Diff[i].New)
+	if i := slices.IndexFunc(planned.Diff, func(diff settings.Diff) bool { return diff.Key == settings.KeyVersion }); i >= 0 {
+		future.Settings = future.Settings.With(settings.KeyVersion, planned.Diff[i].New)
 	}
-	pools := []*model.Pool{&planned}
-	nameRow := &model.Setting{Key: "name", Group: "New pool", Required: true, Help: "Name of the new pool."}
+	pools := []*model.Pool{&future}
+	nameRow := &settings.Setting{Key: "name", Group: "New pool", Required: true, Help: "Name of the new pool."}
 	title := "New pool in " + like.Cluster
 	if like.Name != "" {
 		title += ", like " + like.Name
@@ -86,7 +88,7 @@ func (f *Form) open() {
 }
 
 // fill types an edit into its line, adding one where a map lacks it.
-func (f *Form) fill(edit model.Edit) {
+func (f *Form) fill(edit settings.Edit) {
 	i := slices.IndexFunc(f.fields, func(line *field) bool { return line.key == edit.Key && line.role == single })
 	if i < 0 {
 		if i = slices.IndexFunc(f.fields, func(line *field) bool {
@@ -122,8 +124,8 @@ func (f *Form) focus(index int) {
 	f.preview()
 }
 
-func (f *Form) change() model.Change {
-	return model.Change{Edits: edits(f.fields), KeepLimitKind: true}
+func (f *Form) change() plan.Change {
+	return plan.Change{Edits: edits(f.fields), KeepLimitKind: true}
 }
 
 func (f *Form) preview() {
@@ -136,16 +138,16 @@ func (f *Form) preview() {
 	f.plan, f.tally = nil, ""
 	previewed, refused := f.pools[:min(len(f.pools), mostPreviewed)], 0
 	for _, pool := range previewed {
-		plan := f.session.Backend.Preview(pool, change)
-		if plan.Refused() {
+		planned := f.session.Backend.Preview(pool, change)
+		if planned.Refused() {
 			refused++
 		}
-		if f.plan == nil || len(f.plan.Steps) == 0 && len(plan.Steps) > 0 {
-			f.plan = plan
+		if f.plan == nil || len(f.plan.Steps) == 0 && len(planned.Steps) > 0 {
+			f.plan = planned
 		}
 	}
 	if len(f.pools) > 1 && len(change.Edits) > 0 {
-		f.tally = "Shown for " + f.plan.Pool.Short() + "; " + model.Counted(refused).String() + " of " + words.Plural(len(previewed), "pool") + " would be skipped."
+		f.tally = "Shown for " + f.plan.Pool.Short() + "; " + settings.Counted(refused).String() + " of " + words.Plural(len(previewed), "pool") + " would be skipped."
 	}
 }
 
@@ -175,7 +177,7 @@ func choices(line *field) []string {
 	switch {
 	case line.role != single:
 		return nil
-	case line.row.Kind == model.Bool:
+	case line.row.Kind == settings.Bool:
 		return []string{"true", "false"}
 	}
 	return line.row.Choices
@@ -191,7 +193,7 @@ func (f *Form) commit() bool {
 		f.fields = slices.Insert(f.fields, f.current, &field{role: item, row: line.row, key: line.key, text: line.text})
 	} else if edit, err := line.entry(); err == nil {
 		// A taint with another effect joins those that its key has.
-		if i := slices.IndexFunc(f.fields, func(other *field) bool { return other.key == edit.Key }); i >= 0 && line.row.Kind == model.Taint && !f.fields[i].removed {
+		if i := slices.IndexFunc(f.fields, func(other *field) bool { return other.key == edit.Key }); i >= 0 && line.row.Kind == settings.Taint && !f.fields[i].removed {
 			edit.Value.Text = f.fields[i].text + "," + edit.Value.Text
 		}
 		f.fill(edit)
@@ -305,24 +307,24 @@ func (f *Form) review() {
 	confirm.Open(f.session, confirm.Request{Title: f.title, Intent: f.intent(change), Sent: func() { f.session.Pop(f) }})
 }
 
-func (f *Form) intent(change model.Change) model.Intent {
+func (f *Form) intent(change plan.Change) plan.Intent {
 	switch {
 	case f.like != nil:
 		address := f.plan.Pool.Address
 		address.Cluster = f.like.Place.Cluster
-		return model.CreateIntent{Address: address, Template: f.like, Change: change}
+		return plan.CreateIntent{Address: address, Template: f.like, Change: change}
 	case len(f.pools) == 1:
-		return model.EditIntent{Pool: f.pools[0], Change: change}
+		return plan.EditIntent{Pool: f.pools[0], Change: change}
 	}
-	return model.BatchIntent{Pools: f.pools, Change: change}
+	return plan.BatchIntent{Pools: f.pools, Change: change}
 }
 
 // retyped are the fields that were typed over with the value that they had. The nodes may still lack it.
-func (f *Form) retyped() []model.Edit {
-	var edits []model.Edit
+func (f *Form) retyped() []settings.Edit {
+	var edits []settings.Edit
 	for _, line := range f.fields {
 		if line.role == single && line.touched && line.original.Set && !line.changed() {
-			edits = append(edits, model.Assign(line.key, line.value())...)
+			edits = append(edits, settings.Assign(line.key, line.value())...)
 		}
 	}
 	return edits

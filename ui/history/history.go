@@ -10,6 +10,8 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/model/words"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/screen"
@@ -21,11 +23,11 @@ import (
 type Screen struct {
 	session *screen.Session
 	// all is the journal. descriptions is the text that the filter searches, made when first needed.
-	all          []model.Write
+	all          []journal.Entry
 	descriptions []string
 	filter       *widget.Filter
 	// shown are the entries that pass the filter. The cursor is among these.
-	shown []model.Write
+	shown []journal.Entry
 	err   error
 	// loading is set while a read is under way, and outdated when another should follow it.
 	loading, outdated bool
@@ -48,7 +50,7 @@ func (s *Screen) FleetChanged() {
 	s.loading = true
 	s.session.Go(func() screen.Then {
 		writes, err := s.session.Backend.History()
-		var rows []model.Write
+		var rows []journal.Entry
 		for _, write := range slices.Backward(writes) {
 			rows = append(append(rows, write), write.Pools...)
 		}
@@ -76,10 +78,10 @@ func (s *Screen) narrow() int {
 		was = s.shown[s.cursor.Index].ID
 	}
 	s.shown = s.matching()
-	return slices.IndexFunc(s.shown, func(write model.Write) bool { return write.ID == was })
+	return slices.IndexFunc(s.shown, func(write journal.Entry) bool { return write.ID == was })
 }
 
-func (s *Screen) matching() []model.Write {
+func (s *Screen) matching() []journal.Entry {
 	if !s.filter.Active() {
 		return s.all
 	}
@@ -89,7 +91,7 @@ func (s *Screen) matching() []model.Write {
 			s.descriptions = append(s.descriptions, strings.Join(parts, " "))
 		}
 	}
-	var matching []model.Write
+	var matching []journal.Entry
 	for i, description := range s.descriptions {
 		if s.filter.Matches(description, nil) {
 			matching = append(matching, s.all[i])
@@ -119,7 +121,7 @@ func (s *Screen) Act(action keymap.Action) bool {
 		return true
 	}
 	id := s.shown[s.cursor.Index].ID
-	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Intent: model.UndoIntent{Entry: id}, Sent: s.FleetChanged})
+	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Intent: plan.UndoIntent{Entry: id}, Sent: s.FleetChanged})
 	return true
 }
 
@@ -153,13 +155,13 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
 	for i := from; i < to; i++ {
 		write, role := s.shown[i], text.Good
-		if write.Result == model.Sending {
+		if write.Result == journal.Sending {
 			role = text.Busy
 		} else if !write.Result.OK() {
 			role = text.Bad
 		}
 		target := write.Target
-		if address, ok := model.ParseAddress(target); ok && write.Kind != model.BatchEntry {
+		if address, ok := model.ParseAddress(target); ok && write.Kind != model.BatchKind {
 			target = address.Short()
 		}
 		if write.Batch != "" {

@@ -11,6 +11,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/ui/detail"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -64,9 +65,9 @@ func (s *Screen) hidden(operation model.Operation) bool {
 	if !s.filter.Active() {
 		return false
 	}
-	address := operation.Source.String() + "/" + operation.Place.Location + "/" + operation.Target()
+	address := operation.Source.String() + "/" + operation.Place.Location + "/" + describe.Target(operation)
 	words := []string{address, operation.Kind, string(operation.Status), operation.Stage, operation.ID, operation.Message}
-	if stall := operation.Stall(s.session.Now); stall != "" {
+	if stall := describe.Stall(operation, s.session.Now); stall != "" {
 		words = append(words, "stalled", stall)
 	}
 	return !s.filter.Matches(strings.Join(words, " "), s.poolOf(operation))
@@ -144,7 +145,7 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 
 func (s *Screen) lines(i, width int) []text.Line {
 	operation, now := s.operations[i], s.session.Now
-	glyph, role, status, reason := "◐", text.Busy, cmp.Or(operation.Stage, string(operation.Status)), operation.Stall(now)
+	glyph, role, status, reason := "◐", text.Busy, cmp.Or(operation.Stage, string(operation.Status)), describe.Stall(operation, now)
 	switch {
 	case operation.Status == model.Failed:
 		glyph, role, status, reason = "✖", text.Bad, "FAILED", operation.ID+": "+operation.Message
@@ -155,9 +156,9 @@ func (s *Screen) lines(i, width int) []text.Line {
 	case reason != "":
 		glyph, role, status = "▲", text.Warn, "STALLED"
 	}
-	target := text.Of(text.Strong, operation.Target())
+	target := text.Of(text.Strong, describe.Target(operation))
 	if pool := s.poolOf(operation); pool != nil && s.session.Marks[pool.Key] {
-		target = text.Of(text.Marked, "◆ "+operation.Target())
+		target = text.Of(text.Marked, "◆ "+describe.Target(operation))
 	}
 	title := text.Of(role, glyph+" ").Join(target).Add(text.Dim, "  "+operation.Source.Provider+"  ").Add(text.Plain, operation.Kind+"  ").Add(role, status)
 	progress := text.Space(4)

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 )
 
 // Watcher is the source of snapshots. Only Next blocks.
@@ -23,7 +25,7 @@ type Reader interface {
 	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
 	Versions(ctx context.Context, pool *model.Pool) ([]string, error)
-	History() ([]model.Write, error)
+	History() ([]journal.Entry, error)
 	// Template reads the description of a new pool from a file.
 	Template(path string, schema *model.Schema) (*model.Pool, error)
 	// Unfinished reports the writes that an earlier process did not see the end of.
@@ -33,15 +35,15 @@ type Reader interface {
 // Planner makes plans. The methods without a context do no I/O.
 type Planner interface {
 	Locked(pool *model.Pool) string
-	Preview(pool *model.Pool, change model.Change) *model.Plan
-	PreviewCreate(name string, like *model.Pool, change model.Change) *model.Plan
-	Review(ctx context.Context, intent model.Intent, options model.Options) (*model.Review, error)
+	Preview(pool *model.Pool, change plan.Change) *plan.Plan
+	PreviewCreate(name string, like *model.Pool, change plan.Change) *plan.Plan
+	Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error)
 }
 
 // Runner carries out what the operator has confirmed.
 type Runner interface {
-	Apply(ctx context.Context, consent model.Consent, progress func(model.Progress)) model.Write
-	AwaitIdle(ctx context.Context, pool *model.Pool, progress func(model.Progress)) error
+	Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry
+	AwaitIdle(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error
 }
 
 // Backend is all that the screens need of the rest of pooldeck.

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -51,7 +52,7 @@ func (s *Screen) narrow() int {
 	}
 	s.sources = nil
 	for _, source := range s.session.Fleet.Sources {
-		row := strings.Join([]string{source.ID.String(), source.Health(), source.Problem, source.Caveat}, " ")
+		row := strings.Join([]string{source.ID.String(), describe.Health(source), source.Problem, source.Caveat}, " ")
 		if s.filter.Matches(row, nil) {
 			s.sources = append(s.sources, source)
 		}
@@ -94,7 +95,7 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 	chosen := s.sources[s.cursor.Index]
 	schemas := s.session.Catalog.Schemas
 	bottom := text.Block{Lines: []text.Line{text.Of(text.Dim, strings.Repeat("─", width))}}
-	for _, fact := range chosen.Facts(schemas[slices.IndexFunc(schemas, func(schema *model.Schema) bool { return schema.Provider == chosen.ID.Provider })]) {
+	for _, fact := range describe.Facts(chosen, schemas[slices.IndexFunc(schemas, func(schema *model.Schema) bool { return schema.Provider == chosen.ID.Provider })]) {
 		bottom.Add(text.Wrap(text.Of(text.Dim, " "+fact.Key).Fit(11), text.Plain, fact.Text, width-1)...)
 	}
 	bottom.Fill(min(max(len(bottom.Lines), 6), height*2/3))
@@ -109,14 +110,14 @@ func (s *Screen) Draw(width, height int) (block text.Block) {
 }
 
 func (s *Screen) line(source model.SourceStatus, width int) text.Line {
-	health, age := text.Of(text.Good, "● "+source.Health()), "never read"
+	health, age := text.Of(text.Good, "● "+describe.Health(source)), "never read"
 	switch {
 	case source.Problem != "":
-		health = text.Of(text.Bad, "✖ "+source.Health())
+		health = text.Of(text.Bad, "✖ "+describe.Health(source))
 	case source.Caveat != "":
-		health = text.Of(text.Warn, "▲ "+source.Health())
+		health = text.Of(text.Warn, "▲ "+describe.Health(source))
 	case source.Loaded.IsZero():
-		health = text.Of(text.Dim, "○ "+source.Health())
+		health = text.Of(text.Dim, "○ "+describe.Health(source))
 	}
 	if !source.Loaded.IsZero() {
 		age = "read " + words.Age(s.session.Now.Sub(source.Loaded)) + " ago"

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/words"
@@ -98,7 +99,7 @@ func Timing(operation model.Operation, now time.Time) string {
 func Allocatable(allocation kubelet.Allocation, width int, figures bool) []text.Line {
 	const labelWidth, amountWidth = 8, 18
 	var lines []text.Line
-	for _, resource := range model.Resources {
+	for _, resource := range describe.Resources {
 		share := resource.Of(allocation)
 		line := text.Of(text.Plain, resource.Title).Fit(labelWidth)
 		switch {

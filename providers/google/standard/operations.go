@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/wire"
@@ -56,7 +57,7 @@ func (s Source) Follow(ctx context.Context, operation model.Operation) (model.Op
 }
 
 // Send makes a write.
-func (s Source) Send(ctx context.Context, pool *model.Pool, request model.Request) (model.Operation, error) {
+func (s Source) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
 	item, err := s.Login.Write(ctx, s.Service, pool.Location, request)
 	if err != nil {
 		return model.Operation{}, err
@@ -94,9 +95,9 @@ func (s Source) operation(item gjson.Result, place model.Place) model.Operation 
 	failure := item.Get("error")
 	switch {
 	case item.Get("done").Type != gjson.True:
-		operation.Hindrance = wire.Text(metadata["errorDetail"])
+		operation.WaitReason = wire.Text(metadata["errorDetail"])
 		if strings.Contains(google.Squash(operation.Stage), "disruptionbudget") {
-			operation.Hindrance = operation.Stage
+			operation.WaitReason = operation.Stage
 		}
 		if metadata["requestedCancellation"].Bool() {
 			operation.Stage = "cancelling"

@@ -10,6 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 )
 
@@ -19,12 +22,12 @@ var (
 )
 
 // Details are the rows for the bookkeeping that both services keep.
-func Details(more ...model.Setting) []model.Setting {
-	return model.Rows("Details", "", model.NoEffect, append([]model.Setting{
-		{Key: "uid", Path: "uid", Access: model.Detail, Help: "Differs when a pool is recreated under its old name."},
-		{Key: "etag", Path: "etag", Access: model.Detail, Help: "Changes with every write."},
-		{Key: "createTime", Path: "createTime", Access: model.Detail, Help: "When the pool was made."},
-		{Key: "updateTime", Path: "updateTime", Access: model.Detail, Help: "When the pool was last changed."},
+func Details(more ...settings.Setting) []settings.Setting {
+	return settings.Rows("Details", "", settings.NoEffect, append([]settings.Setting{
+		{Key: "uid", Path: "uid", Access: settings.Detail, Help: "Differs when a pool is recreated under its old name."},
+		{Key: "etag", Path: "etag", Access: settings.Detail, Help: "Changes with every write."},
+		{Key: "createTime", Path: "createTime", Access: settings.Detail, Help: "When the pool was made."},
+		{Key: "updateTime", Path: "updateTime", Access: settings.Detail, Help: "When the pool was last changed."},
 	}, more...)...)
 }
 
@@ -35,7 +38,7 @@ func (a *API) PoolPath(pool *model.Pool) string {
 
 // Patch gives a step the masked update for its diff. Body is what the provider has written itself,
 // under the mask paths given.
-func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []string) {
+func (a *API) Patch(draft *plan.Draft, step *plan.Step, body string, mask []string) {
 	patched := draft.Patched()
 	for _, diff := range step.Diff {
 		row := a.Schema.Row(diff.Key)
@@ -44,22 +47,22 @@ func (a *API) Patch(draft *model.Draft, step *model.Step, body string, mask []st
 		}
 		// A masked field that the body lacks is cleared.
 		if value := gjson.Get(patched, row.Path); value.Exists() {
-			body = model.Put(body, row.Path, value.Raw)
+			body = rawjson.Put(body, row.Path, value.Raw)
 		}
 		mask = append(mask, strings.ToLower(capital.ReplaceAllString(row.Path, "_$0")))
 	}
 	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
-		body = model.Put(body, "etag", etag.Raw)
+		body = rawjson.Put(body, "etag", etag.Raw)
 	}
 	slices.Sort(mask)
-	step.Request = model.Request{Method: http.MethodPatch, Path: a.PoolPath(draft.Pool), Body: body,
+	step.Request = plan.Request{Method: http.MethodPatch, Path: a.PoolPath(draft.Pool), Body: body,
 		Query: url.Values{"updateMask": {strings.Join(slices.Compact(mask), ",")}}}
 	step.Trial = google.Trial(step.Request)
 }
 
 // Delete plans a delete that holds only if the pool is as it was read.
-func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
-	request := model.Request{Method: http.MethodDelete, Path: a.PoolPath(draft.Pool)}
+func (a *API) Delete(draft *plan.Draft, how, vendorCommand string) {
+	request := plan.Request{Method: http.MethodDelete, Path: a.PoolPath(draft.Pool)}
 	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag").Str; etag != "" {
 		request.Query = url.Values{"etag": {etag}}
 	}
@@ -68,21 +71,21 @@ func (a *API) Delete(draft *model.Draft, how, vendorCommand string) {
 }
 
 // Cancel is the step that asks for an operation to stop.
-func Cancel(pool *model.Pool, operation model.Operation, impact string) model.Step {
-	return model.Step{ID: "cancel", Title: "cancel " + operation.ID, Effect: model.NoEffect, Impact: impact, Awaits: &operation,
-		Request: model.Request{Method: http.MethodPost, Body: "{}", Path: google.Path(pool.Scope, pool.Location, "operations", operation.ID) + ":cancel"}}
+func Cancel(pool *model.Pool, operation model.Operation, impact string) plan.Step {
+	return plan.Step{ID: "cancel", Title: "cancel " + operation.ID, Effect: settings.NoEffect, Impact: impact, Awaits: &operation,
+		Request: plan.Request{Method: http.MethodPost, Body: "{}", Path: google.Path(pool.Scope, pool.Location, "operations", operation.ID) + ":cancel"}}
 }
 
 // Rollback is the step that rolls a pool back. The API's default is to ignore disruption budgets.
-func Rollback(poolPath, vendorCommand string) model.Step {
-	return model.Step{ID: "rollback", Title: "roll back", Effect: model.Replaced, VendorCommand: vendorCommand,
+func Rollback(poolPath, vendorCommand string) plan.Step {
+	return plan.Step{ID: "rollback", Title: "roll back", Effect: settings.Replaced, VendorCommand: vendorCommand,
 		Impact:  "Replaces the nodes that were already changed with ones as they were, honouring disruption budgets.",
-		Request: model.Request{Method: http.MethodPost, Path: poolPath + ":rollback", Body: `{"respectPdb":true}`}}
+		Request: plan.Request{Method: http.MethodPost, Path: poolPath + ":rollback", Body: `{"respectPdb":true}`}}
 }
 
 // Command is the gcloud command for a step, or "" when a setting has no flag or would need an empty one.
 // Flags maps a row's key to the flags that carry its new value.
-func Command(draft *model.Draft, step model.Step, flags map[string][]string, command ...string) string {
+func Command(draft *plan.Draft, step plan.Step, flags map[string][]string, command ...string) string {
 	var chosen []string
 	for _, diff := range step.Diff {
 		found, ok := flags[draft.Pool.Schema.Row(diff.Key).Key]
@@ -99,7 +102,7 @@ func Command(draft *model.Draft, step model.Step, flags map[string][]string, com
 }
 
 // SurgeLimit refuses surge settings that Google does not accept.
-func SurgeLimit(draft *model.Draft) {
+func SurgeLimit(draft *plan.Draft) {
 	const most = 20
 	if !draft.Changed("upgrade.maxSurge", "upgrade.maxUnavailable") {
 		return

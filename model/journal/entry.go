@@ -1,0 +1,217 @@
+// Package journal holds the record of a write. docs/editing.md describes the format, which every later release must read.
+package journal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
+	"pooldeck/model/words"
+)
+
+// Result is how a write, or one of its steps, ended.
+type Result string
+
+// The results.
+const (
+	NotSent   Result = "not sent"
+	Sending   Result = "sending"
+	NoChange  Result = "no change"
+	Accepted  Result = "accepted"
+	Done      Result = "done"
+	Rejected  Result = "refused"
+	Conflict  Result = "conflict"
+	Busy      Result = "busy"
+	Failed    Result = "failed"
+	Partial   Result = "partly applied"
+	Uncertain Result = "outcome unknown"
+	Different Result = "read back different"
+)
+
+// OK reports whether the write went as planned, as far as it was followed.
+func (r Result) OK() bool { return r == NoChange || r == Accepted || r == Done }
+
+// Untouched reports whether the write certainly changed nothing.
+func (r Result) Untouched() bool {
+	return r == NotSent || r == NoChange || r == Rejected || r == Conflict || r == Busy
+}
+
+// StepRecord is what became of one step.
+type StepRecord struct {
+	Title     string          `json:"title"`
+	Result    Result          `json:"result"`
+	Operation string          `json:"operation,omitempty"`
+	Changes   []settings.Diff `json:"changes,omitempty"`
+	Reverse   []settings.Edit `json:"reverse,omitempty"`
+}
+
+// Entry is one entry of the journal, and the report of a write to whoever asked for it.
+type Entry struct {
+	FormatVersion int             `json:"formatVersion"`
+	ID            string          `json:"id"`
+	Time          time.Time       `json:"time"`
+	User          string          `json:"user"`
+	Kind          model.WriteKind `json:"kind"`
+	// Target is the pool's address, or what a batch was chosen by.
+	Target string `json:"target"`
+	// TargetByID finds the pool again after a rename.
+	TargetByID   string          `json:"targetById,omitempty"`
+	Key          model.Key       `json:"key,omitempty"`
+	Groups       []string        `json:"groups,omitempty"`
+	Verb         model.Verb      `json:"verb,omitempty"`
+	Edits        []settings.Edit `json:"edits,omitempty"`
+	NewNodesOnly bool            `json:"newNodesOnly,omitempty"`
+	Steps        []StepRecord    `json:"steps,omitempty"`
+	Result       Result          `json:"outcome"`
+	Message      string          `json:"message,omitempty"`
+	Undoes       string          `json:"undoes,omitempty"`
+	Batch        string          `json:"batch,omitempty"`
+	// The rest of what a batch needs to be finished as it would have run.
+	Canaries    []CanaryRecord `json:"canaries,omitempty"`
+	Soak        string         `json:"soak,omitempty"`
+	Timeout     string         `json:"timeout,omitempty"`
+	Parallelism int            `json:"parallelism,omitempty"`
+	// Canary and CanaryReady repeat the first of Canaries. Format 1 has them, and may lack Canaries.
+	Canary      model.Key `json:"canary,omitempty"`
+	CanaryReady int       `json:"canaryReady,omitempty"`
+
+	// UndoneBy and Pools are worked out when the journal is read.
+	UndoneBy string  `json:"undoneBy,omitempty"`
+	Pools    []Entry `json:"pools,omitempty"`
+}
+
+// Changed reports whether the write may have changed anything.
+func (w Entry) Changed() bool {
+	return slices.ContainsFunc(w.Pools, Entry.Changed) ||
+		slices.ContainsFunc(w.Steps, func(step StepRecord) bool { return !step.Result.Untouched() })
+}
+
+// Summary says in a line what the write was.
+func (w Entry) Summary() string {
+	var parts []string
+	if w.Undoes != "" {
+		parts = append(parts, "undo of "+w.Undoes)
+	}
+	switch w.Kind {
+	case model.EditKind:
+		for _, step := range w.Steps {
+			for _, diff := range step.Changes {
+				parts = append(parts, fmt.Sprintf("%s %s → %s", diff.Key, diff.Old, diff.New))
+			}
+		}
+	case model.BatchKind:
+		for _, edit := range w.Edits {
+			parts = append(parts, strings.Join(edit.Args(), " "))
+		}
+		parts = append(parts, words.Plural(len(w.Pools), "pool"))
+	case model.SteerKind:
+		parts = append(parts, string(w.Verb))
+	default:
+		parts = append(parts, string(w.Kind))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Report says how the write ended, and which steps were applied when it had several.
+func (w Entry) Report() []string {
+	lines := []string{safetext.Clean(strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": "))}
+	if len(w.Steps) > 1 {
+		for i, step := range w.Steps {
+			result := map[Result]string{Done: "applied", NotSent: "not applied"}[step.Result]
+			if result == "" {
+				result = string(step.Result)
+			}
+			lines = append(lines, fmt.Sprintf("  step %d, %s: %s", i+1, step.Title, result))
+		}
+	}
+	return lines
+}
+
+// Standing is the write's result, and whether it has been undone.
+func (w Entry) Standing() string {
+	switch {
+	case w.UndoneBy != "":
+		return string(w.Result) + ", undone"
+	case w.Result == Sending && (w.Kind == model.BatchKind || slices.ContainsFunc(w.Steps, func(step StepRecord) bool { return step.Result == Accepted })):
+		return "running"
+	}
+	return string(w.Result)
+}
+
+// Flatten lists entries with each batch followed by its pools' entries.
+func Flatten(entries []Entry) []Entry {
+	var all []Entry
+	for _, entry := range entries {
+		all = append(all, entry)
+		all = append(all, entry.Pools...)
+	}
+	return all
+}
+
+// StartedBy finds the entry, and its step, that started an operation.
+func StartedBy(entries []Entry, operationID string) (Entry, StepRecord, bool) {
+	for _, entry := range entries {
+		for _, step := range entry.Steps {
+			if step.Operation == operationID {
+				return entry, step, true
+			}
+		}
+		member, step, found := StartedBy(entry.Pools, operationID)
+		if found {
+			return member, step, true
+		}
+	}
+	return Entry{}, StepRecord{}, false
+}
+
+// CanaryRecord is what a batch needs to know of a canary to be finished later.
+type CanaryRecord struct {
+	Key model.Key `json:"key"`
+	// Group names the pools that it stands for.
+	Group string `json:"group"`
+	// Ready is how many ready nodes it should keep.
+	Ready  int  `json:"ready"`
+	Soaked bool `json:"soaked"`
+}
+
+// Repeats reports whether the entry is a batch of the same change to the same selection.
+func (w Entry) Repeats(selection string, edits []settings.Edit, newNodesOnly bool) bool {
+	sorted := func(edits []settings.Edit) []settings.Edit {
+		return slices.SortedStableFunc(slices.Values(edits), func(a, b settings.Edit) int { return strings.Compare(a.Key, b.Key) })
+	}
+	sameSelection := slices.Equal(strings.Fields(w.Target), strings.Fields(selection))
+	sameChange := slices.Equal(sorted(w.Edits), sorted(edits)) && w.NewNodesOnly == newNodesOnly
+	return w.Kind == model.BatchKind && w.Undoes == "" && sameSelection && sameChange
+}
+
+// AllCanaries are a batch's canaries so far. An entry that names only its first does not say what that stood for.
+func (w Entry) AllCanaries() []CanaryRecord {
+	if len(w.Canaries) == 0 && w.Canary != "" {
+		return []CanaryRecord{{Key: w.Canary, Ready: w.CanaryReady}}
+	}
+	return w.Canaries
+}
+
+// PutCanary adds a canary to a batch's entry, or updates it.
+func (w *Entry) PutCanary(record CanaryRecord) {
+	i := slices.IndexFunc(w.Canaries, func(known CanaryRecord) bool { return known.Key == record.Key })
+	if i < 0 {
+		w.Canaries = append(w.Canaries, record)
+	} else {
+		w.Canaries[i] = record
+	}
+	w.Canary, w.CanaryReady = w.Canaries[0].Key, w.Canaries[0].Ready
+}
+
+// Changes lists those of all the steps.
+func (w Entry) Changes() []settings.Diff {
+	var changes []settings.Diff
+	for _, step := range w.Steps {
+		changes = append(changes, step.Changes...)
+	}
+	return changes
+}

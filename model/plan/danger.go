@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"pooldeck/model/settings"
+)
+
+// DangerRule names a kind of harm, for scripts.
+type DangerRule string
+
+// The kinds of harm that the operator must type the pool's name to accept.
+const (
+	DangerDelete       DangerRule = "delete"
+	DangerReplace      DangerRule = "replace-nodes"
+	DangerShrink       DangerRule = "shrink"
+	DangerGrow         DangerRule = "grow"
+	DangerNoExecute    DangerRule = "no-execute-taint"
+	DangerStaticPolicy DangerRule = "policy-in-place"
+	DangerDeleteOld    DangerRule = "delete-old-nodes"
+	DangerSecretLost   DangerRule = "secret-not-copied"
+)
+
+// Danger is one harm that a plan does, or may do.
+type Danger struct {
+	Rule    DangerRule `json:"rule"`
+	Message string     `json:"message"`
+}
+
+// AddDanger records a danger, once.
+func (p *Plan) AddDanger(rule DangerRule, message string) {
+	danger := Danger{rule, message}
+	if !slices.Contains(p.Dangers, danger) {
+		p.Dangers = append(p.Dangers, danger)
+	}
+}
+
+// markDangers adds those that follow from an edit's steps on every provider.
+func (d *Draft) markDangers() {
+	hasNodes := d.SizeAfter != settings.Counted(0)
+	for i := range d.Steps {
+		step := &d.Steps[i]
+		if step.Effect == settings.Replaced && hasNodes {
+			d.AddDanger(DangerReplace, "this replaces its nodes")
+		}
+		if step.Effect != settings.NewNodesOnly && slices.ContainsFunc(step.Diff, d.addsNoExecute) {
+			d.AddDanger(DangerNoExecute, "a NoExecute taint evicts pods that do not tolerate it")
+			step.Impact += " Pods that do not tolerate the NoExecute taint are evicted, whatever their disruption budgets."
+		}
+		if step.Effect == settings.KubeletRestart && slices.ContainsFunc(step.Diff, d.switchesStaticPolicy) {
+			d.AddDanger(DangerStaticPolicy, "this changes a CPU or memory policy in place")
+		}
+	}
+}
+
+// addsNoExecute reports whether a change gives nodes a taint that evicts pods.
+func (d *Draft) addsNoExecute(diff settings.Diff) bool {
+	if !strings.HasPrefix(diff.Key, settings.KeyTaints+".") {
+		return false
+	}
+	return slices.ContainsFunc(settings.SplitTaints(diff.New.Text), func(taint string) bool {
+		isNew := d.Resends(diff.Key) || !slices.Contains(settings.SplitTaints(diff.Old.Text), taint)
+		return isNew && strings.HasSuffix(taint, ":"+settings.NoExecute)
+	})
+}
+
+func (d *Draft) switchesStaticPolicy(diff settings.Diff) bool {
+	if diff.Key != settings.KubeletPrefix+"cpuManagerPolicy" && diff.Key != settings.KubeletPrefix+"memoryManagerPolicy" {
+		return false
+	}
+	return d.Resends(diff.Key) || strings.EqualFold(diff.Old.Text, "static") != strings.EqualFold(diff.New.Text, "static")
+}

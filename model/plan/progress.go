@@ -1,0 +1,15 @@
+package plan
+
+import (
+	"pooldeck/model"
+	"pooldeck/model/journal"
+)
+
+// Progress is news of a write under way.
+type Progress struct {
+	Pool      *model.Pool
+	Text      string
+	Operation *model.Operation
+	// Finished is set once for each pool of a batch.
+	Finished *journal.Entry
+}

@@ -1,0 +1,88 @@
+package plan
+
+import (
+	"encoding/json"
+
+	"pooldeck/model"
+	"pooldeck/model/diagnostic"
+	"pooldeck/model/settings"
+)
+
+// reviewFormatVersion changes only when a field changes its meaning or goes.
+const reviewFormatVersion = 1
+
+// reviewRecord is one pool's review as scripts read it. docs/scripting.md describes it. Its lists are never null.
+type reviewRecord struct {
+	FormatVersion int             `json:"formatVersion"`
+	Kind          model.WriteKind `json:"kind"`
+	Target        string          `json:"target"`
+	Effect        string          `json:"effect"`
+	Diff          []settings.Diff `json:"diff"`
+	Dangers       []Danger        `json:"dangers"`
+	Findings      []findingRecord `json:"findings"`
+	Pods          podsRecord      `json:"pods"`
+	Canary        bool            `json:"canary,omitempty"`
+	Skipped       bool            `json:"skipped,omitempty"`
+}
+
+type findingRecord struct {
+	Severity string `json:"severity"`
+	Key      string `json:"key"`
+	Message  string `json:"message"`
+}
+
+type podsRecord struct {
+	Checked   bool       `json:"checked"`
+	Unchecked []string   `json:"unchecked"`
+	Workloads []struct{} `json:"workloads"`
+	Budgets   []struct{} `json:"budgets"`
+}
+
+// MarshalJSON writes one record, or for a batch an array with one for each pool, the skipped ones last.
+func (r *Review) MarshalJSON() ([]byte, error) {
+	records := []reviewRecord{}
+	for _, pool := range r.Pools {
+		record := recordOf(pool.plan)
+		record.Canary = pool.IsCanary
+		records = append(records, record)
+	}
+	if !r.IsBatch {
+		return json.Marshal(records[0])
+	}
+	for _, skip := range r.Skipped {
+		records = append(records, recordOfSkip(skip))
+	}
+	return json.Marshal(records)
+}
+
+func recordOf(plan *Plan) reviewRecord {
+	record := reviewRecord{
+		FormatVersion: reviewFormatVersion, Kind: plan.Kind, Target: plan.Pool.String(), Effect: plan.Effect().String(),
+		Diff: append([]settings.Diff{}, plan.Diff...), Dangers: append([]Danger{}, plan.Dangers...), Findings: []findingRecord{},
+		Pods: podsRecord{plan.Pods.Checked, append([]string{}, plan.Pods.Unchecked...), []struct{}{}, []struct{}{}},
+	}
+	if size := plan.Pool.Settings.Get(settings.KeySize); plan.Kind == model.DeleteKind && len(plan.Steps) > 0 && size.Set {
+		record.Diff = []settings.Diff{{Key: settings.KeySize, Old: size}}
+	}
+	for _, finding := range plan.Findings {
+		record.Findings = append(record.Findings, findingRecord{finding.Severity.String(), finding.Key, finding.Message})
+	}
+	return record
+}
+
+// recordOfSkip has no effect and no diff, since nothing is done to the pool.
+func recordOfSkip(skip Skip) reviewRecord {
+	left := &Plan{Kind: model.EditKind, Pool: &model.Pool{Address: skip.Pool}}
+	if skip.Plan != nil {
+		left.Findings, left.Pods = append(left.Findings, skip.Plan.Findings...), skip.Plan.Pods
+	}
+	switch {
+	case skip.Kind == SkipSettled || skip.Kind == SkipReplaced:
+		left.Add(diagnostic.Note, "", "%s", skip.Reason)
+	case !left.Refused():
+		left.Refuse("", "%s", skip.Reason)
+	}
+	record := recordOf(left)
+	record.Skipped = true
+	return record
+}

@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"fmt"
+
+	"pooldeck/model"
+	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
+	"pooldeck/model/words"
+)
+
+const unknownShrink = "its size is unknown, so this may remove more than half of its nodes"
+
+// CheckSizing holds size and autoscaling to the rules that every provider shares.
+// Limits must be multiples of unit.
+func (d *Draft) CheckSizing(unit int) {
+	autoscaled := d.Values.Is(settings.KeyAutoscaling)
+	low, high := d.Values.Count(settings.KeyMin), d.Values.Count(settings.KeyMax)
+	touched := d.Kind == model.CreateKind || d.Changed(settings.KeyAutoscaling, settings.KeyMin, settings.KeyMax)
+	switch {
+	case autoscaled && d.Asked(settings.KeySize) && d.Change.Exact:
+		d.Derive(settings.KeySize, d.Pool.Settings.Get(settings.KeySize), "") // an undo hands the size back to the autoscaler
+	case autoscaled && d.Asked(settings.KeySize) && d.Kind != model.CreateKind:
+		d.RefuseAutoscaledSize(settings.KeySize, d.Values.Count(settings.KeySize).N, unit)
+	case !autoscaled && (d.Asked(settings.KeyMin) || d.Asked(settings.KeyMax)):
+		d.Refuse(settings.KeyAutoscaling, "autoscaling is off, so it has no limits; add %s=true, or set size", settings.KeyAutoscaling)
+	case !autoscaled:
+		d.Derive(settings.KeyMin, settings.Value{}, "")
+		d.Derive(settings.KeyMax, settings.Value{}, "")
+	case touched && (!low.Known || !high.Known):
+		d.Refuse(settings.KeyAutoscaling, "autoscaling needs both limits; give %s and %s", settings.KeyMin, settings.KeyMax)
+	case touched && low.N > high.N:
+		d.Refuse(settings.KeyMin, "%s (%d) is above %s (%d); lower the one or raise the other", settings.KeyMin, low.N, settings.KeyMax, high.N)
+	}
+}
+
+// RefuseAutoscaledSize refuses a size on an autoscaled pool, with the command that would hold it.
+func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
+	size = (size + unit - 1) / unit * unit
+	args := []string{"pooldeck", "set", d.Pool.String(), fmt.Sprintf("%s=%d", settings.KeyMin, size)}
+	if size > d.Values.Count(settings.KeyMax).N {
+		args = append(args, fmt.Sprintf("%s=%d", settings.KeyMax, size))
+	}
+	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
+		safetext.ShellCommand(args...), settings.KeyAutoscaling)
+}
+
+// Resize works out what size and limits do to the node count. It returns the effect and its
+// sentence, and marks the plan as dangerous when more than half of the nodes may go.
+func (d *Draft) Resize() (settings.Effect, string) {
+	now := d.Pool.Size()
+	if d.Pool.Autoscaled() && d.Pool.Nodes.N > now.N {
+		now = d.Pool.Nodes
+	}
+	if d.Values.Is(settings.KeyAutoscaling) {
+		return d.limit(now)
+	}
+	next := d.Values.Count(settings.KeySize)
+	if next == now {
+		return settings.NoEffect, "No node is added or removed."
+	}
+	d.SizeAfter, d.Empties = next, next.Known && next.N == 0
+	switch {
+	case !now.Known:
+		most := d.Pool.Settings.Count(settings.KeyMax)
+		if !most.Known || next.N*2 < most.N {
+			d.AddDanger(DangerShrink, unknownShrink)
+		}
+		return settings.Resized, fmt.Sprintf("Adds or removes nodes to reach %d; the present size is unknown.", next.N)
+	case next.N >= now.N:
+		d.Grow(now.N, next.N)
+		return settings.Resized, fmt.Sprintf("Adds %s (%d → %d).", words.Plural(next.N-now.N, "node"), now.N, next.N)
+	}
+	d.Shrink(now.N, next.N)
+	return settings.Resized, fmt.Sprintf("Removes %s (%d → %d).", words.Plural(now.N-next.N, "node"), now.N, next.N)
+}
+
+func (d *Draft) limit(now settings.Count) (settings.Effect, string) {
+	low, high := d.Values.Count(settings.KeyMin).N, d.Values.Count(settings.KeyMax).N
+	d.Empties = high == 0 && d.Changed(settings.KeyAutoscaling, settings.KeyMax)
+	most := d.Pool.Settings.Count(settings.KeyMax)
+	switch {
+	case now.Known && high < now.N:
+		d.SizeAfter = settings.Counted(high)
+		d.Shrink(now.N, high)
+		return settings.Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", words.Plural(now.N-high, "node"), now.N, high)
+	case now.Known && low > now.N:
+		d.SizeAfter = settings.Counted(low)
+		d.Grow(now.N, low)
+		return settings.Resized, fmt.Sprintf("Adds %s (%d → %d) as the autoscaler meets the new minimum.", words.Plural(low-now.N, "node"), now.N, low)
+	case now.Known:
+		return settings.NoEffect, fmt.Sprintf("No node is added or removed now: %d is within %d-%d.", now.N, low, high)
+	case !most.Known:
+		d.AddDanger(DangerShrink, unknownShrink)
+		return settings.Resized, fmt.Sprintf("The present size is unknown; nodes beyond %d are removed.", high)
+	case high < most.N:
+		if high*2 < most.N {
+			d.AddDanger(DangerShrink, "this may remove more than half of its nodes")
+		}
+		return settings.Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", words.Plural(most.N-high, "node"))
+	case low > d.Pool.Settings.Count(settings.KeyMin).N:
+		d.Grow(most.N, low)
+		return settings.Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)
+	}
+	return settings.NoEffect, "No node is added or removed now."
+}
+
+// Shrink marks the plan as dangerous when fewer than half of the nodes stay.
+func (d *Draft) Shrink(from, to int) {
+	if to*2 < from {
+		d.AddDanger(DangerShrink, "this removes more than half of its nodes")
+	}
+}
+
+// Grow marks the plan as dangerous when it adds so many nodes that a digit too many is likely.
+func (d *Draft) Grow(from, to int) {
+	const factor, fewestAdded = 3, 10
+	if to > factor*from && to-from >= fewestAdded {
+		d.AddDanger(DangerGrow, fmt.Sprintf("this more than triples the pool, from %d to %d nodes", from, to))
+	}
+}

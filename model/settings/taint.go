@@ -1,0 +1,106 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model/rawjson"
+	"pooldeck/model/words"
+)
+
+// NoExecute is the taint effect that evicts running pods.
+const NoExecute = "NoExecute"
+
+var taintEffects = []string{"NoSchedule", "PreferNoSchedule", NoExecute}
+
+// SplitTaints lists the VALUE:Effect items of one taint key.
+func SplitTaints(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+}
+
+func cutTaint(taint string) (value, effect string) {
+	colon := strings.LastIndexByte(taint, ':')
+	return taint[:max(colon, 0)], taint[colon+1:]
+}
+
+func ParseTaintEffect(text string) (string, error) {
+	for _, effect := range taintEffects {
+		if words.Fold(effect) == words.Fold(text) {
+			return effect, nil
+		}
+	}
+	return "", fmt.Errorf("%q is not a taint effect; use %s", text, words.Either(taintEffects))
+}
+
+func parseTaints(text string) (string, error) {
+	if !strings.Contains(text, ":") {
+		return "", fmt.Errorf("%q has no effect; write VALUE:Effect, such as gpu:NoSchedule or :NoSchedule", text)
+	}
+	var all string
+	for _, item := range SplitTaints(text) {
+		value, word := cutTaint(strings.TrimSpace(item))
+		effect, err := ParseTaintEffect(word)
+		if err != nil {
+			return "", err
+		}
+		all = WithTaint(all, value+":"+effect)
+	}
+	return all, nil
+}
+
+func WithoutEffect(taints, effect string) string {
+	return strings.Join(slices.DeleteFunc(SplitTaints(taints), func(taint string) bool {
+		_, its := cutTaint(taint)
+		return its == effect
+	}), ",")
+}
+
+// WithTaint adds a taint to those of its key, in place of one with the same effect.
+func WithTaint(taints, taint string) string {
+	_, effect := cutTaint(taint)
+	all := append(SplitTaints(WithoutEffect(taints, effect)), taint)
+	slices.Sort(all)
+	return strings.Join(all, ",")
+}
+
+func (s *Setting) taintOf(item gjson.Result) string {
+	effect := item.Get("effect").String()
+	if i := slices.Index(s.TaintEffects, effect); i >= 0 {
+		effect = taintEffects[i]
+	} else if effect == "" && s.TaintEffects == nil {
+		effect = taintEffects[0]
+	}
+	return item.Get("value").String() + ":" + effect
+}
+
+func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []string {
+	var items []string
+	wanted := SplitTaints(value.Text)
+	for _, item := range current.Array() {
+		if item.Get("key").String() != key {
+			items = append(items, item.Raw)
+		} else if i := slices.Index(wanted, s.taintOf(item)); i >= 0 {
+			items, wanted = append(items, item.Raw), slices.Delete(wanted, i, i+1)
+		}
+	}
+	for _, taint := range wanted {
+		text, effect := cutTaint(taint)
+		if i := slices.Index(taintEffects, effect); i >= 0 && s.TaintEffects != nil {
+			effect = s.TaintEffects[i]
+		}
+		items = append(items, `{"key":`+rawjson.Quote(key)+`,"value":`+rawjson.Quote(text)+`,"effect":`+rawjson.Quote(effect)+`}`)
+	}
+	return items
+}
+
+// SettingKey is the setting that an edit's key changes: taints.KEY:Effect changes taints.KEY.
+func SettingKey(editKey string) string {
+	if !strings.HasPrefix(editKey, KeyTaints+".") {
+		return editKey
+	}
+	key, _, _ := strings.Cut(editKey, ":")
+	return key
+}
