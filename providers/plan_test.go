@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 	"pooldeck/model"
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
@@ -67,7 +67,7 @@ var wireHomes = map[string]string{".kubelet_config": ".node_config.kubelet_confi
 	".labels.labels": ".config.labels", ".taints.taints": ".config.taints"}
 
 func TestAnEditLeavesEveryOtherKeyExactlyAsItWas(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true})
+	r := testkit.New(t, sandbox.Options{Quiet: true})
 	hub, pools, withSteps := r.Hub(), r.Fleet().Pools, 0
 	rapid.Check(t, func(t *rapid.T) {
 		pool := *rapid.SampledFrom(pools).Draw(t, "pool")
@@ -140,7 +140,7 @@ func checkStep(t *rapid.T, pool *model.Pool, step plan.Step, before map[string]s
 }
 
 func TestDangerousEditsNeedTheNameTyped(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true})
+	r := testkit.New(t, sandbox.Options{Quiet: true})
 	hub, pools := r.Hub(), r.Fleet().Pools
 	for text, want := range map[string]string{
 		"prod-hz/batch size=6": "", "prod-hz/batch size=5": "more than half", "prod-hz/web autoscaling.min=0 autoscaling.max=2": "more than half",
@@ -169,7 +169,7 @@ func TestDangerousEditsNeedTheNameTyped(t *testing.T) {
 }
 
 func TestKubeletsRestartATenthOfThePoolAtATime(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true})
+	r := testkit.New(t, sandbox.Options{Quiet: true})
 	pool := *r.Fleet().Pools[0]
 	got := map[int]int64{}
 	for _, size := range []int{0, 3, 19, 20, 55, 100, 900} {
@@ -183,7 +183,7 @@ func TestKubeletsRestartATenthOfThePoolAtATime(t *testing.T) {
 }
 
 func TestTheCopiedCommandKeepsAPerZonePoolPerZone(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true})
+	r := testkit.New(t, sandbox.Options{Quiet: true})
 	pools := r.Fleet().Pools
 	pool := pools[slices.IndexFunc(pools, func(pool *model.Pool) bool { return pool.MatchesAddress("prod-eu/default-pool") })]
 	planned := providers.PlanEdit(r.Hub().Provider("gke"), pool, plan.Change{KeepLimitKind: true,
@@ -194,7 +194,7 @@ func TestTheCopiedCommandKeepsAPerZonePoolPerZone(t *testing.T) {
 }
 
 func FuzzEdit(f *testing.F) {
-	r := rig.New(f, sandbox.Options{Quiet: true})
+	r := testkit.New(f, sandbox.Options{Quiet: true})
 	hub, pools := r.Hub(), r.Fleet().Pools
 	for i, seed := range []string{"size=3", "taints.a:NoSchedule", `kubelet.evictionHard={"a":1}`, "kubelet.reservedMemory=0:memory=1Gi;", "labels..=", "kubelet.kubeReserved.cpu=1e99", `kubelet.tracing={"":{}}`} {
 		f.Add(uint8(i*7), seed, false)
@@ -219,7 +219,7 @@ func FuzzEdit(f *testing.F) {
 }
 
 func FuzzSaved(f *testing.F) {
-	r := rig.New(f, sandbox.Options{Quiet: true})
+	r := testkit.New(f, sandbox.Options{Quiet: true})
 	all := r.Hub().Providers
 	for _, pool := range []string{"prod-hz/batch", "prod-eu/gpu", "aws-west/fixed", "plant-02/edge"} {
 		f.Add(r.Raw(pool))

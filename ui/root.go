@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"pooldeck/internal/glyph"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
@@ -19,6 +18,7 @@ import (
 	"pooldeck/model/query"
 	"pooldeck/ui/editor"
 	"pooldeck/ui/fleet"
+	"pooldeck/ui/glyph"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/theme"

@@ -15,7 +15,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*plan.Review, error) {
@@ -45,7 +45,7 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*p
 	}
 	pools = earlier.merge(pools)
 	plans := make([]*plan.Plan, len(pools))
-	wire.Each(pools, func(i int, pool *model.Pool) {
+	parallel.Each(pools, func(i int, pool *model.Pool) {
 		plans[i] = p.draftEdit(ctx, pool, earlier.changeFor(pool, batch.Change))
 	})
 	return p.reviewPlans(ctx, batch, plans, earlier)
@@ -67,7 +67,7 @@ func selectionOf(intent plan.BatchIntent) string {
 func (p *pipeline) readAgain(ctx context.Context, batch *plan.Batch, shown []*model.Pool) []*model.Pool {
 	pools := make([]*model.Pool, len(shown))
 	failures := make([]error, len(shown))
-	wire.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
+	parallel.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
 	for i, err := range failures {
 		if err != nil {
 			batch.Skipped = append(batch.Skipped, plan.Skip{Pool: shown[i].Address, Kind: plan.SkipPostponed, Reason: err.Error()})

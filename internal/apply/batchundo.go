@@ -7,7 +7,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 // reviewBatchUndo plans the reverse of each pool's write that has not been undone.
@@ -28,7 +28,7 @@ func (p *pipeline) reviewBatchUndo(ctx context.Context, entry journal.Entry) (*p
 	members := membersToUndo(batch, entry)
 	plans := make([]*plan.Plan, len(members))
 	failures := make([]error, len(members))
-	wire.Each(members, func(i int, member journal.Entry) {
+	parallel.Each(members, func(i int, member journal.Entry) {
 		pool, err := p.poolOf(ctx, member)
 		if err != nil {
 			failures[i] = err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"pooldeck/model"
 	"pooldeck/model/describe"
 	"pooldeck/model/journal"
@@ -27,7 +29,8 @@ const (
 func (s *Service) until(ctx context.Context, look func(context.Context) (bool, error)) error {
 	ctx = providers.WithPriority(ctx, providers.Watch)
 	lastSeen := time.Now()
-	for delay := s.Interval / 8; ; delay = min(delay*2, s.Interval) {
+	delays := &backoff.ExponentialBackOff{InitialInterval: s.Interval / 8, Multiplier: 2, MaxInterval: s.Interval}
+	for {
 		done, err := look(ctx)
 		switch {
 		case done:
@@ -39,7 +42,7 @@ func (s *Service) until(ctx context.Context, look func(context.Context) (bool, e
 		case time.Since(lastSeen) > blindPolls*s.Interval:
 			return err
 		}
-		err = pause(ctx, delay+providers.RetryAfter(err))
+		err = pause(ctx, delays.NextBackOff()+providers.RetryAfter(err))
 		if err != nil {
 			return err
 		}

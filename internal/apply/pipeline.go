@@ -10,7 +10,7 @@ import (
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/providers"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 // pipeline is one pass from an intent to its plans: the provider drafts each plan, and the checks judge it.
@@ -85,7 +85,7 @@ func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Re
 
 // check runs checks on each plan, until one refuses it.
 func (p *pipeline) check(ctx context.Context, checks []check, plans ...*plan.Plan) {
-	wire.Each(plans, func(_ int, planned *plan.Plan) {
+	parallel.Each(plans, func(_ int, planned *plan.Plan) {
 		for _, check := range checks {
 			check(p, ctx, planned)
 			if planned.Refused() {

@@ -12,7 +12,7 @@ import (
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/words"
-	"pooldeck/providers/crash"
+	"pooldeck/providers/parallel"
 )
 
 // atOnce is how many pools of a batch change at the same time, after the canaries.
@@ -126,7 +126,7 @@ func (r *batchRun) runRest(ctx context.Context) {
 			planned := r.waiting[next]
 			r.waiting = slices.Delete(r.waiting, next, next+1)
 			running[clusterOf(planned.Pool)] = true
-			go crash.Guarded(func() { endings <- ending{clusterOf(planned.Pool), r.runMember(ctx, planned)} })
+			go parallel.Guarded(func() { endings <- ending{clusterOf(planned.Pool), r.runMember(ctx, planned)} })
 			continue
 		}
 		if len(running) == 0 {

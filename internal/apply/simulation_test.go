@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/apply"
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
@@ -84,7 +84,7 @@ func TestAThousandEditsAmongFaultsAndARival(t *testing.T) {
 	for seed := range uint64(worlds) {
 		all.Go(func() {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-				r, random := rig.New(t, sandbox.Options{Quiet: true, Record: true, OperationTime: -1}), rand.New(rand.NewPCG(seed, 0))
+				r, random := testkit.New(t, sandbox.Options{Quiet: true, Record: true, OperationTime: -1}), rand.New(rand.NewPCG(seed, 0))
 				for n := range editsEach {
 					result := simulate(t, r, random, n)
 					mu.Lock()
@@ -97,7 +97,7 @@ func TestAThousandEditsAmongFaultsAndARival(t *testing.T) {
 	all.Wait()
 }
 
-func simulate(t *testing.T, r *rig.Rig, random *rand.Rand, n int) journal.Result {
+func simulate(t *testing.T, r *testkit.Rig, random *rand.Rand, n int) journal.Result {
 	pool, service := targets[random.IntN(len(targets))], r.Service()
 	edit := settings.Edit{Key: "labels.ours", Value: settings.Number(n)}
 	switch choice := random.IntN(4); {
@@ -164,7 +164,7 @@ type rival struct {
 }
 
 // upset arranges what goes wrong between the confirmation and the end of a write.
-func upset(r *rig.Rig, random *rand.Rand, pool target, n int) (other rival, recreated bool) {
+func upset(r *testkit.Rig, random *rand.Rand, pool target, n int) (other rival, recreated bool) {
 	other = rival{key: []string{"ours", "theirs"}[random.IntN(2)], acted: func() bool { return false }}
 	act := func() { r.Mutate(pool.address, pool.setLabel(other.key, "theirs"+fmt.Sprint(n))) }
 	switch random.IntN(10) {

@@ -11,14 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/apply"
-	"pooldeck/internal/glyph"
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
-	"pooldeck/providers/crash"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/poll"
 	"pooldeck/ui"
+	"pooldeck/ui/glyph"
 )
 
 // backend hands the screens the poller and the write path.
@@ -59,7 +59,7 @@ func (a *app) dashboard(cmd *cobra.Command, terms []string, choice *viewChoice) 
 	}
 	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(a.streams.Out), tea.WithoutSignalHandler())
 	root.Session.Send = program.Send
-	crash.Before(func() {
+	parallel.BeforePanic(func() {
 		root.Close()
 		_ = program.ReleaseTerminal()
 	})

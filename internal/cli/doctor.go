@@ -14,7 +14,7 @@ import (
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -31,7 +31,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				return errors.New(fleet.Advice)
 			}
 			sources := slices.Clone(fleet.Sources)
-			wire.Each(sources, func(i int, source model.SourceStatus) {
+			parallel.Each(sources, func(i int, source model.SourceStatus) {
 				if first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID }); first >= 0 {
 					if _, err := w.Inventory.Operations(ctx, fleet.Pools[first]); err != nil {
 						sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())

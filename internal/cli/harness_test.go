@@ -16,10 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"pooldeck/internal/apischema"
 	"pooldeck/internal/cli"
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
+	"pooldeck/internal/testkit/apischema"
 )
 
 // Full addresses of the demo fleet's fixtures.
@@ -279,5 +279,5 @@ func equalJSON(t *testing.T, what, got, want string) {
 
 func (r running) says(t *testing.T, phrase string) {
 	t.Helper()
-	rig.Eventually(t, "the command says "+phrase, func() bool { return strings.Contains(r.out.String(), phrase) })
+	testkit.Eventually(t, "the command says "+phrase, func() bool { return strings.Contains(r.out.String(), phrase) })
 }

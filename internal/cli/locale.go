@@ -3,7 +3,7 @@ package cli
 import (
 	"strings"
 
-	"pooldeck/internal/glyph"
+	"pooldeck/ui/glyph"
 )
 
 // converterFor returns nil where the terminal takes UTF-8.

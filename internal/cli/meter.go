@@ -9,11 +9,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"pooldeck/internal/glyph"
 	"pooldeck/internal/output"
 	"pooldeck/model"
 	"pooldeck/model/plan"
 	"pooldeck/model/words"
+	"pooldeck/ui/glyph"
 )
 
 // meter shows progress: one redrawn line on a terminal that can redraw, and a plain line for each change elsewhere.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 )
 
 func slowCloud(t *testing.T) *cloud {
@@ -79,7 +79,7 @@ func TestSteering(t *testing.T) {
 			c.run("rollout", test.verbs[0], test.pool, "--yes").exits(2, "no operation")
 			c.StartRollout(test.pool, test.script)
 			if test.script.BlueGreen {
-				rig.Eventually(t, "it soaks", func() bool { return strings.Contains(c.Raw(test.pool), "NODE_POOL_SOAKING") })
+				testkit.Eventually(t, "it soaks", func() bool { return strings.Contains(c.Raw(test.pool), "NODE_POOL_SOAKING") })
 			}
 			for _, verb := range test.verbs {
 				if verb == "resume" { // with --wait it would last as long as the rollout

@@ -14,8 +14,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 )
 
 // sshd starts the real daemon on loopback, and returns the command that logs in to a shell in the world.
@@ -33,7 +33,7 @@ func (w *world) sshd(daemon string) func(command ...string) *exec.Cmd {
 	server := exec.CommandContext(w.t.Context(), daemon, "-D", "-f", file("sshd_config"))
 	w.must(server.Start())
 	w.t.Cleanup(func() { _ = server.Wait() })
-	rig.Eventually(w.t, "sshd listens", func() bool {
+	testkit.Eventually(w.t, "sshd listens", func() bool {
 		connection, err := net.Dial("tcp", address)
 		return err == nil && connection.Close() == nil
 	})
@@ -76,7 +76,7 @@ func TestOverSSH(t *testing.T) {
 			}
 			w.must(term.command.Process.Kill())
 			dropped := time.Now()
-			rig.Eventually(t, "pooldeck exits", func() bool {
+			testkit.Eventually(t, "pooldeck exits", func() bool {
 				stat, err := os.ReadFile(process)
 				return err != nil || strings.Contains(string(stat), ") Z ")
 			})

@@ -21,9 +21,9 @@ import (
 	"github.com/creack/pty"
 
 	"pooldeck/internal/cli"
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
-	"pooldeck/providers/wire"
+	"pooldeck/internal/testkit"
+	"pooldeck/providers/parallel"
 )
 
 var binary string
@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	if slices.Contains(os.Environ(), crashing) {
 		signals := make(chan os.Signal, 1)
 		signal.Notify(signals, syscall.SIGUSR1)
-		go wire.Each([]string{"a fault in a poll"}, func(_ int, fault string) {
+		go parallel.Each([]string{"a fault in a poll"}, func(_ int, fault string) {
 			<-signals
 			panic(fault)
 		})
@@ -82,7 +82,7 @@ func newWorld(t *testing.T, options sandbox.Options, configuration string) *worl
 	if options.OperationTime == 0 {
 		options.OperationTime = 50 * time.Millisecond
 	}
-	w := &world{Server: rig.New(t, options).Server, t: t, folder: t.TempDir()}
+	w := &world{Server: testkit.New(t, options).Server, t: t, folder: t.TempDir()}
 	variables, err := cli.SandboxEnv(w.Server, w.folder)
 	w.must(err)
 	w.env = append(variables, "HOME="+w.folder, "TMPDIR="+w.folder, "PATH="+filepath.Dir(binary), "TERM=xterm-256color", "LANG=C.UTF-8")

@@ -10,9 +10,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"pooldeck/internal/glyph"
 	"pooldeck/model/safetext"
 	"pooldeck/model/snapshot"
+	"pooldeck/ui/glyph"
 )
 
 // Printer writes to one stream, and remembers the first failure.

@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 	"go.uber.org/goleak"
 
-	"pooldeck/internal/apischema"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit/apischema"
 )
 
 const (

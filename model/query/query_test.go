@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/query"
@@ -17,7 +17,7 @@ import (
 )
 
 func demo(tb testing.TB) (*query.Catalog, []*model.Pool) {
-	r := rig.New(tb, sandbox.Options{Quiet: true})
+	r := testkit.New(tb, sandbox.Options{Quiet: true})
 	var schemas []*model.Schema
 	for _, provider := range r.Hub().Providers {
 		schemas = append(schemas, provider.Schema())

@@ -15,7 +15,7 @@ import (
 
 	"pooldeck/model/plan"
 	"pooldeck/providers"
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 	"pooldeck/providers/wire"
 )
 

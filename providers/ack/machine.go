@@ -3,6 +3,7 @@ package ack
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"pooldeck/model/kubelet"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
-	"pooldeck/providers"
+	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/wire"
 )
 
@@ -22,31 +23,31 @@ import (
 var standardType = regexp.MustCompile(`^ecs\.(?:(?:hf)?([cgr])[5-9][a-z]*|(?:u1|e)-c1m([1248]))\.(large|xlarge|(?:2|3|4|6|8|16|32)xlarge)$`)
 
 // capacityByName is zero for a type whose name does not tell.
-func capacityByName(name string) providers.Capacity {
+func capacityByName(name string) cache.Capacity {
 	match := standardType.FindStringSubmatch(name)
 	if match == nil {
-		return providers.Capacity{}
+		return cache.Capacity{}
 	}
 	gibPerCPU := map[string]int64{"c": 2, "g": 4, "r": 8, "1": 1, "2": 2, "4": 4, "8": 8}[match[1]+match[2]]
 	cpus := map[string]int64{"large": 2, "xlarge": 4}[match[3]]
 	if cpus == 0 {
 		cpus = 4 * int64(settings.ParseCount(strings.TrimSuffix(match[3], "xlarge")).N)
 	}
-	return providers.Capacity{CPUs: cpus, MemoryMiB: cpus * gibPerCPU * 1024}
+	return cache.Capacity{CPUs: cpus, MemoryMiB: cpus * gibPerCPU * 1024}
 }
 
-var instanceTypes = providers.NewCatalog(capacityByName)
+var instanceTypes = cache.NewCatalog(capacityByName)
 
 // describeMachine gives the least that any of the pool's instance types offers, since each must run the same kubelet.
 func describeMachine(values settings.Values, cluster *model.Cluster) kubelet.Machine {
 	const hostNetworkPods = 3
-	var least providers.Capacity
+	var least cache.Capacity
 	for i, name := range instanceTypesOf(values) {
 		capacity := instanceTypes.Get(name)
 		if i == 0 {
 			least = capacity
 		}
-		least = providers.Capacity{CPUs: min(least.CPUs, capacity.CPUs), MemoryMiB: min(least.MemoryMiB, capacity.MemoryMiB), Addresses: min(least.Addresses, capacity.Addresses)}
+		least = cache.Capacity{CPUs: min(least.CPUs, capacity.CPUs), MemoryMiB: min(least.MemoryMiB, capacity.MemoryMiB), Addresses: min(least.Addresses, capacity.Addresses)}
 	}
 	machine := kubelet.Machine{CPUMillis: least.CPUs * 1000, MemoryBytes: least.MemoryMiB << 20, PodCIDRMask: cluster.PodCIDRMask}
 	// With a data disk the kubelet's files may lie on it, and the API does not say.
@@ -73,31 +74,32 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 			regions[name] = pool.Location
 		}
 	}
-	instanceTypes.Learn(ctx, regions, func(names []string) {
-		wire.Each(slices.Collect(slices.Chunk(names, perCall)), func(_ int, chunk []string) {
-			query := url.Values{}
-			for i, name := range chunk {
-				query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
-			}
-			reply, err := s.read(ctx, regions[chunk[0]], plan.Request{Action: "DescribeInstanceTypes", Query: query})
-			if err != nil {
-				// The names stand in, as far as they tell.
-				for _, name := range chunk {
-					instanceTypes.Fail(name, err)
-				}
-			}
-			for _, item := range reply.Get("InstanceTypes.InstanceType").Array() {
-				instanceTypes.Put(wire.Text(item.Get("InstanceTypeId")), providers.Capacity{
-					CPUs: item.Get("CpuCoreCount").Int(), MemoryMiB: int64(item.Get("MemorySize").Float() * 1024),
-					Addresses: int(max(item.Get("EniQuantity").Int()-1, 0) * item.Get("EniPrivateIpAddressQuantity").Int()),
-				})
-			}
-		})
+	instanceTypes.Learn(ctx, slices.Collect(maps.Keys(regions)), perCall, func(names []string) (map[string]cache.Capacity, error) {
+		return s.describeInstanceTypes(ctx, regions[names[0]], names)
 	})
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Settings, pool.Parent)
 		pool.Unread.Machine = instanceTypes.Failure(instanceTypesOf(pool.Settings)...)
 	}
+}
+
+func (s *source) describeInstanceTypes(ctx context.Context, region string, names []string) (map[string]cache.Capacity, error) {
+	query := url.Values{}
+	for i, name := range names {
+		query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
+	}
+	reply, err := s.read(ctx, region, plan.Request{Action: "DescribeInstanceTypes", Query: query})
+	found := map[string]cache.Capacity{}
+	for _, item := range reply.Get("InstanceTypes.InstanceType").Array() {
+		// The first network interface is the node's own.
+		podInterfaces := max(item.Get("EniQuantity").Int()-1, 0)
+		found[item.Get("InstanceTypeId").Str] = cache.Capacity{
+			CPUs:      item.Get("CpuCoreCount").Int(),
+			MemoryMiB: int64(item.Get("MemorySize").Float() * 1024),
+			Addresses: int(podInterfaces * item.Get("EniPrivateIpAddressQuantity").Int()),
+		}
+	}
+	return found, err
 }
 
 // commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.

@@ -17,7 +17,8 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
-	"pooldeck/providers/crash"
+	"pooldeck/providers/internal/cache"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -41,7 +42,7 @@ type source struct {
 	// clusters are all that have been seen. ACK's list can leave one out, so only its own "not found" drops it.
 	clusters map[string]*model.Cluster
 	tasks    map[string]*task
-	memo     providers.Memo
+	memo     cache.Memo
 }
 
 func (s *source) SignIn() model.SignIn {
@@ -126,7 +127,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 		return providers.Listing{}, nil
 	}
 	found, failures := make([][]*model.Cluster, len(regions)), make([]error, len(regions))
-	wire.Each(regions, func(i int, region string) { found[i], failures[i] = s.listClusters(ctx, region, nil) })
+	parallel.Each(regions, func(i int, region string) { found[i], failures[i] = s.listClusters(ctx, region, nil) })
 	if !slices.Contains(failures, nil) && len(slices.Concat(found...)) == 0 {
 		return providers.Listing{}, failures[0]
 	}
@@ -145,7 +146,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 			listing.Gaps = append(listing.Gaps, providers.Gap{Location: regions[i], Err: fmt.Errorf("clusters in %s: %w", cmp.Or(regions[i], "all regions"), err)})
 		}
 	}
-	var learning crash.Group
+	var learning parallel.Group
 	learning.Go(func() { s.learnMachines(ctx, listing.Pools) })
 	causes := s.causes(ctx, listing.Pools)
 	learning.Wait()
@@ -155,9 +156,9 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	return listing, nil
 }
 
-func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decoding *providers.Decoding) (listing providers.Listing) {
+func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decoding *cache.Decoding) (listing providers.Listing) {
 	found, failures := make([][]*model.Pool, len(clusters)), make([]error, len(clusters))
-	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.poolsOf(ctx, cluster, decoding) })
+	parallel.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.poolsOf(ctx, cluster, decoding) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, cluster := range clusters {
@@ -173,7 +174,7 @@ func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decod
 	return listing
 }
 
-func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster, decoding *providers.Decoding) ([]*model.Pool, error) {
+func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster, decoding *cache.Decoding) ([]*model.Pool, error) {
 	reply, err := s.read(ctx, cluster.Location, plan.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")})
 	if err != nil {
 		return nil, err
@@ -196,7 +197,7 @@ func (s *source) causes(ctx context.Context, pools []*model.Pool) [][]string {
 	ctx, cancel := wire.Optional(ctx, window/5)
 	defer cancel()
 	causes := make([][]string, len(pools))
-	var reading crash.Group
+	var reading parallel.Group
 	for i, pool := range pools {
 		if len(pool.Messages) == 0 && (pool.State == model.Error || pool.Failed.N > 0) {
 			reading.Go(func() {

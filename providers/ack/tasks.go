@@ -18,6 +18,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -99,7 +100,7 @@ func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Reques
 
 func (s *source) Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error) {
 	found, failures := make([][]model.Operation, len(clusters)), make([]error, len(clusters))
-	wire.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.tasksOf(ctx, cluster) })
+	parallel.Each(clusters, func(i int, cluster *model.Cluster) { found[i], failures[i] = s.tasksOf(ctx, cluster) })
 	return slices.Concat(found...), cmp.Or(failures...)
 }
 

@@ -14,7 +14,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 const imagePath = "config.nodeImageConfig"
@@ -52,7 +52,7 @@ func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
 // PlanCreate plans a new pool.
 func (*Provider) PlanCreate(draft *plan.Draft) {
 	pool := draft.Pool
-	standard.CheckName(draft)
+	anthos.CheckName(draft)
 	agreeWithTemplate(draft)
 	region := strings.Join(strings.SplitN(pool.Location+"--", "-", 3)[:2], "-")
 	if zones := draft.Values.Get(keyZones); zones.Set && !draft.Asked(keyZones) && !strings.Contains(zones.Text, `"`+region+"-") {

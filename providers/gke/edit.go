@@ -11,12 +11,12 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // PlanEdit makes one call for each kind of change, as gcloud and Terraform do.
 func (*Provider) PlanEdit(draft *plan.Draft) {
-	standard.SurgeLimit(draft)
+	anthos.SurgeLimit(draft)
 	planSizing(draft)
 	if draft.Changed(settings.KeyMachineType) {
 		draft.Machine.ReservedCPUMillis, draft.Machine.ReservedMemoryBytes = 0, 0

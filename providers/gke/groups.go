@@ -18,6 +18,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -72,7 +73,7 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 	var mu sync.Mutex
 	var failure error
 	groups := map[string]group{}
-	wire.Each(names, func(_ int, name string) {
+	parallel.Each(names, func(_ int, name string) {
 		item, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}})
 		mu.Lock()
 		defer mu.Unlock()
@@ -128,7 +129,7 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, err
 		return nil, providers.Errorf(providers.Invalid, "Autopilot does not show its machines")
 	}
 	found, failures := make([][]model.Node, len(pool.Groups)), make([]error, len(pool.Groups))
-	wire.Each(pool.Groups, func(i int, name string) {
+	parallel.Each(pool.Groups, func(i int, name string) {
 		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
 		failures[i] = s.login.Pages(ctx, call, func(page gjson.Result) error {
 			items, err := wire.Items(page.Get("managedInstances"), "managedInstances")

@@ -2,7 +2,9 @@ package gke
 
 import (
 	"context"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,8 +12,8 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
-	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/wire"
 )
 
@@ -27,29 +29,29 @@ var mebibytesPerCPU = map[string][3]float64{
 	"c4": {3840, 7936, 2048}, "c4a": {4096, 8192, 2048}, "t2d": {4096}, "t2a": {4096}, "g2": {4096},
 }
 
-var sharedCoreTypes = map[string]providers.Capacity{
+var sharedCoreTypes = map[string]cache.Capacity{
 	"e2-micro": {CPUs: 2, MemoryMiB: 1024}, "e2-small": {CPUs: 2, MemoryMiB: 2048}, "e2-medium": {CPUs: 2, MemoryMiB: 4096},
 }
 
 // capacityByName is zero for a type whose name does not tell.
-func capacityByName(name string) providers.Capacity {
+func capacityByName(name string) cache.Capacity {
 	number := func(digits string) int64 {
 		n, _ := strconv.ParseInt(digits, 10, 64) // the patterns bound its length
 		return n
 	}
 	if match := customType.FindStringSubmatch(name); match != nil {
-		return providers.Capacity{CPUs: number(match[1]), MemoryMiB: number(match[2])}
+		return cache.Capacity{CPUs: number(match[1]), MemoryMiB: number(match[2])}
 	}
 	if match := standardType.FindStringSubmatch(name); match != nil {
 		if ratio := mebibytesPerCPU[match[1]][map[string]int{"highmem": 1, "highcpu": 2}[match[2]]]; ratio > 0 {
-			return providers.Capacity{CPUs: number(match[3]), MemoryMiB: int64(ratio * float64(number(match[3])))}
+			return cache.Capacity{CPUs: number(match[3]), MemoryMiB: int64(ratio * float64(number(match[3])))}
 		}
 	}
 	return sharedCoreTypes[name]
 }
 
 // machineTypes is shared by all projects: a type's name means the same everywhere.
-var machineTypes = providers.NewCatalog(capacityByName)
+var machineTypes = cache.NewCatalog(capacityByName)
 
 // describeMachine fills in what a pool's settings say of its nodes.
 func describeMachine(machine kubelet.Machine, values settings.Values) kubelet.Machine {
@@ -75,15 +77,12 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 			zones[name], _, _ = strings.Cut(pool.Groups[0], "/")
 		}
 	}
-	machineTypes.Learn(ctx, zones, func(names []string) {
-		wire.Each(names, func(_ int, name string) {
-			reply, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "zones", zones[name], "machineTypes", name)})
-			if err != nil {
-				machineTypes.Fail(name, err)
-				return
-			}
-			machineTypes.Put(name, providers.Capacity{CPUs: reply.Get("guestCpus").Int(), MemoryMiB: reply.Get("memoryMb").Int()})
-		})
+	machineTypes.Learn(ctx, slices.Collect(maps.Keys(zones)), 1, func(names []string) (map[string]cache.Capacity, error) {
+		name := names[0]
+		path := wire.Path("projects", s.project, "zones", zones[name], "machineTypes", name)
+		reply, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: path})
+		capacity := cache.Capacity{CPUs: reply.Get("guestCpus").Int(), MemoryMiB: reply.Get("memoryMb").Int()}
+		return map[string]cache.Capacity{name: capacity}, err
 	})
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Machine, pool.Settings)

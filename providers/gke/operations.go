@@ -14,7 +14,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 	"pooldeck/providers/wire"
 )
 
@@ -145,7 +145,7 @@ func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	command := func(verb string, flags ...string) string {
 		return google.Gcloud(pool, append([]string{"node-pools", verb, pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
 	}
-	cancel := standard.Cancel(pool, latest, "Stops after the nodes being replaced now. Those already replaced stay so, "+
+	cancel := anthos.Cancel(pool, latest, "Stops after the nodes being replaced now. Those already replaced stay so, "+
 		"which leaves the pool mixed until you roll back or repeat the change.")
 	cancel.VendorCommand = google.Gcloud(pool, "operations", "cancel", latest.ID)
 	switch draft.Verb {
@@ -155,7 +155,7 @@ func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 		if latest.InFlight() {
 			draft.Steps = append(draft.Steps, cancel)
 		}
-		draft.Steps = append(draft.Steps, standard.Rollback(poolPath(pool), command("rollback", "--respect-pdb=true")))
+		draft.Steps = append(draft.Steps, anthos.Rollback(poolPath(pool), command("rollback", "--respect-pdb=true")))
 		draft.AddDanger(plan.DangerReplace, "this replaces its nodes")
 	default:
 		if phase := pool.Details().Get("blueGreenPhase").Text; phase != "NODE_POOL_SOAKING" {

@@ -10,8 +10,9 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers"
-	"pooldeck/providers/crash"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/cache"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -32,7 +33,7 @@ func (p *Provider) Source(_ context.Context, project string) (providers.Source, 
 type source struct {
 	login   *google.Login
 	project string
-	memo    providers.Memo
+	memo    cache.Memo
 }
 
 func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
@@ -47,7 +48,7 @@ func poolPath(pool *model.Pool) string {
 
 func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	var counting crash.Group
+	var counting parallel.Group
 	defer counting.Wait()
 	defer cancel()
 	var groups map[string]group
@@ -71,7 +72,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	return listing, nil
 }
 
-func (s *source) clusters(ctx context.Context, decoding *providers.Decoding) (listing providers.Listing, err error) {
+func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listing providers.Listing, err error) {
 	reply, err := s.get(ctx, "-", "clusters")
 	if err != nil {
 		return listing, err
@@ -137,7 +138,7 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 	if err != nil {
 		return nil, err
 	}
-	var learning crash.Group
+	var learning parallel.Group
 	var groups map[string]group
 	var countErr error
 	learning.Go(func() { groups, countErr = s.groupsOf(ctx, fresh.Groups) })

@@ -4,12 +4,12 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // Template drops what is output-only.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	return standard.Template(pool)
+	return anthos.Template(pool)
 }
 
 // PlanCreate plans a new pool.

@@ -9,7 +9,7 @@ import (
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // settleSizing maps size and autoscaling onto the only thing the API has: a minimum and a maximum.
@@ -57,7 +57,7 @@ func putLimits(body string, values settings.Values) string {
 
 // PlanEdit makes one masked patch.
 func (*Provider) PlanEdit(draft *plan.Draft) {
-	standard.SurgeLimit(draft)
+	anthos.SurgeLimit(draft)
 	settleSizing(draft)
 	step, ok := draft.Step(callUpdate)
 	if !ok || draft.Refused() {
@@ -84,7 +84,7 @@ func (*Provider) PlanEdit(draft *plan.Draft) {
 		step.Impact = draft.Impact(settings.NoEffect)
 	}
 	api.Patch(draft, &step, body, mask)
-	step.VendorCommand = standard.Command(draft, step, flags(draft.Values), "aws", "node-pools", "update", draft.Pool.Name)
+	step.VendorCommand = anthos.Command(draft, step, flags(draft.Values), "aws", "node-pools", "update", draft.Pool.Name)
 	draft.Steps = append(draft.Steps, step)
 }
 
@@ -117,14 +117,14 @@ func (*Provider) PlanDelete(draft *plan.Draft) {
 func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	pool := draft.Pool
 	if latest.InFlight() {
-		cancel := standard.Cancel(pool, latest, "Asks the update to stop; it may finish all the same. Nodes already replaced stay so, "+
+		cancel := anthos.Cancel(pool, latest, "Asks the update to stop; it may finish all the same. Nodes already replaced stay so, "+
 			"which leaves the pool mixed until you roll back or repeat the change.")
 		cancel.VendorCommand = google.Gcloud(pool, "aws", "operations", "cancel", latest.ID)
 		draft.Steps = append(draft.Steps, cancel)
 	}
 	if draft.Verb == model.Rollback {
 		draft.AddDanger(plan.DangerReplace, "this replaces its nodes")
-		draft.Steps = append(draft.Steps, standard.Rollback(api.PoolPath(pool),
+		draft.Steps = append(draft.Steps, anthos.Rollback(api.PoolPath(pool),
 			google.Gcloud(pool, "aws", "node-pools", "rollback", pool.Name, "--cluster="+pool.Cluster, "--respect-pdb")))
 	}
 }

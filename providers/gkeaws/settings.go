@@ -7,7 +7,7 @@ import (
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // callUpdate is the one masked patch that carries every change.
@@ -61,7 +61,7 @@ var table = settings.NewTable(settings.Table{
 			{Key: "podPidsLimit", Kind: settings.Int, Codec: google.Int64, Access: settings.CreateOnly, Help: "Most processes and threads in a pod; 1024-4194303."},
 			google.ReadOnlyPortRow(settings.CreateOnly),
 		}...)),
-		standard.Details(),
+		anthos.Details(),
 	),
 })
 

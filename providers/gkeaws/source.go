@@ -15,7 +15,8 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -26,7 +27,7 @@ var regions = []string{
 	"asia-southeast2", "australia-southeast1", "me-central2", "northamerica-northeast1", "southamerica-east1",
 }
 
-var api = &standard.API{Service: google.MultiCloud, Schema: schema, Clusters: "awsClusters", Pools: "awsNodePools",
+var api = &anthos.API{Service: google.MultiCloud, Schema: schema, Clusters: "awsClusters", Pools: "awsNodePools",
 	ClusterVersion: "controlPlane.version", Complete: complete}
 
 // Provider is GKE on AWS.
@@ -40,7 +41,7 @@ func (*Provider) Schema() *model.Schema { return schema }
 
 // Source opens a project.
 func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
-	return &source{Source: standard.Source{API: api, Login: p.Login, Project: project}}, nil
+	return &source{Source: anthos.Source{API: api, Login: p.Login, Project: project}}, nil
 }
 
 // Open reads a saved pool or list of pools.
@@ -71,7 +72,7 @@ func describeMachine(values settings.Values) kubelet.Machine {
 }
 
 type source struct {
-	standard.Source
+	anthos.Source
 
 	mu sync.Mutex
 	// unused are the regions that have answered with no clusters. Only the operator's refresh asks them again.
@@ -87,7 +88,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	s.mu.Unlock()
 
 	parts, failures := make([]providers.Listing, len(asked)), make([]error, len(asked))
-	wire.Each(asked, func(i int, region string) { parts[i], failures[i] = s.ListIn(ctx, region) })
+	parallel.Each(asked, func(i int, region string) { parts[i], failures[i] = s.ListIn(ctx, region) })
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -5,12 +5,12 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // Template drops what is output-only, and the display name, which is the source's own.
 func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
-	raw := standard.Template(pool)
+	raw := anthos.Template(pool)
 	if pool.Name != "" {
 		raw = rawjson.Drop(raw, "displayName")
 	}

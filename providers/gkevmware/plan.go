@@ -9,7 +9,7 @@ import (
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 const advisedReplicas = 3
@@ -73,7 +73,7 @@ func planPatch(draft *plan.Draft, step *plan.Step, withSizing bool) {
 		step.Impact = draft.Impact(settings.NoEffect)
 	}
 	api.Patch(draft, step, body, mask)
-	step.VendorCommand = standard.Command(draft, *step, flags(draft.Values), "vmware", "node-pools", "update", draft.Pool.Name)
+	step.VendorCommand = anthos.Command(draft, *step, flags(draft.Values), "vmware", "node-pools", "update", draft.Pool.Name)
 }
 
 func flags(values settings.Values) map[string][]string {
@@ -98,6 +98,6 @@ func (*Provider) PlanDelete(draft *plan.Draft) {
 
 // PlanSteer asks for a cancel.
 func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
-	draft.Steps = append(draft.Steps, standard.Cancel(draft.Pool, latest, "Asks the update to stop, which GKE on VMware may refuse. "+
+	draft.Steps = append(draft.Steps, anthos.Cancel(draft.Pool, latest, "Asks the update to stop, which GKE on VMware may refuse. "+
 		"Nodes already replaced stay so; there is no rollback, but undo sends the old values."))
 }

@@ -8,7 +8,7 @@ import (
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 )
 
 // A change of version must travel alone; one masked patch carries everything else.
@@ -50,7 +50,7 @@ var table = settings.NewTable(settings.Table{
 			settings.Setting{Key: "displayName", Path: "displayName", Help: "Name shown in the console."}),
 		settings.Rows(settings.GroupNetwork, callUpdate, settings.Replaced,
 			settings.Setting{Key: "network.loadBalancer", Aliases: []settings.Alias{{Key: "enableLoadBalancer"}}, Path: "config.enableLoadBalancer", Kind: settings.Bool, Implied: "false", Help: "Whether MetalLB may run on the nodes."}),
-		standard.Details(settings.Setting{Key: "deleteTime", Path: "deleteTime", Access: settings.Detail, Help: "When the pool was deleted."},
+		anthos.Details(settings.Setting{Key: "deleteTime", Path: "deleteTime", Access: settings.Detail, Help: "When the pool was deleted."},
 			settings.Setting{Key: "conditions", Path: "status.conditions", Codec: &settings.Codec{Read: showConditions}, Access: settings.Detail, Help: "What the cluster reports of the pool."}),
 	),
 })

@@ -16,11 +16,11 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/standard"
+	"pooldeck/providers/google/anthos"
 	"pooldeck/providers/wire"
 )
 
-var api = &standard.API{Service: google.OnPrem, Schema: schema, Clusters: "vmwareClusters", Pools: "vmwareNodePools",
+var api = &anthos.API{Service: google.OnPrem, Schema: schema, Clusters: "vmwareClusters", Pools: "vmwareNodePools",
 	ClusterVersion: "onPremVersion", Complete: complete}
 
 // Provider is GKE on VMware.
@@ -34,7 +34,7 @@ func (*Provider) Schema() *model.Schema { return schema }
 
 // Source opens a project.
 func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
-	return source{standard.Source{API: api, Login: p.Login, Project: project}}, nil
+	return source{anthos.Source{API: api, Login: p.Login, Project: project}}, nil
 }
 
 // Open reads a saved pool or list of pools.
@@ -84,7 +84,7 @@ func describeMachine(values settings.Values) kubelet.Machine {
 		DiskBytes: int64(values.Count(settings.KeyDiskSize).N) << 30}
 }
 
-type source struct{ standard.Source }
+type source struct{ anthos.Source }
 
 func (s source) List(ctx context.Context) (providers.Listing, error) { return s.ListIn(ctx, "-") }
 

@@ -15,8 +15,8 @@ import (
 
 	"pooldeck/model/plan"
 	"pooldeck/providers"
-	"pooldeck/providers/credential"
 	"pooldeck/providers/google/signin"
+	"pooldeck/providers/internal/credential"
 	"pooldeck/providers/wire"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 // listingTime bounds one listing of a source, all its pages and waits included.
@@ -135,7 +135,7 @@ func (p *Poller) pollChanging(ctx context.Context, s *source) {
 				break
 			}
 			start, failures := time.Now(), make([]error, len(targets))
-			wire.Each(targets, func(i int, target target) { failures[i] = p.watch(ctx, s, target) })
+			parallel.Each(targets, func(i int, target target) { failures[i] = p.watch(ctx, s, target) })
 			pace.wait(ctx, pace.after(start, cmp.Or(failures...)), s.watchNow)
 		}
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/sjson"
 	"go.uber.org/goleak"
 
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 	"pooldeck/model"
 	"pooldeck/model/settings"
 	"pooldeck/providers/poll"
@@ -34,13 +34,13 @@ var quick = poll.Intervals{Changing: 10 * time.Millisecond, Operations: 30 * tim
 
 // watched is a sandbox with a poller running on it.
 type watched struct {
-	*rig.Rig
+	*testkit.Rig
 	*poll.Poller
 	t *testing.T
 }
 
-func watch(t *testing.T, r *rig.Rig, intervals poll.Intervals, providers ...string) watched {
-	w := watched{r, rig.Poller(r.Hub(providers...), intervals), t}
+func watch(t *testing.T, r *testkit.Rig, intervals poll.Intervals, providers ...string) watched {
+	w := watched{r, testkit.Poller(r.Hub(providers...), intervals), t}
 	ctx, cancel := context.WithCancel(t.Context())
 	var polling sync.WaitGroup
 	polling.Go(func() { w.Poll(ctx) })
@@ -53,7 +53,7 @@ func watch(t *testing.T, r *rig.Rig, intervals poll.Intervals, providers ...stri
 
 func (w watched) until(what string, holds func(*model.Fleet) bool) (fleet *model.Fleet) {
 	w.t.Helper()
-	rig.Eventually(w.t, what, func() bool {
+	testkit.Eventually(w.t, what, func() bool {
 		fleet = w.Snapshot()
 		return holds(fleet)
 	})
@@ -90,7 +90,7 @@ func TestAFailingSourceKeepsItsRowsHoldsUpNoOtherAndHeals(t *testing.T) {
 				if provider == other {
 					other, otherPool = "gke-aws", "aws-west/fixed"
 				}
-				w := watch(t, rig.New(t, sandbox.Options{Quiet: true}), poll.Intervals{Changing: never, Operations: never, Fleet: 500 * time.Millisecond}, provider, other)
+				w := watch(t, testkit.New(t, sandbox.Options{Quiet: true}), poll.Intervals{Changing: never, Operations: never, Fleet: 500 * time.Millisecond}, provider, other)
 				before := w.until("all is read", (*model.Fleet).Complete)
 				w.Inject(sandbox.Fault{Kind: kind, Provider: provider})
 				if w.Refresh(model.SourceID{}); kind != sandbox.Hang {
@@ -116,7 +116,7 @@ func TestAFailingSourceKeepsItsRowsHoldsUpNoOtherAndHeals(t *testing.T) {
 }
 
 func TestAPartialListingRemovesNothingAndAWholeOneDoes(t *testing.T) {
-	w := watch(t, rig.New(t, sandbox.Options{Quiet: true}), quick, "gke", "gke-vmware")
+	w := watch(t, testkit.New(t, sandbox.Options{Quiet: true}), quick, "gke", "gke-vmware")
 	before := w.until("all is read", (*model.Fleet).Complete)
 	w.Inject(sandbox.Fault{Kind: sandbox.Partial, PathContains: "/-/"})
 	partial := w.until("both are partial", func(fleet *model.Fleet) bool { return len(fleet.Unread()) == 2 })
@@ -133,14 +133,14 @@ func TestAPartialListingRemovesNothingAndAWholeOneDoes(t *testing.T) {
 }
 
 func TestAnOldReplyNeverOverwritesANewerOne(t *testing.T) {
-	w := watch(t, rig.New(t, sandbox.Options{Quiet: true, Record: true}), poll.Intervals{Changing: never, Operations: never, Fleet: never}, "gke-vmware")
+	w := watch(t, testkit.New(t, sandbox.Options{Quiet: true, Record: true}), poll.Intervals{Changing: never, Operations: never, Fleet: never}, "gke-vmware")
 	first := w.until("all is read", (*model.Fleet).Complete)
 	pool := find(first, "plant-02/line")
 	// The listing has its answer, but cannot end until the other cluster's has come.
 	w.Inject(sandbox.Fault{Kind: sandbox.Hang, PathContains: "plant-07/vmwareNodePools", Times: 1})
 	w.ResetLog()
 	w.Refresh(pool.Source())
-	rig.Eventually(t, "the old answer is given", func() bool {
+	testkit.Eventually(t, "the old answer is given", func() bool {
 		return slices.ContainsFunc(w.Requests(), func(r sandbox.Request) bool { return strings.HasSuffix(r.Path, "plant-02/vmwareNodePools") })
 	})
 	w.Mutate("plant-02/line", label("newer"))
@@ -161,7 +161,7 @@ func TestWatchingOneRolloutCostsTheSameInAnyFleet(t *testing.T) {
 	costs := map[int][]string{}
 	for _, pools := range []int{0, 10_000} {
 		t.Run(fmt.Sprint(pools), func(t *testing.T) {
-			r := rig.New(t, sandbox.Options{Quiet: true, Pools: pools})
+			r := testkit.New(t, sandbox.Options{Quiet: true, Pools: pools})
 			var mu sync.Mutex
 			var paths []string
 			w := watch(t, r, poll.Intervals{Changing: 10 * time.Millisecond, Operations: never, Fleet: never}, "gke")
@@ -177,7 +177,7 @@ func TestWatchingOneRolloutCostsTheSameInAnyFleet(t *testing.T) {
 					paths = append(paths, path)
 				}
 			})
-			rig.Eventually(t, "ten polls have passed", func() bool {
+			testkit.Eventually(t, "ten polls have passed", func() bool {
 				mu.Lock()
 				defer mu.Unlock()
 				costs[pools] = slices.Compact(slices.Sorted(slices.Values(paths)))
@@ -195,7 +195,7 @@ func TestARolloutFromOutsideIsNoticedAndRemembered(t *testing.T) {
 	for _, suffix := range []string{"prod-hz/batch", "prod-eu/web", "aws-west/fixed", "plant-02/line"} {
 		t.Run(suffix, func(t *testing.T) {
 			t.Parallel()
-			r := rig.New(t, sandbox.Options{Quiet: true})
+			r := testkit.New(t, sandbox.Options{Quiet: true})
 			w := watch(t, r, poll.Intervals{Changing: 300 * time.Millisecond, Operations: 500 * time.Millisecond, Fleet: never})
 			pool := find(w.until("all is read", (*model.Fleet).Complete), suffix)
 			r.StartRollout(suffix, sandbox.Script{Hold: true, Fail: true, Duration: 100 * time.Millisecond})
@@ -214,19 +214,19 @@ func TestARolloutFromOutsideIsNoticedAndRemembered(t *testing.T) {
 }
 
 func TestWhatIsNotInUseIsAskedOnce(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true, Record: true})
+	r := testkit.New(t, sandbox.Options{Quiet: true, Record: true})
 	watch(t, r, quick, "gke-aws")
 	asked := func(region string) int {
 		return len(slices.DeleteFunc(r.Requests(), func(r sandbox.Request) bool { return !strings.HasSuffix(r.Path, region+"/awsClusters") }))
 	}
-	rig.Eventually(t, "several polls have passed", func() bool { return asked("us-west1") >= 4 })
+	testkit.Eventually(t, "several polls have passed", func() bool { return asked("us-west1") >= 4 })
 	if n := asked("asia-south1"); n != 1 {
 		t.Errorf("a region without clusters was asked %d times", n)
 	}
 }
 
 func TestTenThousandPollsWithChurnLeakNothing(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Pools: 8, Quiet: true, OperationTime: time.Millisecond})
+	r := testkit.New(t, sandbox.Options{Pools: 8, Quiet: true, OperationTime: time.Millisecond})
 	var pools []string
 	for _, address := range r.Addresses() {
 		if strings.HasPrefix(address, "gke-vmware/") || strings.HasPrefix(address, "gke-aws/") {
@@ -274,8 +274,8 @@ func TestTenThousandPollsWithChurnLeakNothing(t *testing.T) {
 }
 
 func TestSizesAreReadAfreshThoughTheClusterIsUnchanged(t *testing.T) {
-	r := rig.New(t, sandbox.Options{Quiet: true})
-	poller := rig.Poller(r.Hub("gke"), poll.DefaultIntervals)
+	r := testkit.New(t, sandbox.Options{Quiet: true})
+	poller := testkit.Poller(r.Hub("gke"), poll.DefaultIntervals)
 	web := func() *model.Pool { return find(poller.Load(t.Context()), "prod-eu/web") }
 	first, raw, size := web(), r.Raw("prod-eu/web"), r.Nodes("prod-eu/web")
 	r.Resize("prod-eu/web", size+1)

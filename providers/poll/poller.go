@@ -12,8 +12,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers"
-	"pooldeck/providers/crash"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/parallel"
 )
 
 // Intervals say how often things are read again.
@@ -58,9 +57,9 @@ func (p *Poller) Load(ctx context.Context) *model.Fleet {
 // LoadWithOperations also reads the operations in the clusters of the wanted pools, for at most limit.
 // A failure becomes a source's status.
 func (p *Poller) LoadWithOperations(ctx context.Context, wanted func(*model.Pool) bool, limit time.Duration) *model.Fleet {
-	wire.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
+	parallel.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
 		sources, _ := p.connect(ctx, provider)
-		wire.Each(sources, func(_ int, s *source) {
+		parallel.Each(sources, func(_ int, s *source) {
 			_ = p.list(ctx, s)
 			ctx, cancel := context.WithTimeout(ctx, limit)
 			defer cancel()
@@ -87,7 +86,7 @@ func (p *Poller) clustersOf(s *source, wanted func(*model.Pool) bool) []*model.C
 
 // Poll polls until the context ends.
 func (p *Poller) Poll(ctx context.Context) {
-	var group crash.Group
+	var group parallel.Group
 	defer group.Wait()
 	for _, provider := range p.hub.Providers {
 		again := newSignal()

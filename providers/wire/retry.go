@@ -8,7 +8,6 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"pooldeck/providers"
-	"pooldeck/providers/crash"
 )
 
 const (
@@ -27,33 +26,23 @@ var ErrEndlessPages = providers.Errorf(providers.Malformed, "the listing does no
 func Retry[T any](ctx context.Context, read func() (T, error)) (T, error) {
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval, delays.Multiplier = 200*time.Millisecond, 2
-	for try := 1; ; try++ {
+	var lastErr error
+	attempt := func() (T, error) {
 		result, err := read()
-		kind := providers.KindOf(err)
-		if try == tries || kind != providers.Throttled && kind != providers.Unavailable || providers.RetryAfter(err) > patience {
-			return result, err
+		lastErr = err
+		kind, wait := providers.KindOf(err), providers.RetryAfter(err)
+		isPassing := kind == providers.Throttled || kind == providers.Unavailable
+		switch {
+		case !isPassing || wait > patience:
+			return result, backoff.Permanent(err)
+		case wait > 0:
+			return result, &backoff.RetryAfterError{Duration: wait}
 		}
-		select {
-		case <-time.After(providers.RetryAfter(err) + delays.NextBackOff()):
-		case <-ctx.Done():
-			return result, err
-		}
+		return result, err
 	}
-}
-
-// Each runs work for every item side by side, and returns when all are done.
-func Each[T any](items []T, work func(i int, item T)) {
-	const most = 128 // enough that a listing costs one round trip, not several
-	var group crash.Group
-	slots := make(chan struct{}, most)
-	for i, item := range items {
-		slots <- struct{}{}
-		group.Go(func() {
-			defer func() { <-slots }()
-			work(i, item)
-		})
-	}
-	group.Wait()
+	// The provider's error says more than the module's, or the context's.
+	result, _ := backoff.Retry(ctx, attempt, backoff.WithBackOff(delays), backoff.WithMaxTries(tries))
+	return result, lastErr
 }
 
 // Optional limits a lookup whose failure costs only a detail, so that it ends before its caller must.

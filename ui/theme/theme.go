@@ -7,7 +7,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"pooldeck/internal/glyph"
+	"pooldeck/ui/glyph"
 	"pooldeck/ui/text"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	_ "pooldeck/providers/ack/signin/internal/nodebug" // keeps DEBUG from printing tokens
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // Keys sign a request. Token is empty unless they are temporary.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 const repairCLIFile = "repair it, or remove it and run `aliyun configure`"

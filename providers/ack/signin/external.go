@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
-	"pooldeck/providers/credential"
+	"github.com/kballard/go-shellquote"
+
+	"pooldeck/providers/internal/credential"
 )
 
 // assumedLife applies to keys of unknown expiry. It is the shortest life that STS grants.
@@ -45,40 +46,9 @@ func externalIssuer(command string) (issuer, error) {
 
 // splitCommand applies a shell's quoting and, like the aliyun CLI, no expansion.
 func splitCommand(command string) ([]string, error) {
-	var (
-		argv            []string
-		word            strings.Builder
-		quote           rune
-		inWord, escaped bool
-	)
-	for _, r := range command + " " {
-		switch {
-		case escaped:
-			escaped = false
-			if r == '\n' {
-				continue
-			}
-			if quote == '"' && !strings.ContainsRune("\"\\$`", r) {
-				word.WriteByte('\\')
-			}
-			word.WriteRune(r)
-			inWord = true
-		case r == '\\' && quote != '\'':
-			escaped = true
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, inWord = r, true
-		case quote != 0 || !unicode.IsSpace(r):
-			word.WriteRune(r)
-			inWord = true
-		case inWord:
-			argv, inWord = append(argv, word.String()), false
-			word.Reset()
-		}
-	}
+	argv, err := shellquote.Split(command)
 	switch {
-	case inWord:
+	case err != nil:
 		return nil, errors.New("process_command ends inside a quote or after a backslash")
 	case len(argv) == 0:
 		return nil, errors.New("process_command is empty")

@@ -7,7 +7,7 @@ import (
 
 	"gopkg.in/ini.v1"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 var iniModes = map[string]mode{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aliyun/credentials-go/credentials/providers"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // sessionName is how an assumed role appears in ActionTrail unless the profile says otherwise.

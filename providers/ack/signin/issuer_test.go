@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"pooldeck/providers/credential"
-	"pooldeck/providers/credential/credentialtest"
+	"pooldeck/providers/internal/credential"
+	"pooldeck/providers/internal/credential/credentialtest"
 )
 
 func roleEntry(name, caller, more string) string {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aliyun/credentials-go/credentials/providers"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 var (

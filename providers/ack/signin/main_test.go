@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pooldeck/providers/credential/credentialtest"
+	"pooldeck/providers/internal/credential/credentialtest"
 )
 
 func TestMain(m *testing.M) { credentialtest.Main(m) }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // savedKeysMargin is the life that keys saved in the file must have left to be reused.

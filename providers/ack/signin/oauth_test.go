@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"pooldeck/providers/credential/credentialtest"
+	"pooldeck/providers/internal/credential/credentialtest"
 )
 
 func oauthEntry(name string) string {

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // Options are the operator's choices about signing in.

@@ -8,7 +8,7 @@ import (
 
 	"gopkg.in/ini.v1"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // Property returns a gcloud property: CLOUDSDK_<SECTION>_<NAME>, else its value

@@ -11,7 +11,7 @@ import (
 
 	"cloud.google.com/go/auth"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 const exchangeTimeout = 20 * time.Second

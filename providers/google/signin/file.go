@@ -13,7 +13,7 @@ import (
 
 	"cloud.google.com/go/auth/credentials"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // credentialsFile is the part of a credentials file that we read ourselves, to

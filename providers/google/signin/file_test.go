@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"pooldeck/providers/credential"
-	"pooldeck/providers/credential/credentialtest"
+	"pooldeck/providers/internal/credential"
+	"pooldeck/providers/internal/credential/credentialtest"
 )
 
 const robotURL = "https://iamcredentials.googleapis.com/v1/projects/-/serviceAccounts/robot@example.test:generateAccessToken"

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 const (

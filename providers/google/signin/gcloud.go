@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // gcloudGuarantee is the life that gcloud is asked to leave in a token.

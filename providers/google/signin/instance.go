@@ -11,7 +11,7 @@ import (
 
 	"cloud.google.com/go/compute/metadata"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 // metadataTimeout is short because the service is either next door or absent.

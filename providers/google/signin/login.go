@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"pooldeck/providers/credential"
+	"pooldeck/providers/internal/credential"
 )
 
 type tokenLease = credential.Lease[string]

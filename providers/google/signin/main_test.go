@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	"pooldeck/providers/credential/credentialtest"
+	"pooldeck/providers/internal/credential/credentialtest"
 )
 
 func TestMain(m *testing.M) { credentialtest.Main(m) }

@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/internal/cli"
-	"pooldeck/internal/rig"
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
@@ -44,7 +44,7 @@ func press(root *ui.Root, keys string) {
 
 // Each iteration is one key and the frame that follows it.
 func BenchmarkKey(b *testing.B) {
-	fleet := rig.New(b, sandbox.Options{Pools: largeFleet, Quiet: true}).Fleet()
+	fleet := testkit.New(b, sandbox.Options{Pools: largeFleet, Quiet: true}).Fleet()
 	for _, typed := range []string{"prod", "kubelet.podPidsLimit>1000", "allocatable.memory>100"} {
 		b.Run("filter:"+typed, func(b *testing.B) {
 			root := dashboard(b, fleet, query.ViewSpec{})
@@ -69,7 +69,7 @@ func BenchmarkKey(b *testing.B) {
 
 func BenchmarkAudit(b *testing.B) {
 	for _, pools := range []int{1000, largeFleet} {
-		fleet := rig.New(b, sandbox.Options{Pools: pools, Quiet: true}).Fleet()
+		fleet := testkit.New(b, sandbox.Options{Pools: pools, Quiet: true}).Fleet()
 		b.Run(fmt.Sprint("pools:", pools), func(b *testing.B) {
 			for b.Loop() {
 				audit.Run(fleet, query.Query{}, nil)

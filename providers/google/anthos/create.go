@@ -1,4 +1,4 @@
-package standard
+package anthos
 
 import (
 	"net/http"

@@ -1,4 +1,4 @@
-package standard
+package anthos
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -27,7 +28,7 @@ func (s Source) Operations(ctx context.Context, clusters []*model.Cluster) ([]mo
 		}
 	}
 	found, failures := make([][]model.Operation, len(locations)), make([]error, len(locations))
-	wire.Each(locations, func(i int, location string) {
+	parallel.Each(locations, func(i int, location string) {
 		call := s.Call(location, "operations")
 		call.Query = largePages
 		failures[i] = s.Login.Pages(ctx, call, func(page gjson.Result) error {

@@ -1,4 +1,4 @@
-package providers
+package cache
 
 import (
 	"hash/maphash"

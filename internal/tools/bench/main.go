@@ -1,7 +1,7 @@
 // Bench measures the built binary from outside, beside k9s and gcloud, and prints the tables of
 // docs/performance.md. Run it from the repository's root on an idle Linux machine:
 //
-//	go run ./internal/bench -peers DIR
+//	go run ./internal/tools/bench -peers DIR
 //
 // DIR holds ttyprobe/, which times a terminal program, and peers/k9s.sh and peers/gcloud.sh.
 package main
@@ -222,7 +222,7 @@ func (b bench) commands() error {
 
 // frames runs this package's Go benchmarks, which time what happens inside the process.
 func frames() error {
-	out, err := output(exec.Command("go", "test", "-run", "^$", "-bench", ".", "./internal/bench"))
+	out, err := output(exec.Command("go", "test", "-run", "^$", "-bench", ".", "./internal/tools/bench"))
 	fmt.Println("| Inside the process | Time |\n|---|---|")
 	for line := range strings.Lines(string(out)) {
 		if fields := strings.Fields(line); len(fields) > 3 && fields[3] == "ns/op" {

@@ -1,6 +1,6 @@
-// Package standard reads and writes pools through Google's standard methods: paged lists,
+// Package anthos reads and writes pools through Google's standard methods: paged lists,
 // masked patches and long-running operations. GKE on AWS and GKE on VMware both follow them.
-package standard
+package anthos
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/wire"
 )
 
@@ -70,7 +71,7 @@ func (s Source) ListIn(ctx context.Context, location string) (providers.Listing,
 		return providers.Listing{}, err
 	}
 	parts := make([]providers.Listing, len(listing.Clusters))
-	wire.Each(listing.Clusters, func(i int, cluster *model.Cluster) { parts[i] = s.pools(ctx, cluster) })
+	parallel.Each(listing.Clusters, func(i int, cluster *model.Cluster) { parts[i] = s.pools(ctx, cluster) })
 	for _, part := range parts {
 		listing.Pools, listing.Gaps = append(listing.Pools, part.Pools...), append(listing.Gaps, part.Gaps...)
 	}

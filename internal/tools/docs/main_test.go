@@ -8,11 +8,11 @@ import (
 )
 
 func TestTheGeneratedPagesAreCurrent(t *testing.T) {
-	t.Chdir("../..")
+	t.Chdir("../../..")
 	for path, want := range pages() {
 		got, err := os.ReadFile(path)
 		if diff := cmp.Diff(string(got), want); err != nil || diff != "" {
-			t.Errorf("%s is out of date; run `go run ./internal/docs`: %v\n%s", path, err, diff)
+			t.Errorf("%s is out of date; run `go run ./internal/tools/docs`: %v\n%s", path, err, diff)
 		}
 	}
 }

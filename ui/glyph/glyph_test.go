@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode"
 
-	"pooldeck/internal/glyph"
+	"pooldeck/ui/glyph"
 )
 
 // A symbol that is missing from the table would reach terminals that cannot show it.

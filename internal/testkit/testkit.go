@@ -1,5 +1,5 @@
-// Package rig wires the real providers to a sandbox for tests, without touching the environment.
-package rig
+// Package testkit wires the real providers to a sandbox for tests, without touching the environment.
+package testkit
 
 import (
 	"log/slog"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"pooldeck/internal/apischema"
+	"pooldeck/internal/testkit/apischema"
 )
 
 const (

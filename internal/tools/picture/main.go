@@ -1,7 +1,7 @@
 // Picture runs the demo in a pseudo-terminal and saves what it draws as the README's picture.
 // Run it from the repository's root:
 //
-//	go run ./internal/picture
+//	go run ./internal/tools/picture
 package main
 
 import (
