@@ -26,14 +26,36 @@ linters:
             - {pkg: pooldeck/ui, desc: providers import only model}
             - {pkg: pooldeck/keymap, desc: providers import only model}
             - {pkg: pooldeck/internal, desc: providers import only model}
+        only-app-names-clouds:
+          files: ["$all", "!$test", "!**/internal/app/clouds.go", "!**/providers/ack/**", "!**/providers/gke*/**", "!**/providers/google/**"]
+          deny:
+            - {pkg: pooldeck/providers/ack, desc: a cloud is named only in its package and in the list in app}
+            - {pkg: pooldeck/providers/gke, desc: a cloud is named only in its package and in the list in app}
+            - {pkg: pooldeck/providers/google, desc: a cloud is named only in its package and in the list in app}
+        settings:
+          files: ["**/model/settings/**", "!$test"]
+          deny:
+            - {pkg: pooldeck/model$, desc: pools are made of settings}
+        nouns:
+          files: ["**/model/*.go", "!$test"]
+          deny:
+            - {pkg: pooldeck/model/plan, desc: plans are made from the nouns}
+            - {pkg: pooldeck/model/describe, desc: the nouns hold no screen text}
+        writes:
+          files: ["**/internal/apply/**", "**/internal/inventory/**", "**/internal/store/**", "!$test"]
+          deny:
+            - {pkg: pooldeck/providers/poll, desc: a write rests on fresh reads}
+            - {pkg: pooldeck/internal/config, desc: app hands over what is configured}
+            - {pkg: pooldeck/ui, desc: the front ends only draw a Review}
+        inventory:
+          files: ["**/internal/inventory/**", "!$test"]
+          deny:
+            - {pkg: pooldeck/internal/apply, desc: the inventory only reads}
         ui:
           files: ["**/ui/**"]
           deny:
-            - {pkg: pooldeck/providers, desc: ui declares the interfaces it needs over model types}
-            - {pkg: pooldeck/internal/apply, desc: internal/cli hands ui the write path}
-            - {pkg: pooldeck/internal/journal, desc: internal/cli hands ui the journal}
-            - {pkg: pooldeck/internal/config, desc: internal/cli hands ui its options}
-            - {pkg: pooldeck/internal/sandbox, desc: ui knows no cloud}
+            - {pkg: pooldeck/providers, desc: a screen declares the interfaces that it needs over model types}
+            - {pkg: pooldeck/internal/apply, desc: a screen declares the interfaces that it needs over model types}
         sandbox:
           files: ["**/internal/sandbox/**", "!$test"]
           deny:

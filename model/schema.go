@@ -33,6 +33,15 @@ type Schema struct {
 	ScopeNumbers bool
 	// EarlyRows are the rows that the table had while snapshots held nothing else. The list never changes.
 	EarlyRows []string
+	Listing   ListingForm
+}
+
+// ListingForm is what a saved listing of a cloud's pools looks like.
+type ListingForm struct {
+	// Command is the vendor's command that prints one.
+	Command string
+	// Pools is the field that holds the pools, and Unreached the one that names the places it lacks, if there is one.
+	Pools, Unreached string
 }
 
 // IsScopeNumber reports whether a scope is given by its number.

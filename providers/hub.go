@@ -3,9 +3,11 @@ package providers
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"pooldeck/model"
+	"pooldeck/model/words"
 )
 
 // Hub holds the providers and opens each source once.
@@ -16,6 +18,8 @@ type Hub struct {
 	Named bool
 	// Offline is set when the pools come from files, so that nobody needs to be signed in.
 	Offline bool
+	// SignInCommands are the vendors' own.
+	SignInCommands []string
 
 	all     []Provider
 	mu      sync.Mutex
@@ -67,9 +71,9 @@ func (h *Hub) Source(ctx context.Context, id model.SourceID) (Connection, error)
 	return h.sources[id], nil
 }
 
-// LookedFor lists where the providers look for credentials.
-func (h *Hub) LookedFor() []string {
-	var places []string
+// SignInAdvice is what to tell an operator who has no source at all.
+func (h *Hub) SignInAdvice() string {
+	var places, commands []string
 	for _, provider := range h.Providers {
 		for _, place := range provider.LookedFor() {
 			if !slices.Contains(places, place) {
@@ -77,5 +81,9 @@ func (h *Hub) LookedFor() []string {
 			}
 		}
 	}
-	return places
+	for _, command := range h.SignInCommands {
+		commands = append(commands, "`"+command+"`")
+	}
+	return "No credentials were found. pooldeck looked for:\n  " + strings.Join(places, "\n  ") +
+		"\nSign in with " + words.Either(commands) + ", add --instance-credentials on a cloud machine, or try --demo."
 }

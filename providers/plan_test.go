@@ -226,8 +226,9 @@ func FuzzSaved(f *testing.F) {
 	}
 	f.Add(`[{"formatVersion":1,"provider":"gke","name":"a","settings":{"size":"x","labels.":1}},{"clusters":[{"name":"c","nodePools":[{"name":"p"}]}]}]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		pools, err := saved.Open(text, all)
-		if (err == nil) == (len(pools) == 0) {
+		file, err := saved.Read(text, all)
+		pools := file.Pools
+		if err != nil && len(pools) > 0 {
 			t.Fatalf("%d pools and error %v", len(pools), err)
 		}
 		for _, pool := range pools {

@@ -13,12 +13,9 @@ import (
 // Provider is one node pool API.
 type Provider interface {
 	Planner
+	Account
 	// Open reads one saved JSON object. It returns nil for one that is not this provider's.
 	Open(saved gjson.Result) ([]*model.Pool, error)
-	// Scopes names the accounts or projects to read. It is empty when nobody is signed in.
-	Scopes(ctx context.Context) ([]string, error)
-	// LookedFor lists where Scopes looks for credentials.
-	LookedFor() []string
 	Source(ctx context.Context, scope string) (Source, error)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/output"
 	"pooldeck/model/audit"
 	"pooldeck/model/describe"
@@ -19,25 +20,25 @@ type auditRecord struct {
 	Fix      string `json:"fix,omitempty"`
 }
 
-func (a *app) auditCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "audit [QUERY]", Short: "Find pools that are unsafe, unhealthy or unlike their siblings", ValidArgsFunction: a.completeQuery}
+func (in *invocation) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "audit [QUERY]", Short: "Find pools that are unsafe, unhealthy or unlike their siblings", ValidArgsFunction: in.completeQuery}
 	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
 	cmd.RunE = func(cmd *cobra.Command, terms []string) error {
-		w, err := a.open(cmd.Context())
+		a, err := in.open(cmd.Context())
 		if err != nil {
 			return err
 		}
-		match, err := w.catalog.Parse(strings.Join(terms, " "))
+		match, err := a.Catalog.Parse(strings.Join(terms, " "))
 		if err != nil {
 			return err
 		}
-		fleet, err := a.fleetWithRollouts(cmd.Context(), w, match, readingTime)
+		fleet, err := in.fleetWithRollouts(cmd.Context(), a, match, app.ReadingTime)
 		if err != nil {
 			return err
 		}
-		report := audit.Run(fleet, match, w.config.Silences)
-		a.printAudit(report, format.Format)
-		incomplete := a.reportLeftOut(fleet, match)
+		report := audit.Run(fleet, match, a.Config.Silences)
+		in.printAudit(report, format.Format)
+		incomplete := in.reportLeftOut(fleet, match)
 		if report.RolloutsUnread > 0 {
 			incomplete = errIncomplete
 		}
@@ -46,7 +47,7 @@ func (a *app) auditCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printAudit(report audit.Report, format output.Format) {
+func (in *invocation) printAudit(report audit.Report, format output.Format) {
 	records, rows := []auditRecord{}, [][]string{{"SEVERITY", "RULE", "POOL", "REASON", "FIX"}}
 	for _, finding := range report.Items {
 		record := auditRecord{Rule: finding.Rule, Severity: audit.SeverityWord(finding.Severity), Pool: finding.Pool.String(), Reason: finding.Message}
@@ -62,20 +63,20 @@ func (a *app) printAudit(report audit.Report, format output.Format) {
 		}
 		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
 	}
-	summary := a.err
+	summary := in.err
 	switch format {
 	case output.JSON, output.YAML:
-		a.out.Value(format, records)
+		in.out.Value(format, records)
 	case output.CSV:
-		a.out.CSV(rows)
+		in.out.CSV(rows)
 	default:
 		for i := range rows {
 			if format == output.Table {
 				rows[i] = rows[i][:len(rows[i])-1]
 			}
 		}
-		if summary = a.out; len(records) > 0 {
-			a.out.Table(rows)
+		if summary = in.out; len(records) > 0 {
+			in.out.Table(rows)
 		}
 	}
 	summary.Linef("%s", report.Summary())

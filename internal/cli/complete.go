@@ -26,16 +26,16 @@ func offers(typed string, candidates []string) []string {
 	return slices.Compact(candidates)
 }
 
-func (a *app) completePool(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (in *invocation) completePool(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	const patience = 3 * time.Second
-	w, err := a.world()
+	a, err := in.newApp()
 	if len(args) > 0 || err != nil {
 		return nil, noFiles
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), patience)
 	defer cancel()
 	var full, short []string
-	for _, pool := range w.poller.Load(ctx).Pools {
+	for _, pool := range a.Poller.Load(ctx).Pools {
 		full, short = append(full, pool.String()), append(short, pool.Short(), pool.Name)
 	}
 	if found := offers(typed, full); len(found) > 0 {
@@ -44,9 +44,9 @@ func (a *app) completePool(cmd *cobra.Command, args []string, typed string) ([]s
 	return offers(typed, short), noFiles
 }
 
-func completeKeys(typed, ending string) ([]string, cobra.ShellCompDirective) {
+func (in *invocation) completeKeys(typed, ending string) ([]string, cobra.ShellCompDirective) {
 	var candidates []string
-	for _, schema := range Schemas() {
+	for _, schema := range in.clouds.Schemas() {
 		for _, key := range schema.Keys() {
 			if strings.HasSuffix(key, ".") {
 				candidates = append(candidates, key)
@@ -58,13 +58,13 @@ func completeKeys(typed, ending string) ([]string, cobra.ShellCompDirective) {
 	return offers(typed, candidates), noFiles | cobra.ShellCompDirectiveNoSpace
 }
 
-func (a *app) completeEdit(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (in *invocation) completeEdit(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	if len(args) == 0 && !cmd.Flags().Changed("query") {
-		return a.completePool(cmd, args, typed)
+		return in.completePool(cmd, args, typed)
 	}
-	return completeKeys(typed, "=")
+	return in.completeKeys(typed, "=")
 }
 
-func (*app) completeQuery(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return offers(typed, query.NewCatalog(Schemas()).Complete(typed, nil)), noFiles | cobra.ShellCompDirectiveNoSpace
+func (in *invocation) completeQuery(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return offers(typed, query.NewCatalog(in.clouds.Schemas()).Complete(typed, nil)), noFiles | cobra.ShellCompDirectiveNoSpace
 }

@@ -1,32 +1,26 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"pooldeck/internal/textfile"
+	"pooldeck/internal/app"
 	"pooldeck/model"
 	"pooldeck/model/plan"
-	"pooldeck/model/snapshot"
-	"pooldeck/providers"
 )
 
-func (a *app) createCommand() *cobra.Command {
+func (in *invocation) createCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "create ADDRESS (--like POOL | -f FILE) [KEY=VALUE...]", Short: "Create a pool from another, or from a file", Args: atLeast("ADDRESS"),
 		Long: "Create a pool. ADDRESS is a full address, or CLUSTER/NAME, or with --like just a name, for a pool beside that one.\n" +
 			"FILE is in the form that `pooldeck get POOL -o yaml` prints.",
 		Example: "  pooldeck create prod-eu/web-2 --like prod-eu/web size=3",
 	}
-	flags, unset := addWriteFlags(cmd), a.unsetFlag(cmd)
+	flags, unset := addWriteFlags(cmd), in.unsetFlag(cmd)
 	like, file := cmd.Flags().String("like", "", "copy `POOL`"), cmd.Flags().StringP("file", "f", "", "read the settings from `FILE`")
 	cmd.MarkFlagsOneRequired("like", "file")
 	cmd.MarkFlagsMutuallyExclusive("like", "file")
 	_ = cmd.RegisterFlagCompletionFunc("like", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return a.completePool(cmd, nil, typed)
+		return in.completePool(cmd, nil, typed)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -34,7 +28,7 @@ func (a *app) createCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		w, err := a.newWriter(ctx, flags)
+		w, err := in.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
@@ -47,7 +41,8 @@ func (a *app) createCommand() *cobra.Command {
 		}
 		address, err := finder.newAddress(ctx, args[0], template)
 		if err == nil && template == nil {
-			template, err = readTemplate(*file, a.streams.In, w.world.Hub.Provider(address.Provider).Schema())
+			cloud, _ := in.clouds.Find(address.Provider) // the address names one
+			template, err = app.ReadTemplate(*file, in.streams.In, cloud.Schema)
 		}
 		if err != nil {
 			return err
@@ -55,23 +50,4 @@ func (a *app) createCommand() *cobra.Command {
 		return w.write(ctx, plan.CreateIntent{Address: address, Template: template, Change: plan.Change{Edits: edits}})
 	}
 	return cmd
-}
-
-func readTemplate(path string, stdin io.Reader, schema *model.Schema) (*model.Pool, error) {
-	text, err := textfile.Read(path, stdin, textfile.Small)
-	if err != nil {
-		return nil, err
-	}
-	description, err := snapshot.Describe(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
-	}
-	if description.Provider != "" && !strings.EqualFold(description.Provider, schema.Provider) {
-		return nil, fmt.Errorf("%s describes a pool on %s, not on %s", textfile.Name(path), description.Provider, schema.Provider)
-	}
-	template, planned := providers.Describe(schema, description.Settings, description.Saved)
-	if planned.Refused() {
-		return nil, fmt.Errorf("%s: %s", textfile.Name(path), planned.Refusals())
-	}
-	return template, nil
 }

@@ -15,18 +15,18 @@ import (
 	"pooldeck/model/words"
 )
 
-func (a *app) deleteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete POOL", Short: "Delete a pool and its nodes", Args: exactly("POOL"), ValidArgsFunction: a.completePool}
+func (in *invocation) deleteCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete POOL", Short: "Delete a pool and its nodes", Args: exactly("POOL"), ValidArgsFunction: in.completePool}
 	flags := addWriteFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
-		w, err := a.newWriter(ctx, flags)
+		w, err := in.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
 		pool, err := w.finder().toWrite(ctx, args[0])
 		missing, isMissing := errors.AsType[*inventory.Missing](err)
-		address, isFull := fullAddress(args[0])
+		address, isFull := in.fullAddress(args[0])
 		switch {
 		case isFull && isMissing && len(missing.Candidates) == 0:
 			return w.deleteMissing(ctx, address, missing)
@@ -64,7 +64,7 @@ func (w *writer) deleteMissing(ctx context.Context, address model.Address, missi
 
 // ruleOutOtherClusters fails if a cluster with the same name, or nearly, is somewhere else.
 func (w *writer) ruleOutOtherClusters(ctx context.Context, address model.Address) error {
-	fleet, err := w.fleet(ctx, w.world)
+	fleet, err := w.fleet(ctx, w.app)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/internal/output"
-	"pooldeck/internal/textfile"
 	"pooldeck/model"
 	"pooldeck/model/compare"
 	"pooldeck/model/settings"
@@ -29,12 +28,12 @@ func verdict(incomplete error, found bool) error {
 	return incomplete
 }
 
-func (a *app) diffCommand() *cobra.Command {
+func (in *invocation) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "diff (A B... | --since SNAPSHOT [QUERY])", Short: "Compare pools, two clusters' same-named pools, or the fleet with a snapshot",
 		Example: "  pooldeck diff staging-eu/web prod-eu/web\n  pooldeck diff staging-eu prod-eu\n  pooldeck diff --since yesterday.json",
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return a.completePool(cmd, nil, typed)
+			return in.completePool(cmd, nil, typed)
 		},
 	}
 	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
@@ -47,19 +46,19 @@ func (a *app) diffCommand() *cobra.Command {
 		if *all && *since != "" {
 			return errors.New("--all is for comparing pools with each other; --since shows only what changed")
 		}
-		w, err := a.open(cmd.Context())
+		a, err := in.open(cmd.Context())
 		if err != nil {
 			return err
 		}
 		if *since != "" {
-			return a.diffSince(cmd.Context(), w, *since, args, format.Format)
+			return in.diffSince(cmd.Context(), a, *since, args, format.Format)
 		}
-		finder := &finder{app: a, world: w}
+		finder := &finder{invocation: in, app: a}
 		sets, err := finder.toCompare(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		return verdict(finder.completeness(), a.printComparisons(sets, len(args), *all, format.Format))
+		return verdict(finder.completeness(), in.printComparisons(sets, len(args), *all, format.Format))
 	}
 	return cmd
 }
@@ -84,7 +83,7 @@ func (f *finder) successiveReadings(pools []*model.Pool) []*model.Pool {
 	if len(pools) != 2 || pools[0].Key != pools[1].Key {
 		return pools
 	}
-	readings := saved.Readings(f.world.Hub.Provider(pools[0].Provider), pools[0])
+	readings := saved.Readings(f.app.Hub.Provider(pools[0].Provider), pools[0])
 	if len(readings) > 1 {
 		return []*model.Pool{readings[0], readings[len(readings)-1]}
 	}
@@ -127,7 +126,7 @@ type comparedSetting struct {
 }
 
 // printComparisons reports whether anything differs. A set is short when a cluster lacks that pool.
-func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format output.Format) (differs bool) {
+func (in *invocation) printComparisons(sets [][]*model.Pool, whole int, all bool, format output.Format) (differs bool) {
 	comparisons := []comparison{}
 	for i, pools := range sets {
 		result, table := comparison{Settings: []comparedSetting{}}, [][]string{{"SETTING"}}
@@ -135,7 +134,7 @@ func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format
 			result.Pools, table[0] = append(result.Pools, pool.String()), append(table[0], pool.Short())
 		}
 		if caveat := compare.Caveat(pools); caveat != "" && len(pools) > 1 {
-			a.err.Linef("pooldeck: %s", caveat)
+			in.err.Linef("pooldeck: %s", caveat)
 		}
 		for _, row := range compare.Pools(pools, all && len(pools) > 1) {
 			setting, line := comparedSetting{Key: row.Key, Differs: row.Differs}, []string{row.Key}
@@ -152,73 +151,19 @@ func (a *app) printComparisons(sets [][]*model.Pool, whole int, all bool, format
 			continue
 		}
 		if i > 0 {
-			a.out.Raw("\n")
+			in.out.Raw("\n")
 		}
 		switch {
 		case len(pools) == 1:
-			a.out.Linef("%s is only in %s", pools[0].Name, pools[0].Cluster)
+			in.out.Linef("%s is only in %s", pools[0].Name, pools[0].Cluster)
 		case len(table) == 1:
-			a.out.Linef("%s: no differences", strings.Join(table[0][1:], " and "))
+			in.out.Linef("%s: no differences", strings.Join(table[0][1:], " and "))
 		default:
-			a.out.Table(table)
+			in.out.Table(table)
 		}
 	}
 	if format.Structured() {
-		a.out.Value(format, comparisons)
+		in.out.Value(format, comparisons)
 	}
 	return differs
-}
-
-type changeRecord struct {
-	ID      string          `json:"id"`
-	Event   string          `json:"event"`
-	Changes []settings.Diff `json:"changes,omitempty"`
-}
-
-func (a *app) diffSince(ctx context.Context, w *world, path string, terms []string, format output.Format) error {
-	match, err := w.catalog.Parse(strings.Join(terms, " "))
-	if err != nil {
-		return err
-	}
-	file, err := a.readSaved(w, path)
-	if err != nil {
-		return err
-	}
-	fleet, err := a.fleetWithRollouts(ctx, w, match, glanceTime)
-	if err != nil {
-		return err
-	}
-	before, err := compare.Identify(saved.Latest(file.Pools), fleet)
-	if err != nil {
-		return fmt.Errorf("%s %w", textfile.Name(path), err)
-	}
-	incomplete := a.reportLeftOut(fleet, match)
-	for _, gap := range file.Gaps {
-		a.err.Linef("pooldeck: %s", gap.Cause)
-		incomplete = &exit{exitIncomplete, "the earlier listing is incomplete, so a pool shown as added may have been there"}
-	}
-	records := []changeRecord{}
-	for _, change := range compare.Since(before, fleet) {
-		if !match.Matches(change.Pool) && (change.Was == nil || !match.Matches(change.Was)) {
-			continue
-		}
-		mayHold := func(source model.SourceStatus) bool { return compare.MayHold(source.ID, change.Pool) }
-		if change.What == compare.Removed && !slices.ContainsFunc(fleet.Sources, mayHold) && !w.Hub.Offline {
-			a.err.Linef("pooldeck: %s is not compared: %s is not among the sources read", change.Pool, change.Pool.Source())
-			continue
-		}
-		if records = append(records, changeRecord{change.Pool.String(), change.What, change.Diff}); format.Structured() {
-			continue
-		}
-		a.out.Linef("%-7s  %s", change.What, change.Pool)
-		for _, diff := range change.Diff {
-			a.out.Linef("           %s", change.Pool.Schema.ShowDiff(diff))
-		}
-	}
-	if format.Structured() {
-		a.out.Value(format, records)
-	} else if len(records) == 0 {
-		a.out.Linef("no differences")
-	}
-	return verdict(incomplete, len(records) > 0)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/model/safetext"
@@ -15,8 +16,8 @@ import (
 
 // finder resolves addresses. It lists the fleet only for a suffix, and only once.
 type finder struct {
-	*app
-	world  *world
+	*invocation
+	app    *app.App
 	listed *model.Fleet
 }
 
@@ -29,18 +30,18 @@ func (f *finder) completeness() error {
 
 func (f *finder) list(ctx context.Context) (fleet *model.Fleet, err error) {
 	if f.listed == nil {
-		f.listed, err = f.fleet(ctx, f.world)
+		f.listed, err = f.fleet(ctx, f.app)
 	}
 	return f.listed, err
 }
 
-func fullAddress(text string) (model.Address, bool) {
+func (in *invocation) fullAddress(text string) (model.Address, bool) {
 	address, ok := model.ParseAddress(text)
-	return address, ok && slices.Contains(providerNames(), address.Provider)
+	return address, ok && slices.Contains(in.clouds.Names(), address.Provider)
 }
 
 func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
-	address, full := fullAddress(text)
+	address, full := f.fullAddress(text)
 	if !full {
 		fleet, err := f.list(ctx)
 		if err != nil {
@@ -51,10 +52,10 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 		}
 		return inventory.Pick(text, fleet.Pools)
 	}
-	ctx, cancel := context.WithTimeout(ctx, readingTime)
+	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
 	defer cancel()
-	pool, err := f.world.Inventory.FindAsListed(ctx, address)
-	if err == nil && !f.world.Hub.Offline && f.world.Journal.Abandoned()[pool.Key] {
+	pool, err := f.app.Inventory.FindAsListed(ctx, address)
+	if err == nil && f.app.Abandoned()[pool.Key] {
 		return nil, f.abandoned(text, pool)
 	}
 	return pool, err
@@ -63,7 +64,7 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 // abandoned says how to bring a hidden pool back.
 func (f *finder) abandoned(text string, pool *model.Pool) error {
 	id := "ENTRY"
-	history, _ := f.world.History() // without it, the advice names no entry
+	history, _ := f.app.Writes.History() // without it, the advice names no entry
 	for _, entry := range history {
 		if entry.Kind == model.AbandonKind && entry.Key == pool.Key && entry.Changed() {
 			id = entry.ID
@@ -75,10 +76,10 @@ func (f *finder) abandoned(text string, pool *model.Pool) error {
 // toRead finds a pool to show.
 func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
 	pool, err := f.find(ctx, text)
-	if _, full := fullAddress(text); err == nil && full {
-		ctx, cancel := context.WithTimeout(ctx, readingTime)
+	if _, full := f.fullAddress(text); err == nil && full {
+		ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
 		defer cancel()
-		pool, err = f.world.Inventory.Read(ctx, pool)
+		pool, err = f.app.Inventory.Read(ctx, pool)
 	}
 	missing, isMissing := errors.AsType[*inventory.Missing](err)
 	if isMissing && len(missing.Candidates) == 0 && f.completeness() != nil || unreadable(err) {
@@ -90,7 +91,7 @@ func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
 // toWrite finds a pool to change. A suffix might mean a pool in a source that could not be read.
 func (f *finder) toWrite(ctx context.Context, text string) (*model.Pool, error) {
 	pool, err := f.find(ctx, text)
-	if _, full := fullAddress(text); full || f.completeness() == nil {
+	if _, full := f.fullAddress(text); full || f.completeness() == nil {
 		return pool, err
 	}
 	lines := []string{fmt.Sprintf("%q might also mean a pool that could not be listed, so nothing was changed. Give the full address:", text)}
@@ -106,8 +107,8 @@ func (f *finder) toWrite(ctx context.Context, text string) (*model.Pool, error) 
 }
 
 // commandWith is this invocation with another address in place of a suffix.
-func (a *app) commandWith(suffix, address string) string {
-	args := slices.Clone(a.args)
+func (in *invocation) commandWith(suffix, address string) string {
+	args := slices.Clone(in.args)
 	// From the end, because a pool may share its name with the command.
 	for i := len(args) - 1; i >= 0; i-- {
 		if args[i] == suffix || args[i] == "--like="+suffix {
@@ -125,7 +126,7 @@ func unreadable(err error) bool {
 
 // newAddress completes the address of a pool to be. A bare name goes beside the pool that it copies.
 func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) (model.Address, error) {
-	if address, full := fullAddress(text); full {
+	if address, full := f.fullAddress(text); full {
 		return address, nil
 	}
 	slash := strings.LastIndexByte(text, '/')

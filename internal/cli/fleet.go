@@ -5,43 +5,38 @@ import (
 	"errors"
 	"time"
 
+	"pooldeck/internal/app"
 	"pooldeck/model"
 	"pooldeck/model/describe"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
 )
 
-const (
-	// readingTime is how long a command waits for a source.
-	readingTime = 15 * time.Second
-	// glanceTime is how long a command that only shows pools then waits for their operations.
-	glanceTime = 3 * time.Second
-)
+// glanceTime is how long a command that only shows pools waits for their operations.
+const glanceTime = 3 * time.Second
 
 // fleet reads every source's pools once, and says on standard error what it could not read.
-func (a *app) fleet(ctx context.Context, w *world) (*model.Fleet, error) {
-	ctx, cancel := context.WithTimeout(ctx, readingTime)
-	defer cancel()
-	return a.reportUnread(w.poller.Load(ctx))
+func (in *invocation) fleet(ctx context.Context, a *app.App) (*model.Fleet, error) {
+	return in.reportUnread(a.LoadFleet(ctx))
 }
 
 // fleetWithRollouts also reads the operations of the pools that a query may match, since only those show an unfinished rollout.
-func (a *app) fleetWithRollouts(ctx context.Context, w *world, match query.Query, limit time.Duration) (*model.Fleet, error) {
-	ctx, cancel := context.WithTimeout(ctx, readingTime)
+func (in *invocation) fleetWithRollouts(ctx context.Context, a *app.App, match query.Query, limit time.Duration) (*model.Fleet, error) {
+	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
 	defer cancel()
-	return a.reportUnread(w.poller.LoadWithOperations(ctx, match.MayMatch, limit))
+	return in.reportUnread(a.Poller.LoadWithOperations(ctx, match.MayMatch, limit))
 }
 
-func (a *app) reportUnread(fleet *model.Fleet) (*model.Fleet, error) {
+func (in *invocation) reportUnread(fleet *model.Fleet) (*model.Fleet, error) {
 	if fleet.Advice != "" {
 		return nil, errors.New(fleet.Advice)
 	}
 	for _, trouble := range fleet.Troubles() {
-		a.err.Linef("pooldeck: %s could not be read: %s", describe.Sources(trouble), trouble.Problem)
+		in.err.Linef("pooldeck: %s could not be read: %s", describe.Sources(trouble), trouble.Problem)
 	}
 	for _, source := range fleet.Sources {
 		if source.Caveat != "" {
-			a.err.Linef("pooldeck: %s: %s", source.ID, source.Caveat)
+			in.err.Linef("pooldeck: %s: %s", source.ID, source.Caveat)
 		}
 	}
 	return fleet, nil
@@ -58,19 +53,19 @@ func completeness(fleet *model.Fleet) error {
 }
 
 // sayHidden names the abandoned pools that a query would have matched.
-func (a *app) sayHidden(fleet *model.Fleet, match query.Query) {
+func (in *invocation) sayHidden(fleet *model.Fleet, match query.Query) {
 	var names []string
 	for _, pool := range match.Filter(fleet.Hidden) {
 		names = append(names, pool.Short())
 	}
 	if len(names) > 0 {
-		a.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", words.Plural(len(names), "pool"), words.FirstFew(names, 5))
+		in.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", words.Plural(len(names), "pool"), words.FirstFew(names, 5))
 	}
 }
 
 // reportLeftOut says which pools a query's answer lacks. The answer is incomplete when a failed read is the cause.
-func (a *app) reportLeftOut(fleet *model.Fleet, match query.Query) error {
-	a.sayHidden(fleet, match)
+func (in *invocation) reportLeftOut(fleet *model.Fleet, match query.Query) error {
+	in.sayHidden(fleet, match)
 	ending := completeness(fleet)
 	var reasons []string
 	skipped := map[string][]string{}
@@ -85,7 +80,7 @@ func (a *app) reportLeftOut(fleet *model.Fleet, match query.Query) error {
 		}
 	}
 	for _, reason := range reasons {
-		a.err.Linef("skipped %s: %s", words.FirstFew(skipped[reason], 20), reason)
+		in.err.Linef("skipped %s: %s", words.FirstFew(skipped[reason], 20), reason)
 	}
 	return ending
 }

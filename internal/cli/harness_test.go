@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/cli"
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
@@ -101,7 +102,7 @@ func newCloudWith(t *testing.T, options sandbox.Options) *cloud {
 			}
 		}
 	})
-	variables, err := cli.SandboxEnv(server, c.folder)
+	variables, err := server.Confine(c.folder)
 	must(t, err)
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
@@ -173,7 +174,9 @@ type running struct {
 func start(t *testing.T, stdin string, args ...string) running {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	out, errOut, done := &transcript{}, &transcript{}, make(chan int, 1)
-	go func() { done <- cli.Run(ctx, args, cli.Streams{In: strings.NewReader(stdin), Out: out, Err: errOut}) }()
+	go func() {
+		done <- cli.Run(ctx, app.BuiltIn, args, cli.Streams{In: strings.NewReader(stdin), Out: out, Err: errOut})
+	}()
 	return running{out, cancel, func() result {
 		defer cancel()
 		status := <-done

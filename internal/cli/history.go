@@ -11,20 +11,20 @@ import (
 	"pooldeck/model/plan"
 )
 
-func (a *app) historyCommand() *cobra.Command {
+func (in *invocation) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history", Short: "Show the journal of writes, oldest first", Args: exactly()}
 	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		w, err := a.open(cmd.Context())
+		a, err := in.open(cmd.Context())
 		if err != nil {
 			return err
 		}
-		writes, err := w.History()
+		writes, err := a.Writes.History()
 		if err != nil {
 			return err
 		}
 		if format.Structured() {
-			a.out.Value(format.Format, append([]journal.Entry{}, writes...))
+			in.out.Value(format.Format, append([]journal.Entry{}, writes...))
 			return nil
 		}
 		rows := [][]string{{"ENTRY", "TIME", "USER", "TARGET", "OUTCOME", "CHANGE"}}
@@ -36,13 +36,13 @@ func (a *app) historyCommand() *cobra.Command {
 				rows = append(rows, []string{row.ID, row.Time.Local().Format(time.DateTime), row.User, row.Target, row.Standing(), row.Summary()})
 			}
 		}
-		a.out.Table(rows)
+		in.out.Table(rows)
 		return nil
 	}
 	return cmd
 }
 
-func (a *app) undoCommand() *cobra.Command {
+func (in *invocation) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "undo [ENTRY]", Short: "Reverse an edit in the journal; by default the latest not yet undone", Args: cobra.MaximumNArgs(1)}
 	flags := addWriteFlags(cmd).withSoak()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -53,7 +53,7 @@ func (a *app) undoCommand() *cobra.Command {
 		if intent.Entry == "" && flags.yes && !flags.options.DryRun {
 			return errors.New("with --yes, name the ENTRY: on a shared account the latest may be someone else's. `pooldeck history` lists them")
 		}
-		w, err := a.newWriter(cmd.Context(), flags)
+		w, err := in.newWriter(cmd.Context(), flags)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"pooldeck/internal/cli"
+	"pooldeck/internal/app"
 	"pooldeck/model/settings"
 )
 
@@ -101,7 +101,7 @@ func TestEveryKubeletFieldIsSentReadBackAndUnsetAlone(t *testing.T) {
 		{ackPlain, "kubelet_config", "node_config.kubelet_configuration", ackFields},
 		{gkeSpot, "kubeletConfig", "config.kubeletConfig", gkeFields()},
 	} {
-		for _, schema := range cli.Schemas() {
+		for _, schema := range app.BuiltIn.Schemas() {
 			for _, row := range schema.Settings {
 				name, isKubelet := strings.CutPrefix(row.Key, settings.KubeletPrefix)
 				covered := !isKubelet || row.Access != settings.Editable || !strings.HasPrefix(provider.pool, schema.Provider+"/")

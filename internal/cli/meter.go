@@ -28,10 +28,10 @@ type meter struct {
 	drawn bool
 }
 
-func (a *app) meter(named bool) *meter {
-	m := &meter{out: a.out, named: named, last: map[*model.Cluster]string{}}
+func (in *invocation) meter(named bool) *meter {
+	m := &meter{out: in.out, named: named, last: map[*model.Cluster]string{}}
 	if !glyph.DumbTerminal() {
-		m.screen = terminal(a.streams.Out)
+		m.screen = terminal(in.streams.Out)
 	}
 	return m
 }

@@ -13,9 +13,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/tidwall/sjson"
 
-	"pooldeck/internal/cli"
+	"pooldeck/internal/app"
 	"pooldeck/internal/sandbox"
 	"pooldeck/keymap"
+	"pooldeck/model/query"
 	"pooldeck/model/safetext"
 	"pooldeck/ui"
 	"pooldeck/ui/confirm"
@@ -31,7 +32,12 @@ type loop struct {
 
 func newLoop(t *testing.T) *loop {
 	ctx, cancel := context.WithCancel(t.Context())
-	l := &loop{Root: cli.NewDashboard(ctx, t), ctx: ctx, messages: make(chan tea.Msg)}
+	a, err := app.New(app.BuiltIn, app.Options{})
+	must(t, err)
+	t.Cleanup(a.Close)
+	view, err := a.Catalog.View(query.ViewSpec{})
+	must(t, err)
+	l := &loop{Root: a.Dashboard(ctx, view), ctx: ctx, messages: make(chan tea.Msg)}
 	l.Session.Send = l.send
 	t.Cleanup(func() {
 		cancel()

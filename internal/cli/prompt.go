@@ -11,18 +11,18 @@ import (
 	"pooldeck/model/safetext"
 )
 
-func (a *app) agrees(ctx context.Context, question string) bool {
-	answer := strings.ToLower(a.ask(ctx, question+" [y/N] "))
+func (in *invocation) agrees(ctx context.Context, question string) bool {
+	answer := strings.ToLower(in.ask(ctx, question+" [y/N] "))
 	return answer == "y" || answer == "yes"
 }
 
 // ask returns "" when there is nobody to ask. What was typed before the question is thrown away.
-func (a *app) ask(ctx context.Context, question string) string {
-	input := terminal(a.streams.In)
+func (in *invocation) ask(ctx context.Context, question string) string {
+	input := terminal(in.streams.In)
 	if input == nil || discardInput(input) != nil {
 		return ""
 	}
-	a.err.Raw(safetext.Clean(question))
+	in.err.Raw(safetext.Clean(question))
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(input).ReadString('\n') // an unfinished line is still the answer
@@ -32,25 +32,25 @@ func (a *app) ask(ctx context.Context, question string) string {
 	case line := <-answer:
 		return line
 	case <-ctx.Done():
-		a.err.Raw("\n")
+		in.err.Raw("\n")
 		return ""
 	}
 }
 
 // consent asks for a yes, or for the text that the Review wants typed.
-func (a *app) consent(ctx context.Context, review *plan.Review, yes bool) (plan.Consent, error) {
+func (in *invocation) consent(ctx context.Context, review *plan.Review, yes bool) (plan.Consent, error) {
 	cancelled := errors.New("cancelled; nothing was changed")
 	switch {
 	case yes:
 		return review.ConfirmWithoutTyping()
-	case terminal(a.streams.In) == nil:
+	case terminal(in.streams.In) == nil:
 		return plan.Consent{}, errors.New("nothing was changed: there is no terminal to confirm on; add --yes")
-	case review.Confirmation == "" && a.agrees(ctx, "Apply?"):
+	case review.Confirmation == "" && in.agrees(ctx, "Apply?"):
 		return review.Confirm("")
 	case review.Confirmation == "":
 		return plan.Consent{}, cancelled
 	}
-	typed := a.ask(ctx, review.Prompt+": ")
+	typed := in.ask(ctx, review.Prompt+": ")
 	if typed == "" {
 		return plan.Consent{}, cancelled
 	}

@@ -12,12 +12,12 @@ import (
 	"pooldeck/model/words"
 )
 
-func (a *app) rolloutCommand() *cobra.Command {
+func (in *invocation) rolloutCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "rollout pause|resume|cancel|rollback|complete POOL", Short: "Steer a pool's rollout", Args: exactly("the verb", "POOL")}
 	flags := addWriteFlags(cmd)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) (verbs []string, _ cobra.ShellCompDirective) {
 		if len(args) > 0 {
-			return a.completePool(cmd, args[1:], typed)
+			return in.completePool(cmd, args[1:], typed)
 		}
 		for _, verb := range model.Verbs {
 			verbs = append(verbs, string(verb))
@@ -29,7 +29,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 		if !slices.Contains(model.Verbs, verb) {
 			return fmt.Errorf("cannot %q a rollout; use %s", verb, words.Either(model.Verbs))
 		}
-		w, err := a.newWriter(ctx, flags)
+		w, err := in.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
@@ -42,19 +42,19 @@ func (a *app) rolloutCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) waitCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "wait POOL", Short: "Wait until a pool is RUNNING, with no rollout in flight or unfinished", Args: exactly("POOL"), ValidArgsFunction: a.completePool}
+func (in *invocation) waitCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "wait POOL", Short: "Wait until a pool is RUNNING, with no rollout in flight or unfinished", Args: exactly("POOL"), ValidArgsFunction: in.completePool}
 	timeout := cmd.Flags().Duration("timeout", 0, "give up after this `DURATION`; the operation continues")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *timeout < 0 {
 			return errNegativeTimeout
 		}
 		ctx := cmd.Context()
-		w, err := a.open(ctx)
+		a, err := in.open(ctx)
 		if err != nil {
 			return err
 		}
-		pool, err := (&finder{app: a, world: w}).toRead(ctx, args[0])
+		pool, err := (&finder{invocation: in, app: a}).toRead(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -63,18 +63,18 @@ func (a *app) waitCommand() *cobra.Command {
 			ctx, cancel = context.WithTimeout(ctx, *timeout)
 			defer cancel()
 		}
-		meter := a.meter(false)
-		err = w.Wait(ctx, pool, meter.show)
+		meter := in.meter(false)
+		err = a.Writes.Wait(ctx, pool, meter.show)
 		meter.finish()
-		return a.reportWait(pool, err)
+		return in.reportWait(pool, err)
 	}
 	return cmd
 }
 
-func (a *app) reportWait(pool *model.Pool, err error) error {
+func (in *invocation) reportWait(pool *model.Pool, err error) error {
 	if err != nil {
 		return &exit{exitFailed, pool.String() + ": " + err.Error()}
 	}
-	a.out.Linef("%s is RUNNING with nothing in flight", pool)
+	in.out.Linef("%s is RUNNING with nothing in flight", pool)
 	return nil
 }

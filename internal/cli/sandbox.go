@@ -2,12 +2,9 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,11 +18,11 @@ import (
 
 const mostSandboxPools = 100_000
 
-func (a *app) sandboxCommand() *cobra.Command {
+func (in *invocation) sandboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "sandbox [--pools N] [--latency D] [-- COMMAND...]", Short: "Serve stand-ins for the four APIs on loopback",
-		Long: "Serve stand-ins for the four APIs on a free loopback port. With a COMMAND, run it with fake keys and an environment\n" +
-			"that points pooldeck and gcloud there and nowhere else, and exit with its status. Without one, print export lines and keep serving.",
+		Use: "sandbox [--pools N] [--latency D] [-- COMMAND...]", Short: "Serve stand-ins for the clouds' APIs on loopback",
+		Long: "Serve stand-ins for the clouds' APIs on a free loopback port. With a COMMAND, run it with fake keys and an environment\n" +
+			"that points pooldeck and the vendors' tools there and nowhere else, and exit with its status. Without one, print export lines and keep serving.",
 		Example: "  pooldeck sandbox --pools 10000 -- pooldeck\n  pooldeck sandbox -- sh",
 	}
 	var options sandbox.Options
@@ -41,59 +38,42 @@ func (a *app) sandboxCommand() *cobra.Command {
 			return err
 		}
 		defer server.Close()
-		folder, err := a.tempFolder()
+		folder, err := os.MkdirTemp("", "pooldeck-")
 		if err != nil {
 			return err
 		}
-		variables, err := SandboxEnv(server, folder)
+		defer func() { _ = os.RemoveAll(folder) }()
+		variables, err := server.Confine(folder)
 		if err != nil {
 			return err
 		}
 		if len(command) > 0 {
-			return a.runInside(cmd.Context(), command, variables)
+			return in.runInside(cmd.Context(), command, variables)
 		}
-		a.printExports(variables)
+		in.printExports(variables)
 		<-cmd.Context().Done()
 		return nil
 	}
 	return cmd
 }
 
-// SandboxEnv writes a configuration under folder, and returns the variables that confine pooldeck and gcloud to a sandbox.
-func SandboxEnv(server *sandbox.Server, folder string) ([]string, error) {
-	configuration := filepath.Join(folder, "config", "pooldeck", "config.yaml")
-	text := "# The sandbox's configuration.\n"
-	if projects := server.Projects(); len(projects) > 1 {
-		text += "sources:\n  google:\n    projects: [" + strings.Join(projects, ", ") + "]\n"
-	}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(configuration), 0o700), os.WriteFile(configuration, []byte(text), 0o600)); err != nil {
-		return nil, err
-	}
-	address, err := url.Parse(server.URL())
-	if err != nil {
-		return nil, err
-	}
-	return append(server.Env(),
-		"POOLDECK_CONFIG="+configuration, "XDG_CONFIG_HOME="+filepath.Join(folder, "config"), "XDG_STATE_HOME="+filepath.Join(folder, "state"),
-		"ALIBABA_CLOUD_CONFIG_FILE="+filepath.Join(folder, "aliyun.json"), "ALIBABA_CLOUD_CREDENTIALS_FILE="+filepath.Join(folder, "aliyun.ini"),
-		"ALIBABA_CLOUD_ECS_METADATA_DISABLED=true", "CLOUDSDK_CONFIG="+filepath.Join(folder, "gcloud"), "CLOUDSDK_CORE_CHECK_GCE_METADATA=false",
-		"CLOUDSDK_CORE_DISABLE_USAGE_REPORTING=true", "CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK=true",
-		// A gcloud call to any other API ends at the sandbox too.
-		"CLOUDSDK_PROXY_TYPE=http", "CLOUDSDK_PROXY_ADDRESS="+address.Hostname(), "CLOUDSDK_PROXY_PORT="+address.Port(),
-	), nil
-}
-
 // isCloudVariable matches whatever could lead to a real account.
-func isCloudVariable(variable string) bool {
-	return slices.ContainsFunc([]string{"ALIBABA_CLOUD_", "ALIBABACLOUD_", "ALICLOUD_", "CLOUDSDK_", "GOOGLE_", "GCE_METADATA_"},
-		func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+func (in *invocation) isCloudVariable(variable string) bool {
+	for _, vendor := range in.clouds.Vendors() {
+		for _, prefix := range vendor.Environment {
+			if strings.HasPrefix(variable, prefix) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-func (a *app) printExports(variables []string) {
+func (in *invocation) printExports(variables []string) {
 	var lines []string
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if isCloudVariable(name) && !slices.ContainsFunc(variables, func(ours string) bool { return strings.HasPrefix(ours, name+"=") }) {
+		if in.isCloudVariable(name) && !slices.ContainsFunc(variables, func(ours string) bool { return strings.HasPrefix(ours, name+"=") }) {
 			lines = append(lines, "export "+shellescape.Quote(name)+"=")
 		}
 	}
@@ -101,17 +81,17 @@ func (a *app) printExports(variables []string) {
 		name, value, _ := strings.Cut(variable, "=")
 		lines = append(lines, "export "+name+"="+shellescape.Quote(value))
 	}
-	a.out.Raw(strings.Join(lines, "\n") + "\n")
+	in.out.Raw(strings.Join(lines, "\n") + "\n")
 }
 
-func (a *app) runInside(ctx context.Context, command, variables []string) error {
+func (in *invocation) runInside(ctx context.Context, command, variables []string) error {
 	const cannotRun, signalled = 127, 128
 	if _, err := exec.LookPath(command[0]); err != nil && command[0] == "pooldeck" {
 		command[0], _ = os.Executable() // under `go run` it is not on the PATH
 	}
 	child := exec.CommandContext(ctx, command[0], command[1:]...)
-	child.Env = append(slices.DeleteFunc(os.Environ(), isCloudVariable), variables...)
-	child.Stdin, child.Stdout, child.Stderr = a.streams.In, a.streams.Out, a.streams.Err
+	child.Env = append(slices.DeleteFunc(os.Environ(), in.isCloudVariable), variables...)
+	child.Stdin, child.Stdout, child.Stderr = in.streams.In, in.streams.Out, in.streams.Err
 	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(syscall.SIGTERM) }, 5*time.Second
 	err := child.Run()
 	if child.ProcessState == nil {

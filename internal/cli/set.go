@@ -10,6 +10,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/query"
 	"pooldeck/model/settings"
+	"pooldeck/model/words"
 )
 
 func parseEdits(assignments, unset []string) ([]settings.Edit, error) {
@@ -28,23 +29,23 @@ func parseEdits(assignments, unset []string) ([]settings.Edit, error) {
 	return edits, nil
 }
 
-func (a *app) unsetFlag(cmd *cobra.Command) *[]string {
+func (in *invocation) unsetFlag(cmd *cobra.Command) *[]string {
 	unset := cmd.Flags().StringArray("unset", nil, "remove `KEY`, so that the provider's default applies (repeatable)")
 	_ = cmd.RegisterFlagCompletionFunc("unset", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return completeKeys(typed, "")
+		return in.completeKeys(typed, "")
 	})
 	return unset
 }
 
-func (a *app) setCommand() *cobra.Command {
+func (in *invocation) setCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "set (POOL | --query QUERY) KEY=VALUE...", Short: "Change a pool, or every pool that a query matches", ValidArgsFunction: a.completeEdit,
+		Use: "set (POOL | --query QUERY) KEY=VALUE...", Short: "Change a pool, or every pool that a query matches", ValidArgsFunction: in.completeEdit,
 		Example: "  pooldeck set prod-eu/web size=9\n  pooldeck set prod-eu/web size=+3\n" +
 			"  pooldeck set prod-hz/batch labels.team=data --unset taints.dedicated\n" +
 			"  pooldeck set --query name=web kubelet.podPidsLimit=4096 --soak 5m",
 	}
 	flags := addWriteFlags(cmd).withSoak().withReach()
-	unset := a.unsetFlag(cmd)
+	unset := in.unsetFlag(cmd)
 	selection := cmd.Flags().String("query", "", "change every pool that `QUERY` matches, starting with a canary")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, isBatch, assignments := cmd.Context(), cmd.Flags().Changed("query"), args
@@ -62,7 +63,7 @@ func (a *app) setCommand() *cobra.Command {
 		if len(edits) == 0 {
 			return fmt.Errorf("nothing to change; usage: %s", cmd.UseLine())
 		}
-		w, err := a.newWriter(ctx, flags)
+		w, err := in.newWriter(ctx, flags)
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func (a *app) setCommand() *cobra.Command {
 }
 
 func (w *writer) setMany(ctx context.Context, selection string, change plan.Change) error {
-	match, err := w.world.catalog.Parse(selection)
+	match, err := w.app.Catalog.Parse(selection)
 	if err != nil {
 		return err
 	}
@@ -91,13 +92,13 @@ func (w *writer) setMany(ctx context.Context, selection string, change plan.Chan
 
 // selectPools resolves a query, unless something that could not be read might change its answer.
 func (w *writer) selectPools(ctx context.Context, match query.Query, change plan.Change) (plan.Intent, error) {
-	fleet, err := w.fleet(ctx, w.world)
+	fleet, err := w.fleet(ctx, w.app)
 	if err != nil {
 		return nil, err
 	}
 	if !fleet.Complete() {
 		return nil, errors.New("the query might match pools that could not be listed, so nothing was changed; " +
-			"mend the source, or leave it out with --provider, --project or --profile")
+			"mend the source, or leave it out with " + words.Either(w.sourceFlags()))
 	}
 	w.sayHidden(fleet, match)
 	intent := plan.BatchIntent{Query: match.Text, Pools: match.Filter(fleet.Pools), Change: change}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/apply"
 	"pooldeck/model"
 	"pooldeck/model/journal"
@@ -18,30 +19,30 @@ var errRefused = errors.New("nothing was changed")
 
 // writer takes one command's intent through its Review, consent and run.
 type writer struct {
-	*app
+	*invocation
 	*writeFlags
-	world *world
+	app *app.App
 	// waited is the time spent waiting so far. Time at a prompt does not count towards the timeout.
 	waited time.Duration
 }
 
 // newWriter lets a dry run plan where nothing may be sent.
-func (a *app) newWriter(ctx context.Context, flags *writeFlags) (*writer, error) {
+func (in *invocation) newWriter(ctx context.Context, flags *writeFlags) (*writer, error) {
 	err := flags.parse()
 	if err != nil {
 		return nil, err
 	}
-	w, err := a.open(ctx)
+	a, err := in.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if w.ReadOnly != "" && !flags.options.DryRun {
-		return nil, fmt.Errorf("refused: %s; --dry-run still shows the plan", w.ReadOnly)
+	if a.Writes.ReadOnly != "" && !flags.options.DryRun {
+		return nil, fmt.Errorf("refused: %s; --dry-run still shows the plan", a.Writes.ReadOnly)
 	}
-	return &writer{app: a, writeFlags: flags, world: w}, nil
+	return &writer{invocation: in, writeFlags: flags, app: a}, nil
 }
 
-func (w *writer) finder() *finder { return &finder{app: w.app, world: w.world} }
+func (w *writer) finder() *finder { return &finder{invocation: w.invocation, app: w.app} }
 
 func (w *writer) write(ctx context.Context, intent plan.Intent) error {
 	return w.writeLatest(ctx, func() (plan.Intent, error) { return intent, nil })
@@ -105,7 +106,7 @@ func (w *writer) reviewWhenFree(ctx context.Context, intend func() (plan.Intent,
 		if err != nil {
 			return nil, hasWaited, err
 		}
-		review, err := w.world.Review(ctx, intent, w.options)
+		review, err := w.app.Writes.Review(ctx, intent, w.options)
 		if err != nil || !w.choosesToWait(ctx, review) {
 			return review, hasWaited, err
 		}
@@ -113,7 +114,7 @@ func (w *writer) reviewWhenFree(ctx context.Context, intend func() (plan.Intent,
 		w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
 			for _, blocker := range review.Blockers {
 				if err == nil {
-					err = w.world.AwaitIdle(ctx, blocker.Pool, progress)
+					err = w.app.Writes.AwaitIdle(ctx, blocker.Pool, progress)
 				}
 			}
 		})
@@ -159,7 +160,7 @@ func (w *writer) endWithoutWriting(ctx context.Context, review *plan.Review) err
 
 func (w *writer) run(ctx context.Context, review *plan.Review, consent plan.Consent) (result journal.Entry, cutShort bool) {
 	cutShort = w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
-		result = w.world.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
+		result = w.app.Writes.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
 	})
 	return result, cutShort
 }
@@ -186,7 +187,9 @@ func (w *writer) endAfterWriting(ctx context.Context, review *plan.Review, resul
 func (w *writer) awaitRunning(ctx context.Context, review *plan.Review) error {
 	pool := review.Pools[0]
 	var err error
-	w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) { err = w.world.Wait(ctx, pool.Pool, progress) })
+	w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
+		err = w.app.Writes.Wait(ctx, pool.Pool, progress)
+	})
 	if pool.Kind == model.DeleteKind && providers.KindOf(err) == providers.NotFound {
 		w.out.Linef("%s is gone", pool.Pool)
 		return nil

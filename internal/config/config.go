@@ -16,33 +16,21 @@ import (
 
 	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
-	"pooldeck/model"
 	"pooldeck/model/audit"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
+	"pooldeck/providers"
 	"pooldeck/providers/poll"
 )
 
-// Example is a configuration with every key, all commented out.
+// example lacks the clouds' own keys.
 //
 //go:embed example.yaml
-var Example string
+var example string
 
 // Themes are the values that theme takes.
 var Themes = []string{"auto", "dark", "light", "ascii"}
-
-// Sources say whose pools to read.
-type Sources struct {
-	Providers           []string
-	InstanceCredentials bool
-	Projects, Regions   []string
-	Impersonate         string
-	Profiles            []string
-	ACKRegions          []string
-	Endpoint            string
-	ECSEndpoint         string
-}
 
 // Config is the file, checked and resolved.
 type Config struct {
@@ -73,7 +61,7 @@ func Path(flag string) string {
 }
 
 // Load reads the configuration. Only the default file may be missing.
-func Load(flag string, catalog *query.Catalog) (*Config, error) {
+func Load(flag string, catalog *query.Catalog, vendors []*providers.Vendor) (*Config, error) {
 	path := Path(flag)
 	isDefault := flag == "" && os.Getenv("POOLDECK_CONFIG") == ""
 	if misnamed := findMisnamed(path, isDefault); misnamed != "" {
@@ -81,13 +69,13 @@ func Load(flag string, catalog *query.Catalog) (*Config, error) {
 	}
 	_, err := os.Lstat(path)
 	if isDefault && (errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, os.DevNull)) {
-		return Parse("", catalog)
+		return Parse("", catalog, vendors)
 	}
 	text, err := textfile.Read(path, os.Stdin, textfile.Small)
 	if err != nil {
 		return nil, err
 	}
-	config, err := Parse(text, catalog)
+	config, err := Parse(text, catalog, vendors)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -95,14 +83,14 @@ func Load(flag string, catalog *query.Catalog) (*Config, error) {
 }
 
 // Parse reads a configuration's text.
-func Parse(text string, catalog *query.Catalog) (*Config, error) {
+func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*Config, error) {
 	config := &Config{Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default()}
 	root, err := document(text)
 	if err != nil || root == nil {
 		return config, err
 	}
 	return config, root.fields(map[string]reader{
-		"sources":  func(n *node) error { return config.Sources.read(n, catalog) },
+		"sources":  func(n *node) error { return config.Sources.read(n, catalog.Providers(), vendors) },
 		"poll":     config.readPoll,
 		"policies": each(func(n *node) error { return config.readPolicy(n, catalog) }),
 		"audit": func(n *node) error {
@@ -114,33 +102,6 @@ func Parse(text string, catalog *query.Catalog) (*Config, error) {
 		"theme": choice(&config.Theme, Themes),
 		"keys":  config.readKeys,
 	})
-}
-
-func (s *Sources) read(n *node, catalog *query.Catalog) error {
-	var names []string
-	for _, schema := range catalog.Schemas {
-		names = append(names, schema.Provider)
-	}
-	var allProjects bool
-	err := n.fields(map[string]reader{
-		"providers": each(func(n *node) error {
-			s.Providers = append(s.Providers, "")
-			return choice(&s.Providers[len(s.Providers)-1], names)(n)
-		}),
-		"instanceCredentials": boolean(&s.InstanceCredentials),
-		"google": func(n *node) error {
-			return n.fields(map[string]reader{"projects": list(&s.Projects), "allProjects": boolean(&allProjects),
-				"regions": list(&s.Regions), "impersonate": scalar(&s.Impersonate)})
-		},
-		"alibaba": func(n *node) error {
-			return n.fields(map[string]reader{"profiles": list(&s.Profiles), "regions": list(&s.ACKRegions),
-				"endpoint": scalar(&s.Endpoint), "ecsEndpoint": scalar(&s.ECSEndpoint)})
-		},
-	})
-	if allProjects {
-		s.Projects = []string{model.EveryScope}
-	}
-	return err
 }
 
 func (c *Config) readPoll(n *node) error {

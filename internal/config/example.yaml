@@ -2,18 +2,7 @@
 
 ## Whose pools to read. Flags replace these lists.
 #sources:
-#  providers: [ack, gke, gke-aws, gke-vmware]
 #  instanceCredentials: false
-#  google:
-#    projects: [acme-platform]
-#    allProjects: false
-#    regions: [europe-west4]
-#    impersonate: viewer@acme-platform.iam.gserviceaccount.com
-#  alibaba:
-#    profiles: [default]
-#    regions: [cn-hangzhou]
-#    endpoint: cs-vpc.{region}.aliyuncs.com
-#    ecsEndpoint: ecs-vpc.{region}.aliyuncs.com
 
 #poll:
 #  changing: 2s
@@ -24,7 +13,7 @@
 #policies:
 #  - match: cluster=prod-hz
 #    deletion: PREVENT      # DELETE, PREVENT or ABANDON
-#  - match: provider=gke-vmware
+#  - match: cluster=plant-*
 #    readOnly: true
 
 #audit:

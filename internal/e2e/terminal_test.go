@@ -83,7 +83,7 @@ func newWorld(t *testing.T, options sandbox.Options, configuration string) *worl
 		options.OperationTime = 50 * time.Millisecond
 	}
 	w := &world{Server: testkit.New(t, options).Server, t: t, folder: t.TempDir()}
-	variables, err := cli.SandboxEnv(w.Server, w.folder)
+	variables, err := w.Confine(w.folder)
 	w.must(err)
 	w.env = append(variables, "HOME="+w.folder, "TMPDIR="+w.folder, "PATH="+filepath.Dir(binary), "TERM=xterm-256color", "LANG=C.UTF-8")
 	file, err := os.OpenFile(filepath.Join(w.folder, "config", "pooldeck", "config.yaml"), os.O_APPEND|os.O_WRONLY, 0)

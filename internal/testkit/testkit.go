@@ -6,28 +6,20 @@ import (
 	"testing"
 	"time"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/apply"
 	"pooldeck/internal/inventory"
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/store"
 	"pooldeck/model"
 	"pooldeck/providers"
-	"pooldeck/providers/ack"
-	acksignin "pooldeck/providers/ack/signin"
-	"pooldeck/providers/gke"
-	"pooldeck/providers/gkeaws"
-	"pooldeck/providers/gkevmware"
-	"pooldeck/providers/google"
-	googlesignin "pooldeck/providers/google/signin"
 	"pooldeck/providers/poll"
-	"pooldeck/providers/wire"
 )
 
 // Rig is a sandbox and a connection to it.
 type Rig struct {
 	*sandbox.Server
-	client *wire.Client
-	tb     testing.TB
+	tb testing.TB
 }
 
 // New starts a sandbox that ends with the test.
@@ -37,19 +29,23 @@ func New(tb testing.TB, options sandbox.Options) *Rig {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	client := wire.NewClient(slog.New(slog.DiscardHandler))
-	tb.Cleanup(func() {
-		client.Close()
-		server.Close()
-	})
-	return &Rig{server, client, tb}
+	tb.Cleanup(server.Close)
+	return &Rig{server, tb}
 }
 
 // Hub is the named providers, or all, as a new process would have them.
 func (r *Rig) Hub(names ...string) *providers.Hub {
-	login := google.NewLogin(google.Options{Account: googlesignin.Static(sandbox.AccessToken), Endpoint: r.URL(), Projects: r.Projects()}, r.client)
-	alibaba := ack.Options{Account: acksignin.Static(sandbox.AccessKeyID, sandbox.AccessKeySecret), Endpoint: r.URL(), ECSEndpoint: r.URL()}
-	return providers.NewHub([]providers.Provider{ack.New(alibaba, r.client), gke.New(login), gkeaws.New(login), gkevmware.New(login)}, names)
+	r.tb.Helper()
+	var all []providers.Provider
+	for _, cloud := range app.BuiltIn {
+		account, err := cloud.Vendor.SignInToSandbox(providers.Access{Log: slog.New(slog.DiscardHandler)}, app.SandboxAccess(r.Server))
+		if err != nil {
+			r.tb.Fatal(err)
+		}
+		r.tb.Cleanup(account.Close)
+		all = append(all, cloud.Provider(account))
+	}
+	return providers.NewHub(all, names)
 }
 
 // Poller polls a hub, hiding nothing.

@@ -23,7 +23,7 @@ func Identify(saved []*model.Pool, now *model.Fleet) ([]*model.Pool, error) {
 			return !mayBe(old, pool)
 		})
 		if len(candidates) > 1 {
-			return nil, fmt.Errorf("does not say whether %s is %s or %s; choose with --project, --profile or --region",
+			return nil, fmt.Errorf("does not say whether %s is %s or %s; choose with --region, or name the one account or project",
 				old.Name, candidates[0], candidates[1])
 		}
 		if len(candidates) == 1 {

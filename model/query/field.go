@@ -69,10 +69,8 @@ type Catalog struct {
 
 // NewCatalog makes a catalog.
 func NewCatalog(schemas []*model.Schema) *Catalog {
-	var names, states []string
-	for _, schema := range schemas {
-		names = append(names, schema.Provider)
-	}
+	catalog := &Catalog{Schemas: schemas}
+	var states []string
 	for _, state := range model.States {
 		states = append(states, string(state))
 	}
@@ -82,7 +80,7 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 	fields := []Field{
 		part("name", "POOL", nil, func(p *model.Pool) string { return p.Name }),
 		part("cluster", "CLUSTER", nil, func(p *model.Pool) string { return p.Cluster }),
-		part("provider", "CLOUD", names, func(p *model.Pool) string { return p.Provider }),
+		part("provider", "CLOUD", catalog.Providers(), func(p *model.Pool) string { return p.Provider }),
 		part("location", "LOCATION", nil, func(p *model.Pool) string { return p.Location }),
 		part("scope", "SCOPE", nil, func(p *model.Pool) string { return p.Scope }),
 		part("id", "ADDRESS", nil, func(p *model.Pool) string { return p.String() }),
@@ -97,7 +95,17 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 			fields = append(fields, resourceField("reserved.", resource, true))
 		}
 	}
-	return &Catalog{schemas, fields}
+	catalog.builtIn = fields
+	return catalog
+}
+
+// Providers names the clouds.
+func (c *Catalog) Providers() []string {
+	var names []string
+	for _, schema := range c.Schemas {
+		names = append(names, schema.Provider)
+	}
+	return names
 }
 
 var synonyms = map[string]string{"pool": "name", "cloud": "provider", "project": "scope", "profile": "scope",

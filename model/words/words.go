@@ -8,13 +8,18 @@ import (
 )
 
 // Either joins words with commas and a last "or".
-func Either[S ~string](words []S) string {
+func Either[S ~string](words []S) string { return join(words, " or ") }
+
+// All joins words with commas and a last "and".
+func All[S ~string](words []S) string { return join(words, " and ") }
+
+func join[S ~string](words []S, last string) string {
 	var text strings.Builder
 	for i, word := range words {
 		switch {
 		case i == 0:
 		case i == len(words)-1:
-			text.WriteString(" or ")
+			text.WriteString(last)
 		default:
 			text.WriteString(", ")
 		}

@@ -16,7 +16,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/internal/credential"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // anyRegion sends a call to the central endpoint.

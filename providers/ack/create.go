@@ -16,7 +16,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 const containerdPath = "node_config.containerd_config"

@@ -16,7 +16,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/providers/internal/cache"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // standardType covers the sizes whose memory follows their family's ratio.

@@ -9,7 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/plan"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // The pod networks whose limit on pods is known. Terway's other modes have limits of their own.

@@ -10,7 +10,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // states maps the words that are known. The set is open.

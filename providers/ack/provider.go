@@ -9,18 +9,20 @@ import (
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // Name is the provider in addresses.
 const Name = "ack"
 
-// Options say whose pools to read, and where.
-type Options struct {
+// options say whose pools to read, and where.
+type options struct {
 	SignIn signin.Options
 	// ConfiguredProfiles are the configuration's. They are in use even while a flag selects others.
 	ConfiguredProfiles []string
 	Regions            []string
+	// NoRegions is set when the operator chose only regions of other vendors.
+	NoRegions bool
 	// Endpoint and ECSEndpoint replace the public hosts. "{region}" in them is filled in.
 	Endpoint, ECSEndpoint string
 	// Account, when set, is the only one, and the environment is not read.
@@ -29,7 +31,7 @@ type Options struct {
 
 // Provider is ACK.
 type Provider struct {
-	options Options
+	options options
 	http    *wire.Client
 
 	mu       sync.Mutex
@@ -40,14 +42,16 @@ type Provider struct {
 	reached  map[profileCluster]bool
 }
 
-// New does no I/O.
-func New(options Options, client *wire.Client) *Provider {
-	provider := &Provider{options: options, http: client, reached: map[profileCluster]bool{}}
-	if options.Account != nil {
-		provider.accounts = []*signin.Account{options.Account}
+func newProvider(chosen options, client *wire.Client) *Provider {
+	provider := &Provider{options: chosen, http: client, reached: map[profileCluster]bool{}}
+	if chosen.Account != nil {
+		provider.accounts = []*signin.Account{chosen.Account}
 	}
 	return provider
 }
+
+// Close drops idle connections.
+func (p *Provider) Close() { p.http.Close() }
 
 // Schema is ACK's settings table.
 func (*Provider) Schema() *model.Schema { return schema }

@@ -4,7 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // Open reads a saved pool or list of pools. Neither names its cluster.

@@ -34,6 +34,7 @@ var schema = &model.Schema{
 	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},
 	VersionSkew: 2, EarlyRows: earlyRows, Table: table,
+	Listing: model.ListingForm{Command: "aliyun cs DescribeClusterNodePools", Pools: "nodepools"},
 }
 
 // base64Secrets are the secrets besides the variables of node components, where proxy passwords and tokens go.

@@ -18,22 +18,20 @@ import (
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
 	"pooldeck/providers/internal/cache"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 // maxPages is lower than the common limit, because the rate limit makes each page slow.
 const maxPages = 30
 
 var (
-	clusterID = regexp.MustCompile(`^c[0-9a-f]{32}$`)
-	// googleLocation tells us-east1 from us-east-1, because one --region flag serves both clouds.
-	googleLocation = regexp.MustCompile(`^[a-z]+-[a-z]+\d+(-[a-z])?$`)
-	errShortCount  = providers.Errorf(providers.Unavailable, "ACK listed fewer than it counted")
+	clusterID     = regexp.MustCompile(`^c[0-9a-f]{32}$`)
+	errShortCount = providers.Errorf(providers.Unavailable, "ACK listed fewer than it counted")
 )
 
 type source struct {
-	options Options
+	options options
 	http    *wire.Client
 	account *signin.Account
 
@@ -120,11 +118,12 @@ func (s *source) listClusters(ctx context.Context, region string, query url.Valu
 }
 
 func (s *source) List(ctx context.Context) (providers.Listing, error) {
-	regions := slices.DeleteFunc(slices.Clone(s.options.Regions), googleLocation.MatchString)
-	if len(s.options.Regions) == 0 {
-		regions = []string{anyRegion}
-	} else if len(regions) == 0 {
+	if s.options.NoRegions {
 		return providers.Listing{}, nil
+	}
+	regions := s.options.Regions
+	if len(regions) == 0 {
+		regions = []string{anyRegion}
 	}
 	found, failures := make([][]*model.Cluster, len(regions)), make([]error, len(regions))
 	parallel.Each(regions, func(i int, region string) { found[i], failures[i] = s.listClusters(ctx, region, nil) })

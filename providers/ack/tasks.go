@@ -18,8 +18,8 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 const (

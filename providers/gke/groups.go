@@ -18,8 +18,8 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 // A pool does not state its size: its instance group managers do, one for each zone.

@@ -14,7 +14,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/internal/cache"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 const (

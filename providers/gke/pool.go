@@ -13,7 +13,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 const autopilotReason = "Autopilot manages this pool, so it is read-only"

@@ -9,7 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers/google"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // Open reads a saved cluster or pool, or the reply that lists either.

@@ -42,6 +42,7 @@ var schema = &model.Schema{
 	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
 	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
+	Listing: model.ListingForm{Command: "gcloud container node-pools list", Pools: "nodePools", Unreached: "missingZones"},
 }
 
 var table = settings.NewTable(settings.Table{

@@ -12,15 +12,15 @@ import (
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/internal/cache"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 // Provider is GKE.
 type Provider struct{ *google.Login }
 
-// New does no I/O.
-func New(login *google.Login) *Provider { return &Provider{login} }
+// Cloud describes GKE.
+var Cloud = google.Cloud(schema, func(login *google.Login) providers.Provider { return &Provider{login} })
 
 // Schema is GKE's settings table.
 func (*Provider) Schema() *model.Schema { return schema }

@@ -21,6 +21,7 @@ var schema = &model.Schema{
 	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback},
 	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
+	Listing: model.ListingForm{Command: "gcloud container aws node-pools list", Pools: "awsNodePools"},
 }
 
 var table = settings.NewTable(settings.Table{

@@ -16,8 +16,8 @@ import (
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 // regions are those that the service runs in. It has no call that spans them.
@@ -33,8 +33,8 @@ var api = &anthos.API{Service: google.MultiCloud, Schema: schema, Clusters: "aws
 // Provider is GKE on AWS.
 type Provider struct{ *google.Login }
 
-// New does no I/O.
-func New(login *google.Login) *Provider { return &Provider{login} }
+// Cloud describes GKE on AWS.
+var Cloud = google.Cloud(schema, func(login *google.Login) providers.Provider { return &Provider{login} })
 
 // Schema is the settings table.
 func (*Provider) Schema() *model.Schema { return schema }

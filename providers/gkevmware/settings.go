@@ -29,6 +29,7 @@ var schema = &model.Schema{
 	Needs:       "gkeonprem.googleapis.com with roles/gkeonprem.viewer",
 	Verbs:       []model.Verb{model.Resume, model.Cancel},
 	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
+	Listing: model.ListingForm{Command: "gcloud container vmware node-pools list", Pools: "vmwareNodePools", Unreached: "unreachable"},
 }
 
 var table = settings.NewTable(settings.Table{

@@ -17,7 +17,7 @@ import (
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 var api = &anthos.API{Service: google.OnPrem, Schema: schema, Clusters: "vmwareClusters", Pools: "vmwareNodePools",
@@ -26,8 +26,8 @@ var api = &anthos.API{Service: google.OnPrem, Schema: schema, Clusters: "vmwareC
 // Provider is GKE on VMware.
 type Provider struct{ *google.Login }
 
-// New does no I/O.
-func New(login *google.Login) *Provider { return &Provider{login} }
+// Cloud describes GKE on VMware.
+var Cloud = google.Cloud(schema, func(login *google.Login) providers.Provider { return &Provider{login} })
 
 // Schema is the settings table.
 func (*Provider) Schema() *model.Schema { return schema }

@@ -14,7 +14,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/google/signin"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // API is a Google service, named as gcloud's endpoint overrides name it.
@@ -29,13 +29,15 @@ const (
 	resourceManager API = "cloudresourcemanager"
 )
 
-// Options say whose pools to read.
-type Options struct {
+// options say whose pools to read.
+type options struct {
 	SignIn signin.Options
 	// Projects may hold model.EveryScope, for all that the account can see.
 	Projects []string
 	// Regions narrows the fleet; a zone counts as its region.
 	Regions []string
+	// NoRegions is set when the operator chose only regions of other vendors.
+	NoRegions bool
 	// Account and Endpoint, when set, replace all that the environment says.
 	Account  *signin.Account
 	Endpoint string
@@ -43,7 +45,7 @@ type Options struct {
 
 // Login is the Google account that the providers share. It looks for credentials on first use.
 type Login struct {
-	options Options
+	options options
 	http    *wire.Client
 
 	mu        sync.Mutex
@@ -58,11 +60,13 @@ type Login struct {
 	projectNames map[string][]string
 }
 
-// NewLogin does no I/O.
-func NewLogin(options Options, client *wire.Client) *Login {
-	return &Login{options: options, http: client, account: options.Account, overrides: map[API]string{}, quotaRefused: map[API]bool{},
+func newLogin(chosen options, client *wire.Client) *Login {
+	return &Login{options: chosen, http: client, account: chosen.Account, overrides: map[API]string{}, quotaRefused: map[API]bool{},
 		projectNames: map[string][]string{}}
 }
+
+// Close drops idle connections.
+func (l *Login) Close() { l.http.Close() }
 
 // LookedFor lists where credentials are looked for.
 func (*Login) LookedFor() []string { return signin.LookedFor() }
@@ -146,6 +150,9 @@ func (l *Login) search(ctx context.Context) ([]string, error) {
 
 // Wanted reports whether a region or zone is among those to read.
 func (l *Login) Wanted(location string) bool {
+	if l.options.NoRegions {
+		return false
+	}
 	return len(l.options.Regions) == 0 || slices.ContainsFunc(l.options.Regions, func(region string) bool {
 		return model.InRegion(location, region)
 	})

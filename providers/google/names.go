@@ -9,7 +9,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
 	"pooldeck/model/settings"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // Segment returns what follows the first of the collections that a resource name or link holds.

@@ -8,7 +8,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // A project has an ID, which starts with a letter, and a number. The APIs take either.

@@ -17,7 +17,7 @@ import (
 	"pooldeck/providers"
 	"pooldeck/providers/google/signin"
 	"pooldeck/providers/internal/credential"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // Call is one REST call.

@@ -75,8 +75,7 @@ func (p *Poller) Snapshot() *model.Fleet {
 		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
 	})
 	if len(sources) == 0 && !fleet.Connecting && !p.hub.Offline {
-		fleet.Advice = "No credentials were found. pooldeck looked for:\n  " + strings.Join(p.hub.LookedFor(), "\n  ") +
-			"\nSign in with `gcloud auth login` or `aliyun configure`, add --instance-credentials on a cloud machine, or try --demo."
+		fleet.Advice = p.hub.SignInAdvice()
 	}
 	return fleet
 }

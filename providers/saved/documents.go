@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model/snapshot"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // maxYAML is lower than the limit for JSON, because parsing YAML takes some twenty times its size in memory.

@@ -12,12 +12,9 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/compare"
 	"pooldeck/model/snapshot"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
-
-// ErrNoPools is the failure to open a file that is not about pools.
-var ErrNoPools = errors.New("holds no node pools; save a GKE cluster, or the output of " +
-	"`gcloud container [aws|vmware] node-pools list`, `aliyun cs DescribeClusterNodePools` or `pooldeck list -o json`")
 
 // File is what a saved file holds.
 type File struct {
@@ -71,7 +68,7 @@ func Read(text string, all []providers.Provider) (File, error) {
 		}
 	}
 	if len(r.Pools) == 0 && (len(r.failures) > 0 || len(r.Gaps) == 0 && !r.sawEmptyList) {
-		return File{}, r.explain(ErrNoPools)
+		return File{}, r.explain(r.errNoPools())
 	}
 	if found[len(found)-1].Get("nextPageToken").Str != "" {
 		r.failures = append(r.failures, "ends with a nextPageToken, so later pages are missing")
@@ -81,13 +78,14 @@ func Read(text string, all []providers.Provider) (File, error) {
 	return r.File, nil
 }
 
-// Open is Read for a caller that needs pools and nothing else.
-func Open(text string, all []providers.Provider) ([]*model.Pool, error) {
-	file, err := Read(text, all)
-	if err == nil && len(file.Pools) == 0 {
-		return nil, ErrNoPools
+// errNoPools is the failure to open a file that is not about pools.
+func (r *reader) errNoPools() error {
+	var commands []string
+	for _, schema := range r.schemas {
+		commands = append(commands, "`"+schema.Listing.Command+"`")
 	}
-	return file.Pools, err
+	commands = append(commands, "`pooldeck list -o json`")
+	return errors.New("holds no node pools; save the output of " + words.Either(commands))
 }
 
 // explain prefers a saved error, which is the likely cause of any other.
@@ -166,29 +164,32 @@ func (r *reader) readReply(reply gjson.Result) error {
 		}
 	}
 	r.Pools = append(r.Pools, pools...)
-	r.noteUnreached(reply.Get("missingZones"), "gke")
-	r.noteUnreached(reply.Get("unreachable"), "gke-vmware")
+	for _, schema := range r.schemas {
+		if field := schema.Listing.Unreached; field != "" {
+			r.noteUnreached(reply.Get(field), schema)
+		}
+	}
 	if len(pools) > 0 {
 		return nil
 	}
 	if failure := errorIn(reply); failure != "" {
 		r.failures = append(r.failures, "holds an error reply: "+failure)
 	}
-	for _, name := range []string{"nodepools", "nodePools", "awsNodePools", "vmwareNodePools"} {
-		r.sawEmptyList = r.sawEmptyList || reply.Get(name).IsArray()
+	for _, schema := range r.schemas {
+		r.sawEmptyList = r.sawEmptyList || reply.Get(schema.Listing.Pools).IsArray()
 	}
 	return nil
 }
 
 // noteUnreached covers every project, because a reply does not say whose zones it could not list.
-func (r *reader) noteUnreached(places gjson.Result, provider string) {
+func (r *reader) noteUnreached(places gjson.Result, schema *model.Schema) {
 	var names []string
 	for _, place := range places.Array() {
 		names = append(names, place.String())
 	}
 	if len(names) > 0 {
-		source := model.SourceID{Provider: provider, Scope: model.EveryScope}
-		r.Gaps = append(r.Gaps, Gap{source, "says that Google could not reach " + strings.Join(names, ", ")})
+		source := model.SourceID{Provider: schema.Provider, Scope: model.EveryScope}
+		r.Gaps = append(r.Gaps, Gap{source, "says that " + schema.Title + " could not reach " + strings.Join(names, ", ")})
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"pooldeck/internal/cli"
+	"pooldeck/internal/app"
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
 	"pooldeck/keymap"
@@ -24,7 +24,7 @@ func (still) Open(*model.Pool)          {}
 func (still) Locked(*model.Pool) string { return "" }
 
 func dashboard(b *testing.B, fleet *model.Fleet, spec query.ViewSpec) *ui.Root {
-	catalog := query.NewCatalog(cli.Schemas())
+	catalog := query.NewCatalog(app.BuiltIn.Schemas())
 	view, err := catalog.View(spec)
 	if err != nil {
 		b.Fatal(err)

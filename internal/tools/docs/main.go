@@ -11,7 +11,7 @@ import (
 	"os"
 	"strings"
 
-	"pooldeck/internal/cli"
+	"pooldeck/internal/app"
 	"pooldeck/keymap"
 	"pooldeck/model/settings"
 )
@@ -72,7 +72,7 @@ func settingsPage() string {
 	p.WriteString(generated + "# Settings\n\nThese keys work in the form, `set`, queries and columns. Their fixed part matches in any letter case " +
 		"and with or without underscores, so Terraform's and Pulumi's spellings work too. `KEY` stands for an entry of a map. " +
 		"The last column but one says what an edit usually does to the nodes; the confirmation says what this one will do.\n")
-	for _, schema := range cli.Schemas() {
+	for _, schema := range app.BuiltIn.Schemas() {
 		p.table(fmt.Sprintf("%s (`%s`)", schema.Title, schema.Provider), "Key", "Value", "Default", "Edit", "Meaning")
 		for _, row := range schema.Settings {
 			if row.Access != settings.Detail {

@@ -13,8 +13,8 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 const cancelledCode = 1

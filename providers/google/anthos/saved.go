@@ -8,7 +8,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/providers/google"
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 // OpenSaved reads a saved pool or list of pools. isPool recognises one that has no resource name.

@@ -15,8 +15,8 @@ import (
 	"pooldeck/model"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
-	"pooldeck/providers/wire"
 )
 
 // API is what differs between the services.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pooldeck/providers/wire"
+	"pooldeck/providers/internal/wire"
 )
 
 func TestSplitIsNotMisledByWhatStringsHold(t *testing.T) {
