@@ -95,6 +95,13 @@ func (p *Pool) Version() string { return p.Settings.Get(settings.KeyVersion).Tex
 // Autoscaled reports whether the provider decides the pool's size.
 func (p *Pool) Autoscaled() bool { return p.Settings.Is(settings.KeyAutoscaling) }
 
+// Tainted reports whether the pool's nodes refuse a pod that has no tolerations.
+func (p *Pool) Tainted() bool {
+	return slices.ContainsFunc(p.Settings.Under(settings.KeyTaints+"."), func(entry settings.Entry) bool {
+		return slices.ContainsFunc(settings.SplitTaints(entry.Text), settings.KeepsPodsOff)
+	})
+}
+
 // Phase is the state to show: a running pool with a change in flight is reconciling.
 func (p *Pool) Phase() State {
 	if p.State == Running && p.Reconciling {

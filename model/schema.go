@@ -23,6 +23,16 @@ type Schema struct {
 	ListsNodes bool
 	// VersionSkew is how many minor versions nodes may be behind the control plane.
 	VersionSkew int
+	// Machines is nil where pools have no machine type.
+	Machines *MachineRules
+	// LazyMinimum is set where a higher autoscaling minimum adds no node until pods need one.
+	// There, a size that is given with the minimum is sent too.
+	LazyMinimum bool
+	// FewestUntaintedNodes is how many the vendor says that a cluster must keep, if it says.
+	FewestUntaintedNodes int
+	// Remedy proposes an edit for a pool that is broken, from the provider's messages and the cluster's other pools.
+	// It is nil where no message is understood.
+	Remedy func(pool *Pool, siblings []*Pool) Remedy
 	// VendorCLI names the vendor's command, where plans give its equivalents.
 	VendorCLI string
 	// Needs says what an account must have to read the pools.
@@ -34,6 +44,14 @@ type Schema struct {
 	// EarlyRows are the rows that the table had while snapshots held nothing else. The list never changes.
 	EarlyRows []string
 	Listing   ListingForm
+}
+
+// Remedy is an edit that may mend a pool. It is empty when none is known.
+type Remedy struct {
+	// Advice says in a phrase what to do, such as "take us-central1-a out of zones".
+	Advice string
+	// Fix holds the values to propose. Where the operator has to choose, it holds the present one.
+	Fix map[string]string
 }
 
 // ListingForm is what a saved listing of a cloud's pools looks like.

@@ -167,6 +167,24 @@ func (s *cleanSource) Events(ctx context.Context, pool *model.Pool) ([]model.Eve
 	return events, s.failure(err, pool.Place)
 }
 
+func (s *cleanSource) MachineTypes(ctx context.Context, pool *model.Pool) ([]model.MachineType, error) {
+	lister, ok := s.Source.(MachineLister)
+	if !ok {
+		return nil, Errorf(Invalid, "%s has no call that lists machine types", s.schema.Title)
+	}
+	offered, err := lister.MachineTypes(ctx, pool)
+	return offered, s.failure(err, pool.Place)
+}
+
+func (s *cleanSource) MachineType(ctx context.Context, pool *model.Pool, name string) (model.MachineType, error) {
+	lister, ok := s.Source.(MachineLister)
+	if !ok {
+		return model.MachineType{}, Errorf(Invalid, "%s has no call that lists machine types", s.schema.Title)
+	}
+	offered, err := lister.MachineType(ctx, pool, name)
+	return offered, s.failure(err, pool.Place)
+}
+
 // InspectNodes returns the pool itself for a source whose listing says all that there is to know.
 func (s *cleanSource) InspectNodes(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
 	inspector, ok := s.Source.(NodeInspector)

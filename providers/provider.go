@@ -57,6 +57,16 @@ type EventLister interface {
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
 }
 
+// MachineLister is a source that can say which machine types a pool's zones offer.
+// What it learns of a type, the provider's plans use from then on.
+type MachineLister interface {
+	// MachineTypes lists the types that any of the pool's zones offers.
+	MachineTypes(ctx context.Context, pool *model.Pool) ([]model.MachineType, error)
+	// MachineType fails with NotFound only when it is certain that none of the pool's zones offers the type.
+	// It is called several times for one plan, so it remembers its answers for a while.
+	MachineType(ctx context.Context, pool *model.Pool, name string) (model.MachineType, error)
+}
+
 // Listing is what a source holds.
 type Listing struct {
 	Clusters []*model.Cluster
@@ -112,6 +122,7 @@ type Connection interface {
 	Source
 	NodeLister
 	EventLister
+	MachineLister
 	NodeInspector
 }
 

@@ -15,23 +15,37 @@ import (
 // check adds findings or dangers to a plan, or says that it could not run.
 type check func(*pipeline, context.Context, *plan.Plan)
 
-// checks run on every plan, in this order. The kubelet's rules and the provider's limits need no I/O,
+// clusterCheck judges together all the plans that would change one cluster, so that none counts on what another takes away.
+type clusterCheck func(*pipeline, context.Context, []*plan.Plan)
+
+// checklist is what a pipeline runs, in this order.
+type checklist struct {
+	eachPlan    []check
+	eachCluster []clusterCheck
+}
+
+// checks run before a Review is shown. The kubelet's rules and the provider's limits need no I/O,
 // so they have already run, while the plan was drafted.
-var checks = []check{
-	(*pipeline).checkPolicies,
-	(*pipeline).checkOptions,
-	(*pipeline).checkOperations,
-	(*pipeline).checkVersion,
-	(*pipeline).checkMisspeltPolicies,
-	(*pipeline).checkLastPool,
-	(*pipeline).checkWithProvider,
-	(*pipeline).checkPods,
+var checks = checklist{
+	eachPlan: []check{
+		(*pipeline).checkPolicies,
+		(*pipeline).checkOptions,
+		(*pipeline).checkOperations,
+		(*pipeline).checkVersion,
+		(*pipeline).checkMachineTypes,
+		(*pipeline).checkMisspeltPolicies,
+		(*pipeline).checkWithProvider,
+	},
+	eachCluster: []clusterCheck{
+		(*pipeline).checkWhatRemains,
+		(*pipeline).checkPods,
+	},
 }
 
 // checksBeforeSending run again on the plan that is made just before each step is sent.
-var checksBeforeSending = []check{
-	(*pipeline).checkPolicies,
-	(*pipeline).checkPods,
+var checksBeforeSending = checklist{
+	eachPlan:    []check{(*pipeline).checkPolicies},
+	eachCluster: []clusterCheck{(*pipeline).checkPods},
 }
 
 // checkOptions refuses an option that the plan would not honour.
@@ -93,8 +107,10 @@ func (p *pipeline) checkWithProvider(ctx context.Context, planned *plan.Plan) {
 	}
 }
 
-func (*pipeline) checkPods(_ context.Context, planned *plan.Plan) {
-	planned.Pods = plan.Pods{Unchecked: []string{"pooldeck does not read the cluster's pods"}}
+func (*pipeline) checkPods(_ context.Context, plans []*plan.Plan) {
+	for _, planned := range plans {
+		planned.Pods = plan.Pods{Unchecked: []string{"pooldeck does not read the cluster's pods"}}
+	}
 }
 
 // enforceStrict comes after the checks. In a batch it stops the whole, where a check only leaves one pool out.

@@ -41,7 +41,11 @@ func (p *pipeline) draftCreate(ctx context.Context, intent plan.CreateIntent) (*
 			address.Source(), len(listing.Clusters), address.Cluster, address.Location)
 	}
 	cluster := listing.Clusters[0]
-	planned := providers.PlanCreate(p.Hub.Provider(address.Provider), address, cluster, like, change)
+	provider := p.Hub.Provider(address.Provider)
+	planned := providers.PlanCreate(provider, address, cluster, like, change)
+	if p.learnMachineTypes(ctx, planned) {
+		planned = providers.PlanCreate(provider, address, cluster, like, change)
+	}
 	if like.Name != "" && like.Place.Cluster != cluster.ID {
 		planned.Add(diagnostic.Warning, "", "%s is in another cluster; check that its network and access settings suit %s", like.Short(), cluster.Name)
 	}

@@ -62,18 +62,3 @@ func (p *pipeline) nameNodes(ctx context.Context, planned *plan.Plan) {
 		planned.Add(diagnostic.Note, "", "nodes that will go: %s", words.FirstFew(names, mostNamed))
 	}
 }
-
-func (p *pipeline) checkLastPool(ctx context.Context, planned *plan.Plan) {
-	if planned.Kind != model.DeleteKind || len(planned.Steps) == 0 {
-		return
-	}
-	pool := planned.Pool
-	listing, err := p.Inventory.Cluster(ctx, pool.AddressByID())
-	stays := func(other *model.Pool) bool { return other.Place != pool.Place && other.State != model.Stopping }
-	switch {
-	case err != nil:
-		planned.Add(diagnostic.Unchecked, "", "cannot tell whether this is the cluster's last pool: %v", err)
-	case !slices.ContainsFunc(listing.Pools, stays):
-		planned.Add(diagnostic.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run", pool.Cluster)
-	}
-}

@@ -62,6 +62,9 @@ func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change plan.
 func (p *pipeline) draftForNodes(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
 	provider := p.Hub.Provider(pool.Provider)
 	planned := providers.PlanEdit(provider, pool, change)
+	if p.learnMachineTypes(ctx, planned) {
+		planned = providers.PlanEdit(provider, pool, change)
+	}
 	changesKubelet := slices.ContainsFunc(planned.Diff, func(diff settings.Diff) bool { return strings.HasPrefix(diff.Key, settings.KubeletPrefix) })
 	source, err := p.Hub.Source(ctx, pool.Source())
 	if !changesKubelet || err != nil {

@@ -3,6 +3,8 @@ package apply
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"pooldeck/internal/inventory"
@@ -83,16 +85,32 @@ func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Re
 	return plan.ReviewOf(planned), nil
 }
 
-// check runs checks on each plan, until one refuses it.
-func (p *pipeline) check(ctx context.Context, checks []check, plans ...*plan.Plan) {
+// check runs checks on each plan until one refuses it, and then on each cluster's plans that could be sent.
+func (p *pipeline) check(ctx context.Context, checks checklist, plans ...*plan.Plan) {
 	parallel.Each(plans, func(_ int, planned *plan.Plan) {
-		for _, check := range checks {
+		for _, check := range checks.eachPlan {
 			check(p, ctx, planned)
 			if planned.Refused() {
 				return
 			}
 		}
 	})
+	parallel.Each(sendableByCluster(plans), func(_ int, ofCluster []*plan.Plan) {
+		for _, check := range checks.eachCluster {
+			check(p, ctx, ofCluster)
+		}
+	})
+}
+
+func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
+	byCluster := map[clusterKey][]*plan.Plan{}
+	for _, planned := range plans {
+		if !planned.Refused() && len(planned.Steps) > 0 {
+			cluster := clusterOf(planned.Pool)
+			byCluster[cluster] = append(byCluster[cluster], planned)
+		}
+	}
+	return slices.Collect(maps.Values(byCluster))
 }
 
 // operationsOf lists those of the pool's cluster.

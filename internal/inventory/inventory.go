@@ -69,6 +69,26 @@ func (inv *Inventory) Versions(ctx context.Context, pool *model.Pool) ([]string,
 	return slices.Compact(versions), nil
 }
 
+// MachineTypes lists the types that the pool's zones offer, by name.
+func (inv *Inventory) MachineTypes(ctx context.Context, pool *model.Pool) ([]model.MachineType, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return nil, err
+	}
+	offered, err := source.MachineTypes(ctx, pool)
+	byName := func(a, b model.MachineType) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(slices.Values(offered), byName), err
+}
+
+// MachineType looks one type up. It fails with NotFound when none of the pool's zones offers it.
+func (inv *Inventory) MachineType(ctx context.Context, pool *model.Pool, name string) (model.MachineType, error) {
+	source, err := inv.Hub.Source(ctx, pool.Source())
+	if err != nil {
+		return model.MachineType{}, err
+	}
+	return source.MachineType(ctx, pool, name)
+}
+
 // Nodes lists a pool's machines, those with problems first.
 func (inv *Inventory) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
 	source, err := inv.Hub.Source(ctx, pool.Source())

@@ -116,6 +116,7 @@ func Run(fleet *model.Fleet, match query.Query, silences []Silence) Report {
 	for _, pool := range match.Filter(fresh) {
 		report.Audited++
 		for _, finding := range findingsOf(pool, majorities) {
+			finding = withRemedy(finding, pool, fresh)
 			if isSilenced(silences, finding.Rule, pool) {
 				report.Silenced++
 				continue

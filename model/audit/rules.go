@@ -13,7 +13,11 @@ import (
 	"pooldeck/model/words"
 )
 
-const ruleUnfinished = "rollout-unfinished"
+const (
+	ruleError      = "pool-error"
+	ruleDegraded   = "pool-degraded"
+	ruleUnfinished = "rollout-unfinished"
+)
 
 // check looks at one pool. Its finding counts only if found is true.
 type check func(*model.Pool) (finding diagnostic.Finding, found bool)
@@ -22,8 +26,8 @@ var poolRules = []struct {
 	name  string
 	check check
 }{
-	{"pool-error", inState(model.Error, diagnostic.Refused)},
-	{"pool-degraded", inState(model.Degraded, diagnostic.Warning)},
+	{ruleError, inState(model.Error, diagnostic.Refused)},
+	{ruleDegraded, inState(model.Degraded, diagnostic.Warning)},
 	{"failed-nodes", failedNodes},
 	{ruleUnfinished, rolloutUnfinished},
 	{"at-maximum", atMaximum},

@@ -19,6 +19,8 @@ const (
 	DangerNoExecute    DangerRule = "no-execute-taint"
 	DangerStaticPolicy DangerRule = "policy-in-place"
 	DangerDeleteOld    DangerRule = "delete-old-nodes"
+	DangerArchitecture DangerRule = "architecture"
+	DangerDataLoss     DangerRule = "data-loss"
 	DangerSecretLost   DangerRule = "secret-not-copied"
 )
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"pooldeck/model"
@@ -10,6 +11,7 @@ import (
 
 // Finish judges the drafted values and returns the plan.
 func (d *Draft) Finish() *Plan {
+	d.PoolAfter = d.Outcome()
 	if d.Kind == model.EditKind {
 		d.Diff = d.Diffs("")
 	}
@@ -25,6 +27,7 @@ func (d *Draft) Finish() *Plan {
 	}
 	if d.Kind == model.EditKind {
 		d.markDangers()
+		d.judgeArchitecture()
 	}
 	if tool := d.Pool.Parent.ManagedBy; tool != "" && len(d.Steps) > 0 && d.Kind != model.SteerKind {
 		d.Add(diagnostic.Warning, "", "%s made this cluster and may manage this pool; its next run may undo the change", tool)
@@ -57,6 +60,21 @@ func (d *Draft) judgeKubelet() {
 		case touched && severity == diagnostic.Refused:
 			d.Add(diagnostic.Warning, key, "already so before this edit: %s", finding.Message)
 		}
+	}
+}
+
+// judgeArchitecture marks a move between x86 and Arm: an image that was built for one does not start on the other.
+func (d *Draft) judgeArchitecture() {
+	if d.Pool.Schema.Machines == nil || !d.Changed(settings.KeyMachineType) {
+		return
+	}
+	before, after := d.Pool.Architecture(), d.PoolAfter.Architecture()
+	switch {
+	case before == "" || after == "":
+		d.Add(diagnostic.Unchecked, settings.KeyMachineType, "cannot tell whether the CPU architecture changes")
+	case before != after:
+		d.AddDanger(DangerArchitecture, fmt.Sprintf("this changes the architecture from %s to %s, "+
+			"where images that were built only for %s do not start", before, after, before))
 	}
 }
 

@@ -19,7 +19,9 @@ type Step struct {
 	Title  string
 	Effect settings.Effect
 	// Impact says in a sentence what happens to the nodes.
-	Impact  string
+	Impact string
+	// Drain is how pods leave the nodes, for a step that removes or replaces any.
+	Drain   Drain
 	Request Request
 	// Trial asks the provider to validate Request without acting on it.
 	Trial *Request
@@ -36,8 +38,10 @@ type Step struct {
 type Plan struct {
 	Kind model.WriteKind
 	// Pool is the target as it was read for this plan. For a create it is the pool to be.
-	Pool   *model.Pool
-	Change Change
+	Pool *model.Pool
+	// PoolAfter is the pool with the settings that it will have. It is nil for a plan that was not drafted.
+	PoolAfter *model.Pool
+	Change    Change
 	// Edits are those of the change, with canonical keys and with +N worked out.
 	Edits    []settings.Edit
 	Verb     model.Verb
@@ -94,6 +98,11 @@ func (p *Plan) Refusals() string {
 		}
 	}
 	return strings.Join(reasons, "; ")
+}
+
+// Changes reports whether any of the keys is in the plan's diff.
+func (p *Plan) Changes(keys ...string) bool {
+	return slices.ContainsFunc(p.Diff, func(diff settings.Diff) bool { return slices.Contains(keys, diff.Key) })
 }
 
 // Empty reports whether the pool is already as asked.

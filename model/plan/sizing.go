@@ -20,8 +20,13 @@ func (d *Draft) CheckSizing(unit int) {
 	switch {
 	case autoscaled && d.Asked(settings.KeySize) && d.Change.Exact:
 		d.Derive(settings.KeySize, d.Pool.Settings.Get(settings.KeySize), "") // an undo hands the size back to the autoscaler
-	case autoscaled && d.Asked(settings.KeySize) && d.Kind != model.CreateKind:
+	case d.raisesMinimumWithSize() && !d.Pool.Schema.LazyMinimum:
+		d.Derive(settings.KeySize, d.Pool.Settings.Get(settings.KeySize), "") // the minimum alone brings the nodes
+	case autoscaled && d.Asked(settings.KeySize) && d.Kind != model.CreateKind && !d.SizesWithMinimum():
 		d.RefuseAutoscaledSize(settings.KeySize, d.Values.Count(settings.KeySize).N, unit)
+	}
+	switch {
+	case d.Refused():
 	case !autoscaled && (d.Asked(settings.KeyMin) || d.Asked(settings.KeyMax)):
 		d.Refuse(settings.KeyAutoscaling, "autoscaling is off, so it has no limits; add %s=true, or set size", settings.KeyAutoscaling)
 	case !autoscaled:
@@ -34,12 +39,39 @@ func (d *Draft) CheckSizing(unit int) {
 	}
 }
 
+// raisesMinimumWithSize reports whether the operator gave an autoscaled pool a size, and a minimum that holds it.
+func (d *Draft) raisesMinimumWithSize() bool {
+	isAutoscaledEdit := d.Kind == model.EditKind && d.Values.Is(settings.KeyAutoscaling) && !d.Change.Exact
+	if !isAutoscaledEdit || !d.Asked(settings.KeySize) || !d.Asked(settings.KeyMin) {
+		return false
+	}
+	size := d.Values.Count(settings.KeySize)
+	return size == d.Values.Count(settings.KeyMin) && size.N >= d.Pool.Size().N
+}
+
+// SizesWithMinimum reports whether an autoscaled pool is to be resized to its new minimum, by a step of its own.
+func (d *Draft) SizesWithMinimum() bool {
+	return d.Pool.Schema.LazyMinimum && d.raisesMinimumWithSize()
+}
+
+// EditsForNodesNow are the edits that bring an autoscaled pool to a size at once, and keep it from shrinking again.
+func EditsForNodesNow(pool *model.Pool, size int) []settings.Edit {
+	edits := []settings.Edit{{Key: settings.KeyMin, Value: settings.Number(size)}}
+	if size > pool.Settings.Count(settings.KeyMax).N {
+		edits = append(edits, settings.Edit{Key: settings.KeyMax, Value: settings.Number(size)})
+	}
+	if pool.Schema.LazyMinimum && size >= pool.Size().N {
+		edits = append(edits, settings.Edit{Key: settings.KeySize, Value: settings.Number(size)})
+	}
+	return edits
+}
+
 // RefuseAutoscaledSize refuses a size on an autoscaled pool, with the command that would hold it.
 func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
 	size = (size + unit - 1) / unit * unit
-	args := []string{"pooldeck", "set", d.Pool.String(), fmt.Sprintf("%s=%d", settings.KeyMin, size)}
-	if size > d.Values.Count(settings.KeyMax).N {
-		args = append(args, fmt.Sprintf("%s=%d", settings.KeyMax, size))
+	args := []string{"pooldeck", "set", d.Pool.String()}
+	for _, edit := range EditsForNodesNow(d.Pool, size) {
+		args = append(args, edit.Args()...)
 	}
 	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
 		safetext.ShellCommand(args...), settings.KeyAutoscaling)
@@ -48,14 +80,23 @@ func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
 // Resize works out what size and limits do to the node count. It returns the effect and its
 // sentence, and marks the plan as dangerous when more than half of the nodes may go.
 func (d *Draft) Resize() (settings.Effect, string) {
-	now := d.Pool.Size()
-	if d.Pool.Autoscaled() && d.Pool.Nodes.N > now.N {
-		now = d.Pool.Nodes
-	}
 	if d.Values.Is(settings.KeyAutoscaling) {
-		return d.limit(now)
+		return d.limit(d.sizeNow())
 	}
-	next := d.Values.Count(settings.KeySize)
+	return d.ResizeToSize()
+}
+
+// sizeNow counts nodes that an autoscaler has added since the pool's size was last written.
+func (d *Draft) sizeNow() settings.Count {
+	if d.Pool.Autoscaled() && d.Pool.Nodes.N > d.Pool.Size().N {
+		return d.Pool.Nodes
+	}
+	return d.Pool.Size()
+}
+
+// ResizeToSize is Resize for a call that sets the size, whether or not the pool is autoscaled.
+func (d *Draft) ResizeToSize() (settings.Effect, string) {
+	now, next := d.sizeNow(), d.Values.Count(settings.KeySize)
 	if next == now {
 		return settings.NoEffect, "No node is added or removed."
 	}
@@ -84,6 +125,11 @@ func (d *Draft) limit(now settings.Count) (settings.Effect, string) {
 		d.SizeAfter = settings.Counted(high)
 		d.Shrink(now.N, high)
 		return settings.Resized, fmt.Sprintf("Removes %s (%d → %d) as the autoscaler meets the new maximum.", words.Plural(now.N-high, "node"), now.N, high)
+	case d.SizesWithMinimum():
+		return settings.NoEffect, fmt.Sprintf("Keeps the autoscaler from going below %d.", low)
+	case now.Known && low > now.N && d.Pool.Schema.LazyMinimum:
+		return settings.NoEffect, fmt.Sprintf("No node is added now: the pool has %d, and grows to the minimum of %d "+
+			"only as pods need nodes. Add size=%d to get them now.", now.N, low, low)
 	case now.Known && low > now.N:
 		d.SizeAfter = settings.Counted(low)
 		d.Grow(now.N, low)
@@ -98,7 +144,7 @@ func (d *Draft) limit(now settings.Count) (settings.Effect, string) {
 			d.AddDanger(DangerShrink, "this may remove more than half of its nodes")
 		}
 		return settings.Resized, fmt.Sprintf("Removes up to %s; the present size is unknown.", words.Plural(most.N-high, "node"))
-	case low > d.Pool.Settings.Count(settings.KeyMin).N:
+	case low > d.Pool.Settings.Count(settings.KeyMin).N && !d.Pool.Schema.LazyMinimum:
 		d.Grow(most.N, low)
 		return settings.Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)
 	}

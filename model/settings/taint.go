@@ -21,6 +21,9 @@ func SplitTaints(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 }
 
+// KeepsPodsOff reports whether a taint bars the pods that do not tolerate it, as all but PreferNoSchedule do.
+func KeepsPodsOff(taint string) bool { return !strings.HasSuffix(taint, ":PreferNoSchedule") }
+
 func cutTaint(taint string) (value, effect string) {
 	colon := strings.LastIndexByte(taint, ':')
 	return taint[:max(colon, 0)], taint[colon+1:]

@@ -18,6 +18,7 @@ const (
 	KeyTaints      = "taints"
 	KeyMachineType = "machine.type"
 	KeyDiskSize    = "machine.diskSizeGb"
+	KeyDiskType    = "machine.diskType"
 	KeyAutoRepair  = "management.autoRepair"
 	KeyManaged     = "management.enabled"
 	KubeletPrefix  = "kubelet."

@@ -10,12 +10,14 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"pooldeck/model"
 	"pooldeck/providers/parallel"
 )
 
 // Capacity is the nominal size of a machine type. Zero is unknown.
 type Capacity struct {
 	CPUs, MemoryMiB int64
+	Architecture    model.Architecture
 	// Addresses is how many pod addresses its network interfaces can hold, where that limits pods.
 	Addresses int
 }
@@ -64,6 +66,11 @@ func (c *Catalog) Get(name string) Capacity {
 		c.guessed[name] = capacity
 	}
 	return capacity
+}
+
+// Remember keeps a type that a listing has described.
+func (c *Catalog) Remember(name string, capacity Capacity) {
+	c.store([]string{name}, map[string]Capacity{name: capacity}, nil)
 }
 
 // Failure says why any of the types could not be looked up, or "".
