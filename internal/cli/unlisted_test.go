@@ -194,7 +194,7 @@ func TestDiffShowsUnlistedSettingsAndNoBookkeeping(t *testing.T) {
 	}
 	c.run("diff", "--since", before, query).exits(4, "raw:config.confidentialNodes.enabled unset → true",
 		"raw:scaling_group.system_disk_encrypted false → true", "raw:node_components.containerd.version unset → 2.1.5",
-		"raw:config.instancePlacement.tenancy", "machine.vsphere")
+		"machine.tenancy", "machine.vsphere")
 	c.run("diff", gkeWeb, gkePerZone).exits(4, "raw:config.linuxNodeConfig.swapConfig.enabled").omits("etag", "selfLink", "instanceGroup")
 }
 

@@ -54,13 +54,24 @@ func (d *Draft) SizesWithMinimum() bool {
 	return d.Pool.Schema.LazyMinimum && d.raisesMinimumWithSize()
 }
 
-// EditsForNodesNow are the edits that bring an autoscaled pool to a size at once, and keep it from shrinking again.
-func EditsForNodesNow(pool *model.Pool, size int) []settings.Edit {
+// EditsToHoldSize are the limits that bring an autoscaled pool to a size: at once, where it has to grow.
+// There are none for a size of 0, which an autoscaler cannot be held to.
+func EditsToHoldSize(pool *model.Pool, size int) []settings.Edit {
+	if size == 0 {
+		return nil
+	}
+	if size < pool.Size().N {
+		edits := []settings.Edit{{Key: settings.KeyMax, Value: settings.Number(size)}}
+		if size < pool.Settings.Count(settings.KeyMin).N {
+			edits = append(edits, settings.Edit{Key: settings.KeyMin, Value: settings.Number(size)})
+		}
+		return edits
+	}
 	edits := []settings.Edit{{Key: settings.KeyMin, Value: settings.Number(size)}}
 	if size > pool.Settings.Count(settings.KeyMax).N {
 		edits = append(edits, settings.Edit{Key: settings.KeyMax, Value: settings.Number(size)})
 	}
-	if pool.Schema.LazyMinimum && size >= pool.Size().N {
+	if pool.Schema.LazyMinimum {
 		edits = append(edits, settings.Edit{Key: settings.KeySize, Value: settings.Number(size)})
 	}
 	return edits
@@ -69,8 +80,13 @@ func EditsForNodesNow(pool *model.Pool, size int) []settings.Edit {
 // RefuseAutoscaledSize refuses a size on an autoscaled pool, with the command that would hold it.
 func (d *Draft) RefuseAutoscaledSize(key string, size, unit int) {
 	size = (size + unit - 1) / unit * unit
+	edits := EditsToHoldSize(d.Pool, size)
+	if len(edits) == 0 {
+		d.Refuse(key, "the pool is autoscaled, so a size would not hold; add %s=false", settings.KeyAutoscaling)
+		return
+	}
 	args := []string{"pooldeck", "set", d.Pool.String()}
-	for _, edit := range EditsForNodesNow(d.Pool, size) {
+	for _, edit := range edits {
 		args = append(args, edit.Args()...)
 	}
 	d.Refuse(key, "the pool is autoscaled, so a size would not hold; run `%s`, or add %s=false",
@@ -149,6 +165,20 @@ func (d *Draft) limit(now settings.Count) (settings.Effect, string) {
 		return settings.Resized, fmt.Sprintf("Adds nodes if there are fewer than %d; the present size is unknown.", low)
 	}
 	return settings.NoEffect, "No node is added or removed now."
+}
+
+// MayRemoveNodes reports, after Resize, whether the pool could lose nodes. One of unknown size could if its maximum falls.
+func (d *Draft) MayRemoveNodes() bool {
+	now := d.sizeNow()
+	if now.Known {
+		return d.SizeAfter.N < now.N
+	}
+	most := d.Pool.Settings.Count(settings.KeyMax)
+	ceiling := d.Values.Count(settings.KeyMax)
+	if !d.Values.Is(settings.KeyAutoscaling) {
+		ceiling = d.Values.Count(settings.KeySize)
+	}
+	return !most.Known || ceiling.N < most.N
 }
 
 // Shrink marks the plan as dangerous when fewer than half of the nodes stay.

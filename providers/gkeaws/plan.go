@@ -1,116 +1,97 @@
 package gkeaws
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/plan"
-	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
 )
 
-// settleSizing maps size and autoscaling onto the only thing the API has: a minimum and a maximum.
-func settleSizing(draft *plan.Draft) {
-	wantsFixed := draft.Asked(settings.KeyAutoscaling) && !draft.Values.Is(settings.KeyAutoscaling)
-	wantsScaling := draft.Asked(settings.KeyAutoscaling) && !wantsFixed
-	size := draft.Values.Get(settings.KeySize)
-	askedLimits := draft.Asked(settings.KeyMin) || draft.Asked(settings.KeyMax)
-	switch {
-	case !draft.Asked(settings.KeySize):
-	case askedLimits:
-		if draft.Values.Get(settings.KeyMin) != size || draft.Values.Get(settings.KeyMax) != size {
-			draft.Refuse(settings.KeySize, "on AWS, size sets both limits; give either size or the limits")
-		}
-	case draft.Values.Is(settings.KeyAutoscaling) && draft.Kind != model.CreateKind:
-		draft.RefuseAutoscaledSize(settings.KeySize, draft.Values.Count(settings.KeySize).N, 1)
-	default:
-		draft.Derive(settings.KeyMin, size, "")
-		draft.Derive(settings.KeyMax, size, "")
-	}
-	low, high := draft.Values.Count(settings.KeyMin), draft.Values.Count(settings.KeyMax)
-	switch {
-	case draft.Refused() || !low.Known || !high.Known:
-		return
-	case low.N > high.N:
-		draft.Refuse(settings.KeyMin, "%s (%d) is above %s (%d); lower the one or raise the other", settings.KeyMin, low.N, settings.KeyMax, high.N)
-	case high.N == 0 && draft.Changed(settings.KeyMax):
-		draft.Refuse(settings.KeyMax, "GKE on AWS needs a maximum of at least 1; to let the pool empty set %s=0 %s=1", settings.KeyMin, settings.KeyMax)
-	case wantsFixed && low != high:
-		draft.Refuse(settings.KeyAutoscaling, "on AWS a pool is fixed when its limits are equal; add size=N")
-	case wantsScaling && low == high:
-		draft.Refuse(settings.KeyAutoscaling, "on AWS a pool scales when its limits differ; add %s=N above %d", settings.KeyMax, low.N)
-	}
-	draft.Derive(settings.KeyAutoscaling, settings.Is(strconv.FormatBool(low != high)), "")
-	if size = (settings.Value{}); low == high {
-		size = settings.Number(low.N)
-	}
-	draft.Derive(settings.KeySize, size, "")
-}
-
-func putLimits(body string, values settings.Values) string {
-	body = rawjson.Put(body, "autoscaling.minNodeCount", values.Get(settings.KeyMin).Text)
-	return rawjson.Put(body, "autoscaling.maxNodeCount", values.Get(settings.KeyMax).Text)
-}
+const drainSentence = "Each is drained, and a disruption budget can hold it for up to 1h."
 
 // PlanEdit makes one masked patch.
 func (*Provider) PlanEdit(draft *plan.Draft) {
 	anthos.SurgeLimit(draft)
 	settleSizing(draft)
-	step, ok := draft.Step(callUpdate)
-	if !ok || draft.Refused() {
+	settleMachine(draft)
+	settleMetrics(draft)
+	step, changes := draft.Step(callUpdate)
+	if !changes || draft.Refused() {
 		return
 	}
 	draft.Machine = describeMachine(draft.Values)
-	body := "{}"
-	var mask, impacts []string
-	if draft.Changed(settings.KeyMin) || draft.Resends(settings.KeySize) {
-		mask = append(mask, "autoscaling.min_node_count")
-	}
-	if draft.Changed(settings.KeyMax) || draft.Resends(settings.KeySize) {
-		mask = append(mask, "autoscaling.max_node_count")
-	}
-	replaces := step.Effect == settings.Replaced
+
+	body, mask := "{}", limitsMask(draft)
 	if len(mask) > 0 {
-		effect, impact := draft.Resize()
-		body, step.Effect, impacts = putLimits(body, draft.Values), max(step.Effect, effect), append(impacts, impact)
+		body = putLimits(body, draft.Values)
 	}
-	if replaces {
-		impacts = append(impacts, draft.Impact(settings.Replaced)+" Without surge they go one at a time, each terminated before its successor starts.")
-	}
-	if step.Impact = strings.Join(impacts, " "); step.Impact == "" {
-		step.Impact = draft.Impact(settings.NoEffect)
+	describeStep(draft, &step, len(mask) > 0)
+	if draft.Changed(keyGranularity) && !draft.Values.Get(keyGranularity).Set {
+		mask = append(mask, "config.autoscaling_metrics_collection") // an empty collection is not valid
 	}
 	api.Patch(draft, &step, body, mask)
 	step.VendorCommand = anthos.Command(draft, step, flags(draft.Values), "aws", "node-pools", "update", draft.Pool.Name)
 	draft.Steps = append(draft.Steps, step)
 }
 
-func flags(values settings.Values) map[string][]string {
-	all := map[string][]string{settings.KeySize: {}, settings.KeyAutoscaling: {},
-		settings.KeyAutoRepair: {google.Switch("enable-autorepair", values.Is(settings.KeyAutoRepair))}}
-	for key, flag := range map[string]string{
-		settings.KeyMin: "min-nodes", settings.KeyMax: "max-nodes", settings.KeyVersion: "node-version", settings.KeyMachineType: "instance-type",
-		settings.KeyDiskSize: "root-volume-size", "machine.diskIops": "root-volume-iops", "upgrade.maxSurge": "max-surge-update",
-		"upgrade.maxUnavailable": "max-unavailable-update", "access.instanceProfile": "iam-instance-profile", "access.keyPair": "ssh-ec2-key-pair",
-	} {
-		all[key] = []string{"--" + flag + "=" + values.Get(key).Text}
+// settleMetrics keeps the two parts of the metrics collection together: the API needs a granularity with any names.
+func settleMetrics(draft *plan.Draft) {
+	if !draft.Changed(keyGranularity, keyMetrics) || draft.Values.Get(keyGranularity).Set {
+		return
 	}
-	all["machine.diskType"] = []string{"--root-volume-type=" + strings.ToLower(values.Get("machine.diskType").Text)}
-	for key, flag := range map[string]string{settings.KeyLabels: "node-labels", settings.KeyAnnotations: "annotations", "tags": "tags"} {
-		if all[key] = []string{"--clear-" + flag}; len(values.Under(key+".")) > 0 {
-			all[key] = []string{"--" + flag + "=" + google.Pairs(values, key)}
-		}
+	if draft.Asked(keyMetrics) && !draft.Changed(keyGranularity) {
+		draft.Derive(keyGranularity, settings.Is("1Minute"), "metrics need it")
+		return
 	}
-	return all
+	draft.Derive(keyMetrics, settings.Value{}, "nothing is reported without a granularity")
+}
+
+// describeStep gives the step its effect, its drain and the sentences that say both.
+func describeStep(draft *plan.Draft, step *plan.Step, sendsLimits bool) {
+	var sentences []string
+	replaces := step.Effect == settings.Replaced
+	step.Effect = settings.NoEffect
+	if sendsLimits {
+		effect, sentence := draft.Resize()
+		step.Effect = effect
+		sentences = append(sentences, sentence)
+	}
+	step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured, Limit: time.Hour, AtOnce: 1}
+	switch {
+	case replaces:
+		step.Effect = settings.Replaced
+		sentences = append(sentences, draft.Impact(settings.Replaced), pace(draft, &step.Drain), drainSentence)
+	case step.Effect == settings.Resized && draft.MayRemoveNodes():
+		sentences = append(sentences, drainSentence)
+	case !sendsLimits:
+		sentences = append(sentences, draft.Impact(settings.NoEffect))
+	}
+	step.Impact = strings.Join(sentences, " ")
+}
+
+// pace says how many nodes are replaced at a time, and tells the drain.
+func pace(draft *plan.Draft, drain *plan.Drain) string {
+	const withoutSurge = "they go one at a time, each terminated before its successor starts."
+	surge, unavailable := draft.Values.Count(keyMaxSurge).N, draft.Values.Count(keyMaxUnavailable).N
+	if surge+unavailable == 0 {
+		return "Without surge " + withoutSurge
+	}
+	drain.AtOnce = surge + unavailable
+	// The pool shows its surge settings whether or not Google has enabled surge for the project.
+	return fmt.Sprintf("Surge %d, unavailable %d, if Google support has enabled surge; if not, %s", surge, unavailable, withoutSurge)
 }
 
 // PlanDelete plans a delete.
 func (*Provider) PlanDelete(draft *plan.Draft) {
 	pool := draft.Pool
-	api.Delete(draft, "Their instances are terminated.", google.Gcloud(pool, "aws", "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster))
+	api.Delete(draft, "GKE on AWS ignores disruption budgets on a delete: it cordons all the nodes, and terminates "+
+		"them after at most 5 minutes, and 5 more for each further 10 nodes.",
+		google.Gcloud(pool, "aws", "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster))
 }
 
 // PlanSteer cancels or rolls back an update.
@@ -124,7 +105,7 @@ func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	}
 	if draft.Verb == model.Rollback {
 		draft.AddDanger(plan.DangerReplace, "this replaces its nodes")
-		draft.Steps = append(draft.Steps, anthos.Rollback(api.PoolPath(pool),
-			google.Gcloud(pool, "aws", "node-pools", "rollback", pool.Name, "--cluster="+pool.Cluster, "--respect-pdb")))
+		command := google.Gcloud(pool, "aws", "node-pools", "rollback", pool.Name, "--cluster="+pool.Cluster, "--respect-pdb")
+		draft.Steps = append(draft.Steps, anthos.Rollback(api.PoolPath(pool), command))
 	}
 }

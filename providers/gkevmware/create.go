@@ -20,7 +20,7 @@ func (*Provider) Template(pool *model.Pool, _ *model.Cluster) string {
 // PlanCreate plans a new pool.
 func (*Provider) PlanCreate(draft *plan.Draft) {
 	settleSizing(draft)
-	draft.Need("machine.imageType")
+	draft.Need(keyImageType)
 	if !draft.Values.Is(settings.KeyAutoscaling) {
 		draft.Need(settings.KeySize)
 	}

@@ -3,6 +3,8 @@ package gkevmware
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
@@ -12,7 +14,55 @@ import (
 	"pooldeck/providers/google/anthos"
 )
 
-const advisedReplicas = 3
+// PlanEdit makes one masked patch, and another for a version.
+func (*Provider) PlanEdit(draft *plan.Draft) {
+	settleSizing(draft)
+	if draft.Refused() {
+		return
+	}
+	draft.Machine = describeMachine(draft.Values)
+	for _, call := range []string{callUpdate, callVersion} {
+		step, changes := draft.Step(call)
+		if changes {
+			planPatch(draft, &step)
+			draft.Steps = append(draft.Steps, step)
+		}
+	}
+}
+
+func settleSizing(draft *plan.Draft) {
+	draft.CheckSizing(1)
+	stopsAutoscaling := draft.Kind == model.EditKind && draft.Pool.Autoscaled() && draft.Changed(settings.KeyAutoscaling)
+	if !stopsAutoscaling || draft.Asked(settings.KeySize) {
+		return
+	}
+	// Nobody has confirmed that replicas follows the autoscaler, so the pool could snap back to an old count.
+	if nodes := draft.Pool.Nodes; nodes.Known {
+		draft.Derive(settings.KeySize, settings.Number(nodes.N), "keeps the nodes that it has now")
+		return
+	}
+	draft.Add(diagnostic.Warning, settings.KeySize,
+		"the pool returns to its %s replicas, whatever it has now; add size=N to choose", draft.Pool.Size())
+}
+
+func planPatch(draft *plan.Draft, step *plan.Step) {
+	isUpdate := step.ID == callUpdate
+	sendsSizing := isUpdate && draft.Changed(settings.KeyAutoscaling, settings.KeyMin, settings.KeyMax, settings.KeySize)
+	body := "{}"
+	var mask []string
+	if sendsSizing && draft.Changed(settings.KeyMin, settings.KeyMax) {
+		body = putLimits(body, draft.Values)
+		mask = limitsMask(draft)
+	}
+	if isUpdate && draft.Changed(keyVSphere) {
+		// No client of Google's names this field in a mask. Terraform changes it by sending all of config.
+		body = rawjson.Put(body, "config", gjson.Get(draft.Patched(), "config").Raw)
+		mask = append(mask, "config")
+	}
+	describeStep(draft, step, sendsSizing)
+	api.Patch(draft, step, body, mask)
+	step.VendorCommand = anthos.Command(draft, *step, flags(draft.Values), "vmware", "node-pools", "update", draft.Pool.Name)
+}
 
 func putLimits(body string, values settings.Values) string {
 	if !values.Is(settings.KeyAutoscaling) {
@@ -22,78 +72,57 @@ func putLimits(body string, values settings.Values) string {
 	return rawjson.Put(body, "nodePoolAutoscaling.maxReplicas", values.Get(settings.KeyMax).Text)
 }
 
-func settleSizing(draft *plan.Draft) {
-	draft.CheckSizing(1)
-	// Nobody has confirmed that replicas follows the autoscaler, so the pool could snap back to an old count.
-	if stops := draft.Changed(settings.KeyAutoscaling) && draft.Pool.Autoscaled(); stops && !draft.Asked(settings.KeySize) && draft.Kind == model.EditKind {
-		if nodes := draft.Pool.Nodes; nodes.Known {
-			draft.Derive(settings.KeySize, settings.Number(nodes.N), "keeps the nodes that it has now")
-		} else {
-			draft.Add(diagnostic.Warning, settings.KeySize, "the pool returns to its %s replicas, whatever it has now; add size=N to choose", draft.Pool.Size())
-		}
+func limitsMask(draft *plan.Draft) []string {
+	if !draft.Values.Is(settings.KeyAutoscaling) {
+		return []string{"node_pool_autoscaling"}
 	}
-	if draft.Changed(settings.KeySize) && draft.Values.Count(settings.KeySize).N < advisedReplicas {
-		draft.Add(diagnostic.Warning, settings.KeySize, "Google documents a minimum of %d replicas, and the cluster may refuse fewer", advisedReplicas)
+	var mask []string
+	if draft.Changed(settings.KeyMin) {
+		mask = append(mask, "node_pool_autoscaling.min_replicas")
 	}
+	if draft.Changed(settings.KeyMax) {
+		mask = append(mask, "node_pool_autoscaling.max_replicas")
+	}
+	return mask
 }
 
-// PlanEdit makes one masked patch, and another for a version.
-func (*Provider) PlanEdit(draft *plan.Draft) {
-	if settleSizing(draft); draft.Refused() {
-		return
+// describeStep gives the step its effect, its drain and the sentences that say both.
+func describeStep(draft *plan.Draft, step *plan.Step, sendsSizing bool) {
+	var sentences []string
+	replaces := step.Effect == settings.Replaced
+	step.Effect = settings.NoEffect
+	if sendsSizing {
+		effect, sentence := resize(draft)
+		step.Effect = effect
+		sentences = append(sentences, sentence)
 	}
-	draft.Machine = describeMachine(draft.Values)
-	for _, call := range []string{callUpdate, callVersion} {
-		if step, ok := draft.Step(call); ok {
-			planPatch(draft, &step, call == callUpdate)
-			draft.Steps = append(draft.Steps, step)
-		}
+	switch {
+	case replaces:
+		step.Effect = settings.Replaced
+		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured, AtOnce: 1, NewNodesFirst: true}
+		sentences = append(sentences, draft.Impact(settings.Replaced), "Each new node starts first, so the rollout needs a spare IP "+
+			"address. The old one is then drained, and a disruption budget can hold it without limit.")
+	case step.Effect == settings.Resized && draft.MayRemoveNodes():
+		sentences = append(sentences, "Google does not say which nodes go, or whether it drains them and honours disruption budgets.")
+	case !sendsSizing:
+		sentences = append(sentences, draft.Impact(settings.NoEffect))
 	}
+	step.Impact = strings.Join(sentences, " ")
 }
 
-func planPatch(draft *plan.Draft, step *plan.Step, withSizing bool) {
-	body, replaces := "{}", step.Effect == settings.Replaced
-	var mask, impacts []string
-	if withSizing && draft.Changed(settings.KeyAutoscaling, settings.KeyMin, settings.KeyMax, settings.KeySize) {
-		effect, impact := draft.Resize()
-		step.Effect, impacts = max(step.Effect, effect), append(impacts, impact)
-		for key, path := range map[string]string{settings.KeyMin: "min_replicas", settings.KeyMax: "max_replicas"} {
-			if draft.Changed(key) {
-				body, mask = putLimits(body, draft.Values), append(mask, "node_pool_autoscaling."+path)
-			}
-		}
-		if !draft.Values.Is(settings.KeyAutoscaling) && len(mask) > 0 {
-			mask = []string{"node_pool_autoscaling"}
-		}
+// resize allows for a minimum and a size that travel in one patch.
+func resize(draft *plan.Draft) (settings.Effect, string) {
+	if draft.SizesWithMinimum() {
+		return draft.ResizeToSize()
 	}
-	if replaces {
-		impacts = append(impacts, draft.Impact(settings.Replaced)+" The rollout needs a spare IP address.")
-	}
-	if step.Impact = strings.Join(impacts, " "); step.Impact == "" {
-		step.Impact = draft.Impact(settings.NoEffect)
-	}
-	api.Patch(draft, step, body, mask)
-	step.VendorCommand = anthos.Command(draft, *step, flags(draft.Values), "vmware", "node-pools", "update", draft.Pool.Name)
-}
-
-func flags(values settings.Values) map[string][]string {
-	all := map[string][]string{
-		settings.KeyAutoscaling: {}, settings.KeyLabels: {"--node-labels=" + google.Pairs(values, settings.KeyLabels)},
-		settings.KeyTaints: {"--node-taints=" + google.Pairs(values, settings.KeyTaints)},
-	}
-	for key, flag := range map[string]string{
-		settings.KeySize: "replicas", settings.KeyMin: "min-replicas", settings.KeyMax: "max-replicas", settings.KeyVersion: "version", keyCPUs: "cpus",
-		keyMemory: "memory", settings.KeyDiskSize: "boot-disk-size", "machine.imageType": "image-type", "machine.image": "image", "displayName": "display-name",
-	} {
-		all[key] = []string{"--" + flag + "=" + values.Get(key).Text}
-	}
-	return all
+	return draft.Resize()
 }
 
 // PlanDelete plans a delete.
 func (*Provider) PlanDelete(draft *plan.Draft) {
 	pool := draft.Pool
-	api.Delete(draft, "They go at once, even while they run pods.", google.Gcloud(pool, "vmware", "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster))
+	api.Delete(draft, "They go at once, even while they run pods: there is no drain, and disruption budgets are ignored.",
+		google.Gcloud(pool, "vmware", "node-pools", "delete", pool.Name, "--cluster="+pool.Cluster))
 }
 
 // PlanSteer asks for a cancel.

@@ -45,30 +45,42 @@ func (*Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
 }
 
 func complete(pool *model.Pool, fields wire.Fields) {
-	status, limits := fields["status"], fields["nodePoolAutoscaling"]
+	readStatus(pool, fields["status"])
+	pool.Settings = pool.Settings.Merge(sizingOf(fields))
+	pool.Machine = describeMachine(pool.Settings)
+}
+
+func readStatus(pool *model.Pool, status gjson.Result) {
 	pool.AddMessage(status.Get("errorMessage").Str)
 	for _, condition := range status.Get("conditions").Array() {
+		text := cmp.Or(condition.Get("message").Str, condition.Get("reason").Str)
 		// A condition's type does not say which of its states is the good one, so a healthy pool shows none.
-		if text := cmp.Or(condition.Get("message").Str, condition.Get("reason").Str); text != "" &&
-			condition.Get("state").Str != "STATE_TRUE" && pool.State != model.Running {
+		mayBeCause := pool.State != model.Running && condition.Get("state").Str != "STATE_TRUE"
+		if text != "" && mayBeCause {
 			pool.AddMessage(condition.Get("type").Str + ": " + text)
 		}
 	}
 	for _, version := range status.Get("versions.versions").Array() {
-		if count := settings.ParseCount(version.Get("count").String()); count.Known {
+		count := settings.ParseCount(version.Get("count").String())
+		if count.Known {
 			pool.Nodes = settings.Counted(pool.Nodes.N + count.N)
 		}
 	}
-	high := limits.Get("maxReplicas").Int()
+}
+
+func sizingOf(fields wire.Fields) []settings.Entry {
+	limits := fields["nodePoolAutoscaling"]
+	low, high := limits.Get("minReplicas").Int(), limits.Get("maxReplicas").Int()
 	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
-	if high > 0 {
-		entries = append(entries, settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(limits.Get("minReplicas").Int(), 10)},
+	switch {
+	case high > 0:
+		entries = append(entries,
+			settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(low, 10)},
 			settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(high, 10)})
-	} else if fields["config"].IsObject() {
+	case fields["config"].IsObject():
 		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: "0"}) // replies leave zero out
 	}
-	pool.Settings = pool.Settings.Merge(entries)
-	pool.Machine = describeMachine(pool.Settings)
+	return entries
 }
 
 func showConditions(list string) string {
@@ -92,7 +104,9 @@ func (s source) List(ctx context.Context) (providers.Listing, error) { return s.
 func (s source) Versions(ctx context.Context, pool *model.Pool) ([]string, error) {
 	call := s.Call(pool.Location, api.Clusters)
 	cluster := strings.TrimPrefix(call.Path, "/v1/") + "/" + pool.Place.Cluster
-	call.Method, call.Path, call.Query = http.MethodPost, call.Path+":queryVersionConfig", url.Values{"upgradeConfig.clusterName": {cluster}}
+	call.Method = http.MethodPost
+	call.Path += ":queryVersionConfig"
+	call.Query = url.Values{"upgradeConfig.clusterName": {cluster}}
 	config, err := s.Login.Read(ctx, call)
 	versions := []string{pool.Parent.Version}
 	for _, offer := range config.Get("versions").Array() {

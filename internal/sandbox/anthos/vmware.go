@@ -154,12 +154,17 @@ func (VMware) check(cluster *cloud.Cluster, before, after gjson.Result) error {
 	return cmp.Or(g.CheckTaints(config.Get("taints")), vmwareAPI.checkVersion(cluster, before, after, vmwareVersions))
 }
 
-func (VMware) size(settings gjson.Result, _ int) int {
+// size leaves a pool below a raised minimum: its autoscaler adds nodes only for pods that need them.
+func (VMware) size(settings gjson.Result, nodes int) int {
 	replicas := settings.Get("config.replicas").Int()
-	if limits := settings.Get("nodePoolAutoscaling"); limits.Exists() {
-		replicas = min(max(replicas, limits.Get("minReplicas").Int()), limits.Get("maxReplicas").Int())
+	limits := settings.Get("nodePoolAutoscaling")
+	if !limits.Exists() {
+		return int(replicas)
 	}
-	return int(replicas)
+	if nodes == 0 {
+		replicas = max(replicas, limits.Get("minReplicas").Int())
+	}
+	return int(min(replicas, limits.Get("maxReplicas").Int()))
 }
 
 func (VMware) progress(op *cloud.Operation) []string {

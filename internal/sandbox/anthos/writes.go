@@ -101,6 +101,10 @@ func (a *api) plan(pool *cloud.Pool, paths []string, body gjson.Result) cloud.Wo
 	if gjson.Get(after, "nodePoolAutoscaling").Raw == "{}" {
 		work.Edits = append(work.Edits, doc.Set("nodePoolAutoscaling", ""))
 	}
+	// Only a mask of all of config reaches this field.
+	if gjson.Get(after, "config.vsphereConfig").Raw != pool.Get("config.vsphereConfig").Raw {
+		work.Kind = cloud.Replace
+	}
 	for path, kind := range a.mutable {
 		if gjson.Get(after, path).Raw != pool.Get(path).Raw {
 			work.Kind = max(work.Kind, kind)

@@ -29,15 +29,17 @@ var packageDir, _ = os.Getwd()
 // startEnv is taken before tests replace HOME, which would move the module cache.
 var startEnv = os.Environ()
 
-var moduleDir = sync.OnceValues(func() (string, error) {
-	command := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "google.golang.org/api")
+var moduleDir = sync.OnceValues(func() (string, error) { return findModule("google.golang.org/api") })
+
+func findModule(path string) (string, error) {
+	command := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", path)
 	command.Dir, command.Env = packageDir, startEnv
 	out, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("find the discovery documents: %w", err)
+		return "", fmt.Errorf("find %s: %w", path, err)
 	}
 	return strings.TrimSpace(string(out)), nil
-})
+}
 
 // lazyDocument reads a discovery document on first use.
 type lazyDocument func() (*document, error)
@@ -80,6 +82,7 @@ type schema struct {
 	Ref                         string `json:"$ref"`
 	Type, Format, Location      string
 	Enum                        []string
+	ReadOnly                    bool
 	Properties                  map[string]*schema
 	Items, AdditionalProperties *schema
 }

@@ -27,7 +27,8 @@ func (s Source) Operations(ctx context.Context, clusters []*model.Cluster) ([]mo
 			locations = append(locations, cluster.Location)
 		}
 	}
-	found, failures := make([][]model.Operation, len(locations)), make([]error, len(locations))
+	found := make([][]model.Operation, len(locations))
+	failures := make([]error, len(locations))
 	parallel.Each(locations, func(i int, location string) {
 		call := s.Call(location, "operations")
 		call.Query = largePages
@@ -35,7 +36,10 @@ func (s Source) Operations(ctx context.Context, clusters []*model.Cluster) ([]mo
 			items, err := wire.Items(page.Get("operations"), "operations")
 			for _, item := range items {
 				operation := s.operation(item, model.Place{Location: location})
-				if slices.ContainsFunc(clusters, func(c *model.Cluster) bool { return c.Location == location && c.ID == operation.Place.Cluster }) {
+				isIts := func(cluster *model.Cluster) bool {
+					return cluster.Location == location && cluster.ID == operation.Place.Cluster
+				}
+				if slices.ContainsFunc(clusters, isIts) {
 					found[i] = append(found[i], operation)
 				}
 			}
@@ -89,7 +93,7 @@ func (s Source) operation(item gjson.Result, place model.Place) model.Operation 
 	switch {
 	case metadata["verb"].Str == "create":
 		operation.Type = model.PoolCreation
-	case operation.Kind != "delete":
+	case metadata["verb"].Str != "delete":
 		// Every change has the verb "update", and one that has ended may give no counts. Any may have replaced nodes.
 		operation.Type = model.NodeRollout
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -54,10 +55,23 @@ func (a *API) Patch(draft *plan.Draft, step *plan.Step, body string, mask []stri
 	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
 		body = rawjson.Put(body, "etag", etag.Raw)
 	}
-	slices.Sort(mask)
-	step.Request = plan.Request{Method: http.MethodPatch, Path: a.PoolPath(draft.Pool), Body: body,
-		Query: url.Values{"updateMask": {strings.Join(slices.Compact(mask), ",")}}}
+	step.Request = plan.Request{
+		Method: http.MethodPatch, Path: a.PoolPath(draft.Pool), Body: body,
+		Query: url.Values{"updateMask": {joinMask(mask)}},
+	}
 	step.Trial = google.Trial(step.Request)
+}
+
+// joinMask leaves out any path that lies within another.
+func joinMask(paths []string) string {
+	var kept []string
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		covers := func(other string) bool { return path == other || strings.HasPrefix(path, other+".") }
+		if !slices.ContainsFunc(kept, covers) {
+			kept = append(kept, path)
+		}
+	}
+	return strings.Join(kept, ",")
 }
 
 // Delete plans a delete that holds only if the pool is as it was read.
@@ -68,6 +82,7 @@ func (a *API) Delete(draft *plan.Draft, how, vendorCommand string) {
 	}
 	draft.Delete(how, request, google.Trial(request))
 	draft.Steps[0].VendorCommand = vendorCommand
+	draft.Steps[0].Drain = plan.Drain{Budgets: plan.BudgetsIgnored}
 }
 
 // Cancel is the step that asks for an operation to stop.
@@ -80,25 +95,8 @@ func Cancel(pool *model.Pool, operation model.Operation, impact string) plan.Ste
 func Rollback(poolPath, vendorCommand string) plan.Step {
 	return plan.Step{ID: "rollback", Title: "roll back", Effect: settings.Replaced, VendorCommand: vendorCommand,
 		Impact:  "Replaces the nodes that were already changed with ones as they were, honouring disruption budgets.",
+		Drain:   plan.Drain{Budgets: plan.BudgetsHonoured, Limit: time.Hour},
 		Request: plan.Request{Method: http.MethodPost, Path: poolPath + ":rollback", Body: `{"respectPdb":true}`}}
-}
-
-// Command is the gcloud command for a step, or "" when a setting has no flag or would need an empty one.
-// Flags maps a row's key to the flags that carry its new value.
-func Command(draft *plan.Draft, step plan.Step, flags map[string][]string, command ...string) string {
-	var chosen []string
-	for _, diff := range step.Diff {
-		found, ok := flags[draft.Pool.Schema.Row(diff.Key).Key]
-		if !ok || slices.ContainsFunc(found, func(flag string) bool { return strings.Index(flag, "=") == len(flag)-1 }) {
-			return ""
-		}
-		for _, flag := range found {
-			if !slices.Contains(chosen, flag) {
-				chosen = append(chosen, flag)
-			}
-		}
-	}
-	return google.Gcloud(draft.Pool, slices.Concat(command, []string{"--cluster=" + draft.Pool.Cluster}, chosen)...)
 }
 
 // SurgeLimit refuses surge settings that Google does not accept.
@@ -107,7 +105,8 @@ func SurgeLimit(draft *plan.Draft) {
 	if !draft.Changed("upgrade.maxSurge", "upgrade.maxUnavailable") {
 		return
 	}
-	if total := draft.Values.Count("upgrade.maxSurge").N + draft.Values.Count("upgrade.maxUnavailable").N; total < 1 || total > most {
+	total := draft.Values.Count("upgrade.maxSurge").N + draft.Values.Count("upgrade.maxUnavailable").N
+	if total < 1 || total > most {
 		draft.Refuse("upgrade.maxSurge", "upgrade.maxSurge and upgrade.maxUnavailable total %d; make them total 1-%d", total, most)
 	}
 }

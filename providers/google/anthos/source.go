@@ -73,7 +73,8 @@ func (s Source) ListIn(ctx context.Context, location string) (providers.Listing,
 	parts := make([]providers.Listing, len(listing.Clusters))
 	parallel.Each(listing.Clusters, func(i int, cluster *model.Cluster) { parts[i] = s.pools(ctx, cluster) })
 	for _, part := range parts {
-		listing.Pools, listing.Gaps = append(listing.Pools, part.Pools...), append(listing.Gaps, part.Gaps...)
+		listing.Pools = append(listing.Pools, part.Pools...)
+		listing.Gaps = append(listing.Gaps, part.Gaps...)
 	}
 	return listing, nil
 }
