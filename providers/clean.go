@@ -185,6 +185,15 @@ func (s *cleanSource) MachineType(ctx context.Context, pool *model.Pool, name st
 	return offered, s.failure(err, pool.Place)
 }
 
+func (s *cleanSource) LocateKube(ctx context.Context, pools []*model.Pool) (KubeLocation, error) {
+	locator, ok := s.Source.(KubeLocator)
+	if !ok {
+		return KubeLocation{Advice: "name one under kubernetes.contexts"}, nil
+	}
+	location, err := locator.LocateKube(ctx, pools)
+	return location, s.failure(err, pools[0].Place)
+}
+
 // InspectNodes returns the pool itself for a source whose listing says all that there is to know.
 func (s *cleanSource) InspectNodes(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
 	inspector, ok := s.Source.(NodeInspector)

@@ -123,6 +123,7 @@ type Connection interface {
 	NodeLister
 	EventLister
 	MachineLister
+	KubeLocator
 	NodeInspector
 }
 

@@ -14,7 +14,7 @@ const Marker = "POOLDECK_SANDBOX"
 // Confine writes a configuration under folder, and returns the variables that confine pooldeck and gcloud to a sandbox.
 func (s *Server) Confine(folder string) ([]string, error) {
 	configuration := filepath.Join(folder, "config", "pooldeck", "config.yaml")
-	text := "# The sandbox's configuration.\n"
+	text := "# The sandbox's configuration.\nkubernetes:\n  temporaryCredentials: true\n"
 	if projects := s.Projects(); len(projects) > 1 {
 		text += "sources:\n  google:\n    projects: [" + strings.Join(projects, ", ") + "]\n"
 	}
@@ -27,6 +27,7 @@ func (s *Server) Confine(folder string) ([]string, error) {
 	}
 	return append(s.Env(),
 		Marker+"=1", "POOLDECK_CONFIG="+configuration, "XDG_CONFIG_HOME="+filepath.Join(folder, "config"), "XDG_STATE_HOME="+filepath.Join(folder, "state"),
+		"KUBECONFIG="+filepath.Join(folder, "kubeconfig"),
 		"ALIBABA_CLOUD_CONFIG_FILE="+filepath.Join(folder, "aliyun.json"), "ALIBABA_CLOUD_CREDENTIALS_FILE="+filepath.Join(folder, "aliyun.ini"),
 		"ALIBABA_CLOUD_ECS_METADATA_DISABLED=true", "CLOUDSDK_CONFIG="+filepath.Join(folder, "gcloud"), "CLOUDSDK_CORE_CHECK_GCE_METADATA=false",
 		"CLOUDSDK_CORE_DISABLE_USAGE_REPORTING=true", "CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK=true",

@@ -1,5 +1,5 @@
 // Package sandbox serves stateful stand-ins for the ACK, GKE, GKE on AWS and GKE on VMware APIs on
-// one loopback port, for the demo, tests and benchmarks.
+// one loopback port, and their clusters' Kubernetes APIs on another, for the demo, tests and benchmarks.
 //
 // It shares no types or tables with the providers, so that it cannot repeat their mistakes.
 package sandbox
@@ -67,13 +67,14 @@ type Server struct {
 	routes  []rest.Route
 	http    *http.Server
 	stop    context.CancelFunc
-	stopped chan struct{}
+	serving sync.WaitGroup
 
 	mu        sync.Mutex
 	world     *cloud.World
 	tokens    map[string]bool
 	secrets   map[string]string
 	intercept func(method, path string)
+	kubeHook KubeHook
 	faults    []*Fault
 	healed    chan struct{} // closed by Heal
 	arrivals  int
@@ -90,23 +91,27 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the sandbox: %w", err)
 	}
+	kubeListener, kubernetes, err := listenForKubernetes()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start the sandbox: %w", err), listener.Close())
+	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{
-		options: options, url: "http://" + listener.Addr().String(), stop: stop, stopped: make(chan struct{}),
+		options: options, url: "http://" + listener.Addr().String(), stop: stop,
 		routes: slices.Concat(gke.Routes(), ack.Routes(), anthos.Routes(), google.ProjectRoutes()),
 		world:  cloud.NewWorld(time.Now(), cmp.Or(options.OperationTime, defaultOperationTime)),
 		tokens: map[string]bool{AccessToken: true}, secrets: map[string]string{AccessKeyID: AccessKeySecret},
 		healed: make(chan struct{}), overtaken: map[int]chan struct{}{},
 	}
+	s.world.Kubernetes = kubernetes
 	fleet.Seed(s.world, options.Pools, options.Quiet)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.serve), BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog: log.New(io.Discard, "", 0), // in the demo, standard error is the dashboard's screen
 	}
-	go func() {
-		defer close(s.stopped)
-		_ = s.http.Serve(listener) // returns once closed
-	}()
+	for _, each := range []net.Listener{listener, kubeListener} {
+		s.serving.Go(func() { _ = s.http.Serve(each) }) // returns once closed
+	}
 	return s, nil
 }
 
@@ -117,7 +122,7 @@ func (s *Server) URL() string { return s.url }
 func (s *Server) Close() {
 	s.stop()
 	_ = s.http.Close() // nothing can be done about a listener that fails to close
-	<-s.stopped
+	s.serving.Wait()
 }
 
 // Env returns KEY=value pairs that point pooldeck and gcloud at the sandbox, with fake credentials.
@@ -134,6 +139,7 @@ func (s *Server) Env() []string {
 		override + "GKEMULTICLOUD=" + s.url + "/",
 		override + "GKEONPREM=" + s.url + "/",
 		override + "CLOUDRESOURCEMANAGER=" + s.url + "/",
+		override + "CONNECTGATEWAY=" + s.url + "/",
 	}
 }
 

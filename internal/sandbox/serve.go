@@ -29,6 +29,10 @@ type answer struct {
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if r.TLS != nil || kube.IsGateway(r.URL.Path) {
+		s.serveKube(w, r)
+		return
+	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if err != nil {
 		http.Error(w, "The request's body is cut short or too large.", http.StatusBadRequest)

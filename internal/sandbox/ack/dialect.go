@@ -63,7 +63,7 @@ func (Dialect) DescribeCluster(c *cloud.Cluster) {
 		"cluster_type", `"ManagedKubernetes"`, "cluster_spec", `"ack.pro.small"`, "profile", `"Default"`,
 		"init_version", doc.String(Version130), "current_version", doc.String(c.Version), "next_version", doc.String(version134),
 		"created", `"2024-11-19T10:12:48+08:00"`, "updated", `"2026-06-03T02:30:11+08:00"`, "deletion_protection", "true",
-		"master_url", doc.String(`{"api_server_endpoint":"","intranet_api_server_endpoint":"https://10.40.0.12:6443"}`), "meta_data", doc.String(metadata),
+		"master_url", doc.String(`{"api_server_endpoint":"","intranet_api_server_endpoint":"https://`+c.Endpoint()+`"}`), "meta_data", doc.String(metadata),
 		"network_mode", `"vpc"`, "proxy_mode", `"ipvs"`, "private_zone", "false", "service_cidr", `"172.16.0.0/16"`,
 		"node_cidr_mask", doc.If(c.Flannel, mask), "subnet_cidr", doc.If(c.Flannel, `"10.120.0.0/16"`), "parameters", doc.Object("Network", doc.String(network)),
 		"resource_group_id", `"rg-acfm2k7platform"`, "security_group_id", securityGroup(c), "vpc_id", doc.String("vpc-"+c.Seed.Child(4).Hex(21)),

@@ -34,6 +34,7 @@ func Routes() []rest.Route {
 		{Pattern: "POST " + pool + "/upgrade", Handle: write(planUpgrade, "RequestId")},
 		{Pattern: "POST " + pool + "/repair", Handle: write(planRepair, "request_id")},
 		{Pattern: "GET /tasks/*", Handle: getTask},
+		{Pattern: "GET /k8s/*/user_config", Handle: inCluster(issueKubeconfig)},
 		{Pattern: "POST /tasks/*/*", Handle: steerTask},
 		{Pattern: "GET /", Handle: serveRPC},
 		{Pattern: "POST /", Handle: serveRPC, Read: true},

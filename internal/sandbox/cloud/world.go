@@ -43,6 +43,8 @@ type Dialect interface {
 	Resize(pool *Pool, nodes int) Work
 	// Upgrade is the work of bringing a pool to its cluster's version.
 	Upgrade(*Pool) Work
+	// Nodes are those of a pool's machines that have joined the cluster.
+	Nodes(*Pool) []Node
 	// OperationID names a new operation.
 	OperationID(Seed, time.Time) string
 }
@@ -72,6 +74,10 @@ type Cluster struct {
 	Cached  string // the whole reply; cleared by any change within the cluster
 	Pools   []*Pool
 	Active  *Operation
+
+	Kubernetes *Kubernetes
+	// Seeded are the pools that it started with, which decide its workloads.
+	Seeded []Template
 }
 
 // Pool returns the pool that the API knows by id, or nil.
@@ -90,6 +96,7 @@ type World struct {
 	OperationTime time.Duration
 	// SmallPages shrinks default page sizes, so that a small fleet exercises paging.
 	SmallPages bool
+	Kubernetes Kubernetes
 	Projects   []*Project
 	Clusters   []*Cluster
 	// Operations are those in flight and the latest finished ones, oldest first.
@@ -139,6 +146,7 @@ func (w *World) AddProject(id string) *Project {
 // AddCluster completes the cluster and serves it.
 func (w *World) AddCluster(cluster *Cluster) {
 	cluster.Seed = NewSeed(cluster.Scope + "/" + cluster.Name)
+	cluster.Kubernetes = &w.Kubernetes
 	if cluster.Provider() != ACK {
 		cluster.Project = w.AddProject(cluster.Scope)
 		cluster.Project.Uses[cluster.Provider()] = true

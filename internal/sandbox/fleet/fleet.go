@@ -52,6 +52,7 @@ func Seed(world *cloud.World, pools int, quiet bool) {
 				Created: epoch.Add(time.Duration(cluster.Seed.Child(i).Below(300*24*3600*1000)) * time.Millisecond),
 			}
 			world.AddPool(pool)
+			cluster.Seeded = append(cluster.Seeded, planned.Template)
 			if planned.activity != nil {
 				planned.activity.start(world, pool, quiet)
 			}

@@ -32,10 +32,10 @@ var imageTypes = []string{"COS_CONTAINERD", "UBUNTU_CONTAINERD", "WINDOWS_LTSC_C
 // DescribeCluster writes the cluster without its pools and state.
 func (Dialect) DescribeCluster(c *cloud.Cluster) {
 	c.ID = c.Seed.Hex(64)
-	endpoint := doc.String("203.0.113." + strconv.Itoa(1+c.Seed.Below(250)))
+	endpoint := doc.String(c.Endpoint())
 	c.JSON = doc.Object(
 		"name", doc.String(c.Name),
-		"masterAuth", doc.Object("clusterCaCertificate", doc.String(base64.StdEncoding.EncodeToString([]byte(c.Seed.Hex(1500)))), "clientCertificateConfig", "{}"),
+		"masterAuth", doc.Object("clusterCaCertificate", doc.String(base64.StdEncoding.EncodeToString([]byte(c.Kubernetes.CA))), "clientCertificateConfig", "{}"),
 		"loggingService", `"logging.googleapis.com/kubernetes"`, "monitoringService", `"monitoring.googleapis.com/kubernetes"`,
 		"network", `"shared"`, "clusterIpv4Cidr", `"10.64.0.0/14"`, "subnetwork", doc.String(c.Name),
 		"addonsConfig", `{"httpLoadBalancing":{},"horizontalPodAutoscaling":{},"kubernetesDashboard":{"disabled":true},`+
