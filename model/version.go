@@ -7,7 +7,7 @@ import (
 )
 
 // VersionNumbers lists a version's numbers, the provider's build number included.
-// Semantic-version libraries order "-gke.900" as a pre-release, which it is not.
+// Semantic-version libraries order a vendor's build suffix as a pre-release, which it is not.
 func VersionNumbers(version string) []int {
 	numbers := make([]int, 0, 4)
 	for run := range strings.FieldsFuncSeq(version, func(r rune) bool { return r < '0' || r > '9' }) {

@@ -88,7 +88,11 @@ func (in *invocation) checkFile(path string, node kubelet.Node) ([]checkResult, 
 	if err != nil {
 		return nil, err
 	}
-	configurations, err := kubelet.ParseAll([]byte(text))
+	var platforms []*kubelet.Platform
+	for _, schema := range in.clouds.Schemas() {
+		platforms = append(platforms, schema.Kubelet)
+	}
+	configurations, err := kubelet.ParseAll([]byte(text), platforms...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", textfile.Name(path), err)
 	}

@@ -15,42 +15,15 @@ type Allocation struct {
 	CPU, Memory, Storage, Pods Share
 }
 
-// resourceKind is something that can be reserved.
-type resourceKind struct {
-	name, noun, kubeKey, systemKey string
-	// signal is the hard threshold that counts against it, if any.
-	signal string
-	parse  func(string) (int64, bool)
-	// format is exact; rough is for figures that nobody has to match.
-	format, rough func(int64) string
-}
-
-var (
-	cpu = &resourceKind{
-		name: "cpu", noun: "CPU", kubeKey: "kubeReserved.cpu", systemKey: "systemReserved.cpu",
-		parse: parseMillis, format: formatMillis, rough: formatMillis,
-	}
-	memory = &resourceKind{
-		name: "memory", noun: "memory", kubeKey: "kubeReserved.memory", systemKey: "systemReserved.memory",
-		signal: memorySignal, parse: parseCount, format: formatBytes, rough: roughBytes,
-	}
-	storage = &resourceKind{
-		name: "ephemeral-storage", noun: "storage",
-		kubeKey: "kubeReserved.ephemeral-storage", systemKey: "systemReserved.ephemeral-storage",
-		signal: nodefsSignal, parse: parseCount, format: formatBytes, rough: roughBytes,
-	}
-	resourceKinds = []*resourceKind{cpu, memory, storage}
-)
-
 // Allocation applies the kubelet's arithmetic to the effective configuration.
 func (n Node) Allocation() Allocation {
 	c := n.config()
-	return Allocation{CPU: c.share(cpu), Memory: c.share(memory), Storage: c.share(storage), Pods: c.pods()}
+	return Allocation{CPU: c.share(CPU), Memory: c.share(Memory), Storage: c.share(Storage), Pods: c.pods()}
 }
 
 // budget is one resource's capacity and the claims on it.
 type budget struct {
-	capacity, kube, system amount
+	capacity, kube, system Amount
 	hard                   threshold
 	// hardKnown is false for a threshold that is malformed or undocumented.
 	hardKnown bool
@@ -58,43 +31,52 @@ type budget struct {
 	merged bool
 }
 
-func (c *config) capacity(r *resourceKind) amount {
+// What the OS does not see of a nominal size, where the platform has no better figure.
+const (
+	typicalMemoryLoss = 0.025
+	typicalDiskLoss   = 0.02
+	worstLoss         = 0.10
+)
+
+func (c *config) capacity(r *Resource) Amount {
 	m := c.machine
-	size, visible := m.CPUMillis, (func(Machine) amount)(nil)
-	switch r {
-	case memory:
-		size, visible = m.MemoryBytes, c.platform.visibleMemory
-	case storage:
-		size, visible = m.DiskBytes, c.platform.visibleDisk
-	}
+	size := r.sizeOn(m)
 	switch {
-	case size <= 0 || size > unbounded:
-		return unknownAmount
-	case m.Exact || visible == nil:
-		return exactly(size)
+	case size <= 0 || size > Unbounded:
+		return UnknownAmount()
+	case m.Exact || r == CPU:
+		return Exactly(size)
+	case r == Memory && c.platform.VisibleMemory != nil:
+		return c.platform.VisibleMemory(m)
+	case r == Memory:
+		return Shrunk(size, typicalMemoryLoss, worstLoss)
+	case c.platform.VisibleDisk != nil:
+		return c.platform.VisibleDisk(m)
 	}
-	return visible(m)
+	return Shrunk(size, typicalDiskLoss, worstLoss)
 }
 
-func (c *config) budget(r *resourceKind) budget {
+func (c *config) budget(r *Resource) budget {
 	b := budget{capacity: c.capacity(r), hardKnown: true}
-	kube, system := c.platform.reserve(c, r)
-	b.kube, b.system = c.reserved(r, r.kubeKey, kube), c.reserved(r, r.systemKey, system)
+	kube, system := c.reservations(r)
+	b.kube = c.reserved(r, r.kubeKey, kube)
+	b.system = c.reserved(r, r.systemKey, system)
 
-	if r == cpu {
+	if r == CPU {
 		// A list of CPUs overrides both reservations.
 		if cpus, ok := parseCPUSet(c.set["reservedSystemCPUs"]); ok {
-			b.kube, b.system = exactly(0), exactly(cpus.count*core)
+			b.kube = Exactly(0)
+			b.system = Exactly(cpus.count * Core)
 		}
 	} else if text := c.hardText(r.signal); text != "" {
 		b.hard, b.hardKnown = parseThreshold(text)
 	} else {
-		b.hardKnown = c.platform.evictionHard != nil || c.replacesHardEviction()
+		b.hardKnown = c.platform.EvictionHard != nil || c.replacesHardEviction()
 	}
 
-	if c.platform.mayMergeMaps && len(c.set) > 0 {
-		b.merged = (b.kube.value > 0 && c.omits("kubeReserved", r.name)) ||
-			(b.system.value > 0 && c.omits("systemReserved", r.name)) ||
+	if c.platform.MayMergeMaps && len(c.set) > 0 {
+		b.merged = (b.kube.Value > 0 && c.omits("kubeReserved", r.name)) ||
+			(b.system.Value > 0 && c.omits("systemReserved", r.name)) ||
 			(b.hard.active() && c.omits("evictionHard", r.signal))
 	}
 	return b
@@ -105,43 +87,43 @@ func (c *config) omits(name, entry string) bool {
 	return !c.has(name+"."+entry) && len(c.entries(name)) > 0
 }
 
-func (c *config) reserved(r *resourceKind, key string, fallback amount) amount {
+func (c *config) reserved(r *Resource, key string, fallback Amount) Amount {
 	text, ok := c.set[key]
 	if !ok {
 		return fallback
 	}
 	if value, ok := r.parse(text); ok && value >= 0 {
-		return exactly(value)
+		return Exactly(value)
 	}
-	return unknownAmount
+	return UnknownAmount()
 }
 
-func (b budget) eviction() amount {
+func (b budget) eviction() Amount {
 	switch {
 	case !b.hardKnown:
-		return unknownAmount
+		return UnknownAmount()
 	case b.hard.relative:
-		return b.capacity.through(b.hard.of)
+		return b.capacity.Through(b.hard.of)
 	}
-	return exactly(b.hard.count)
+	return Exactly(b.hard.count)
 }
 
-func (b budget) reserved() amount { return b.kube.plus(b.system) }
-func (b budget) withheld() amount { return b.reserved().plus(b.eviction()) }
+func (b budget) reserved() Amount { return b.kube.plus(b.system) }
+func (b budget) withheld() Amount { return b.reserved().plus(b.eviction()) }
 
-func (c *config) share(r *resourceKind) Share {
+func (c *config) share(r *Resource) Share {
 	b := c.budget(r)
 	withheld := b.withheld()
 	share := Share{
-		Known:    b.capacity.known && withheld.known,
-		Capacity: b.capacity.value, Kube: b.kube.value, System: b.system.value, Eviction: b.eviction().value,
+		Known:    b.capacity.Known && withheld.Known,
+		Capacity: b.capacity.Value, Kube: b.kube.Value, System: b.system.Value, Eviction: b.eviction().Value,
 	}
-	if r == memory {
+	if r == Memory {
 		share.HugePages = c.machine.HugePagesBytes
 	}
-	share.Estimated = b.capacity.estimated || (share.Known && (withheld.estimated || b.merged))
+	share.Estimated = b.capacity.Estimated || (share.Known && (withheld.Estimated || b.merged))
 	if share.Known {
-		share.Allocatable = max(share.Capacity-withheld.value-share.HugePages, 0)
+		share.Allocatable = max(share.Capacity-withheld.Value-share.HugePages, 0)
 	}
 	return share
 }
@@ -151,10 +133,10 @@ func (c *config) pods() Share {
 		return Share{}
 	}
 	pods := c.maxPods()
-	share := Share{Known: true, Estimated: pods.estimated, Capacity: pods.value}
+	share := Share{Known: true, Estimated: pods.Estimated, Capacity: pods.Value}
 	if perCore, ok := c.setInteger("podsPerCore"); ok && perCore > 0 {
-		if cores := c.capacity(cpu); cores.known {
-			share.Capacity = min(share.Capacity, min(wholeCores(cores.value), 1<<31)*min(perCore, 1<<31))
+		if cores := c.capacity(CPU); cores.Known {
+			share.Capacity = min(share.Capacity, min(wholeCores(cores.Value), 1<<31)*min(perCore, 1<<31))
 		} else {
 			share.Estimated = true
 		}
@@ -163,4 +145,4 @@ func (c *config) pods() Share {
 	return share
 }
 
-func wholeCores(millis int64) int64 { return (millis + core - 1) / core }
+func wholeCores(millis int64) int64 { return (millis + Core - 1) / Core }

@@ -1,4 +1,4 @@
-package kubelet
+package kubelet_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "pooldeck/model/kubelet"
+	"pooldeck/model/kubelet/kubelettest"
 
 	"pooldeck/model/diagnostic"
 )
@@ -32,16 +35,16 @@ func mustParse(t *testing.T, text []byte) (Settings, []diagnostic.Finding) {
 	return settings, findings
 }
 
-type resources struct {
+type quantities struct {
 	CPU, Memory string
 	Storage     string `json:"ephemeral-storage"`
 }
 
-func (r resources) machine() Machine {
+func (r quantities) machine() Machine {
 	m := Machine{Exact: true}
-	m.CPUMillis, _ = parseMillis(r.CPU)
-	m.MemoryBytes, _ = parseCount(r.Memory)
-	m.DiskBytes, _ = parseCount(r.Storage)
+	m.CPUMillis, _ = CPU.Parse(r.CPU)
+	m.MemoryBytes, _ = ParseCount(r.Memory)
+	m.DiskBytes, _ = ParseCount(r.Storage)
 	return m
 }
 
@@ -49,7 +52,7 @@ type verdictCase struct {
 	Name, Verdict, Field, Why, KubeletVersion string
 	Config, Previous                          json.RawMessage
 	Node                                      struct {
-		resources
+		quantities
 		NUMANodes, PodCIDRMaskSize int
 	}
 }
@@ -95,7 +98,7 @@ func TestVerdictCases(t *testing.T) {
 func TestFixesMendTheCases(t *testing.T) {
 	for _, c := range readJSON[[]verdictCase](t, "testdata/cases.json") {
 		node, _ := c.node(t)
-		assertFixesMend(t, node)
+		kubelettest.AssertFixesMend(t, node)
 	}
 }
 
@@ -107,9 +110,12 @@ func TestUnrelatedEditKeepsFindings(t *testing.T) {
 		return all
 	}
 	for _, c := range readJSON[[]verdictCase](t, "testdata/cases.json") {
-		for _, platform := range []*Platform{Upstream, ACK, GKE} {
+		for _, platform := range platforms {
 			node, _ := c.node(t)
 			node.Platform = platform
+			if !platform.OffersField("topologyManagerScope") {
+				continue
+			}
 			before := messages(node)
 			for key, value := range (Settings{"topologyManagerScope": "pod", "evictionMinimumReclaim.pid.available": "5%"}) {
 				node.Settings[key] = value

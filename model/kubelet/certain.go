@@ -9,12 +9,12 @@ import (
 func (n Node) CertainDefaults() Settings {
 	c := n.config()
 	defaults := c.defaults()
-	for _, r := range resourceKinds {
-		kube, system := c.platform.reserve(&c, r)
-		if kube.estimated {
+	for _, r := range resources {
+		kube, system := c.reservations(r)
+		if kube.Estimated {
 			delete(defaults, r.kubeKey)
 		}
-		if system.estimated {
+		if system.Estimated {
 			delete(defaults, r.systemKey)
 		}
 	}

@@ -12,11 +12,11 @@ const (
 	systemCgroupKey = "systemReservedCgroup"
 
 	// compressibleSince brought the enforcement of a reservation's CPU alone.
-	compressibleSince release = 32
+	compressibleSince Release = 32
 	// strictEnforcementSince made a repeated enforcement fatal, and let none stand without QoS cgroups.
-	strictEnforcementSince release = 31
+	strictEnforcementSince Release = 31
 	// noSwapSince replaced UnlimitedSwap with NoSwap.
-	noSwapSince release = 30
+	noSwapSince Release = 30
 )
 
 // enforcedCgroups names the cgroup on which each reservation is enforced.
@@ -29,14 +29,14 @@ func (c *checker) checkCgroups() {
 	}
 	for _, key := range []string{kubeCgroupKey, systemCgroupKey} {
 		if c.setText(key) != "" && c.setText("reservedSystemCPUs") != "" {
-			c.refuse(ruleFieldConflict, key, unset, "together with reservedSystemCPUs stops the kubelet; keep one of them")
+			c.refuse(ruleFieldConflict, key, Unset, "together with reservedSystemCPUs stops the kubelet; keep one of them")
 		}
 	}
 
 	enforced := recordsOf[string](c, enforceKey)
 	c.checkEnforcements(enforced)
 	enforcesByDefault := !c.has(enforceKey)
-	saysNone := slices.Equal(enforced, []string{"none"}) && !c.release.before(strictEnforcementSince)
+	saysNone := slices.Equal(enforced, []string{"none"}) && !c.release.Before(strictEnforcementSince)
 	enforcesNothing := len(enforced) == 0 || saysNone
 	if c.setText("cgroupsPerQOS") == "false" && (enforcesByDefault || !enforcesNothing) {
 		c.refuse(ruleFieldConflict, "cgroupsPerQOS", "true",
@@ -50,7 +50,7 @@ func (c *checker) checkEnforcements(enforced []string) {
 		return
 	}
 	choices := []string{"pods", "system-reserved", "kube-reserved", "none"}
-	if !c.release.before(compressibleSince) {
+	if !c.release.Before(compressibleSince) {
 		choices = append(choices, "system-reserved-compressible", "kube-reserved-compressible")
 	}
 	counts := map[string]int{}
@@ -62,18 +62,18 @@ func (c *checker) checkEnforcements(enforced []string) {
 		cgroupKey, needsCgroup := enforcedCgroups[reservation]
 		switch {
 		case !slices.Contains(choices, entry):
-			c.refuse(ruleInvalidValue, enforceKey, unset,
+			c.refuse(ruleInvalidValue, enforceKey, Unset,
 				"has %s, which stops the kubelet; choose from %s", plain(entry), strings.Join(choices, ", "))
 		case entry == "none" && len(enforced) > 1:
-			c.refuse(ruleFieldConflict, enforceKey, unset,
+			c.refuse(ruleFieldConflict, enforceKey, Unset,
 				"has none beside other entries, which stops the kubelet; remove it")
-		case count > 1 && !c.release.before(strictEnforcementSince):
-			c.refuse(ruleInvalidValue, enforceKey, unset, "repeats %s, which stops the kubelet; list it once", entry)
+		case count > 1 && !c.release.Before(strictEnforcementSince):
+			c.refuse(ruleInvalidValue, enforceKey, Unset, "repeats %s, which stops the kubelet; list it once", entry)
 		case compressible && counts[reservation] > 0:
-			c.refuse(ruleFieldConflict, enforceKey, unset,
+			c.refuse(ruleFieldConflict, enforceKey, Unset,
 				"has both %s and %s, which stops the kubelet; keep one of them", reservation, entry)
 		case needsCgroup && c.setText(cgroupKey) == "":
-			c.refuse(ruleFieldRequired, enforceKey, unset,
+			c.refuse(ruleFieldRequired, enforceKey, Unset,
 				"has %s, which stops the kubelet unless %s names a cgroup; set that or remove the entry", entry, cgroupKey)
 		}
 	}
@@ -85,7 +85,7 @@ func (c *checker) checkSwap() {
 		return
 	}
 	c.requireGate(key, "NodeSwap")
-	if c.release.before(noSwapSince) {
+	if c.release.Before(noSwapSince) {
 		c.checkChoice(key, "LimitedSwap", "UnlimitedSwap")
 	} else {
 		c.checkChoice(key, "NoSwap", "LimitedSwap")
@@ -97,7 +97,7 @@ func (c *checker) checkMemoryQoS() {
 	if c.has(factorKey) {
 		factor, err := strconv.ParseFloat(c.set[factorKey], 64)
 		if err == nil && (factor <= 0 || factor > 1) {
-			c.refuse(ruleOutOfRange, factorKey, unset,
+			c.refuse(ruleOutOfRange, factorKey, Unset,
 				"of %s stops the kubelet; use more than 0 and at most 1", plain(c.set[factorKey]))
 		}
 	}

@@ -23,7 +23,7 @@ func (n Node) Check() []diagnostic.Finding {
 // platforms that restart the kubelet under running pods.
 func (n Node) CheckEdit(previous Settings) []diagnostic.Finding {
 	c := n.check()
-	if c.platform.restartsInPlace {
+	if c.platform.RestartsInPlace {
 		before := c.config
 		before.set = previous
 		c.checkStateFiles(&before)
@@ -35,6 +35,7 @@ func (n Node) CheckEdit(previous Settings) []diagnostic.Finding {
 // checker collects the findings on one configuration.
 type checker struct {
 	config
+	fields   fieldSet
 	keys     []string
 	findings []diagnostic.Finding
 	// spotUnknown: the configuration comes from a file, which does not say whether its pool is Spot.
@@ -42,7 +43,9 @@ type checker struct {
 }
 
 func (n Node) checker() *checker {
-	return &checker{config: n.config(), keys: slices.Collect(maps.Keys(n.Settings))}
+	c := &checker{config: n.config(), keys: slices.Collect(maps.Keys(n.Settings))}
+	c.fields = fieldSetOf(c.platform)
+	return c
 }
 
 func (n Node) check() *checker {
@@ -53,8 +56,8 @@ func (n Node) check() *checker {
 
 func (c *checker) checkAll() {
 	c.checkFields()
-	if c.platform.limits != nil {
-		c.platform.limits(c)
+	if c.platform.Limits != nil {
+		c.platform.Limits(Limits{Effective{&c.config}, c})
 	}
 	c.checkRanges()
 	c.checkGates()
@@ -82,7 +85,7 @@ func (c *checker) checkAll() {
 
 func (c *checker) checkFields() {
 	for _, key := range c.keys {
-		f, known := fieldOf(key)
+		f, known := c.fields.fieldOf(key)
 		if !known {
 			c.skip(ruleUnknownField, key, "is outside these rules and was not checked")
 			continue
@@ -99,32 +102,32 @@ func (c *checker) checkFields() {
 
 func (p *Platform) offersField(key string) bool {
 	name, _, _ := strings.Cut(key, ".")
-	return p.offers == nil || slices.Contains(p.offers, key) || slices.Contains(p.offers, name)
+	return p.Offers == nil || slices.Contains(p.Offers, key) || slices.Contains(p.Offers, name)
 }
 
 // recentRelease divides fields that an unknown version may well lack from
 // those that nearly every kubelet has.
-const recentRelease release = 30
+const recentRelease Release = 30
 
-func (c *checker) checkFieldVersion(key string, since release) {
+func (c *checker) checkFieldVersion(key string, since Release) {
 	value := c.set[key]
-	if since == 0 || c.platform.meetsPrerequisites || value == emptyMap || value == "[]" {
+	if since == 0 || c.platform.MeetsPrerequisites || value == emptyMap || value == "[]" {
 		return
 	}
 	switch {
 	case c.release == 0 && since >= recentRelease && value != c.defaultOf(key):
 		c.skip(ruleFieldVersion, key, "needs Kubernetes %s or later, and the version is unknown", since)
-	case !c.release.before(since):
-	case c.platform.rejectsNewFields:
+	case !c.release.Before(since):
+	case c.platform.RejectsNewFields:
 		c.limitVersion(key, since)
 	default:
-		c.warn(ruleFieldVersion, key, unset, "is ignored before Kubernetes %s; upgrade or unset it", since)
+		c.warn(ruleFieldVersion, key, Unset, "is ignored before Kubernetes %s; upgrade or unset it", since)
 	}
 }
 
-// Besides a new value, the fix of a finding can be one of these.
+// Besides a new value, the fix of a finding can be to unset the key, or nothing.
 const (
-	unset = ""
+	Unset = ""
 	noFix = "\x00"
 )
 

@@ -1,10 +1,11 @@
-package kubelet
+package kubelet_test
 
 import (
-	"maps"
 	"slices"
-	"strings"
 	"testing"
+
+	. "pooldeck/model/kubelet"
+	"pooldeck/model/kubelet/kubelettest"
 
 	"pooldeck/model/diagnostic"
 )
@@ -15,74 +16,13 @@ const (
 	graceMemory = "evictionSoftGracePeriod.memory.available"
 )
 
-var (
-	medium = Machine{CPUMillis: 4 * core, MemoryBytes: 8 * gib, DiskBytes: 100 * gib}
-	seen   = Machine{CPUMillis: 4 * core, MemoryBytes: 8 * gib, DiskBytes: 100 * gib, Exact: true}
-)
-
-// settings reads "key=value key=value".
-func settings(pairs string) Settings {
-	all := Settings{}
-	for _, pair := range strings.Fields(pairs) {
-		key, value, _ := strings.Cut(pair, "=")
-		all[key] = value
-	}
-	return all
-}
-
-// summary gives "severity:rule" for each finding, without repeats.
-func summary(findings []diagnostic.Finding) string {
-	var parts []string
-	for _, f := range findings {
-		parts = append(parts, SeverityWord(f.Severity)+":"+f.Rule)
-	}
-	return strings.Join(slices.Compact(parts), " ")
-}
-
-func assertFixesMend(t *testing.T, node Node) {
-	t.Helper()
-	for _, finding := range node.Check() {
-		if finding.Fix == nil {
-			continue
-		}
-		mended := node
-		mended.Settings = maps.Clone(node.Settings)
-		for key, value := range finding.Fix {
-			if mended.Settings[key] = value; value == "" {
-				delete(mended.Settings, key)
-			}
-		}
-		for _, left := range mended.Check() {
-			if left.Severity != diagnostic.Unchecked && left.Rule == finding.Rule && left.Key == finding.Key {
-				t.Errorf("fix %v of %q leaves %q", finding.Fix, finding.Message, left.Message)
-			}
-		}
-	}
-}
-
-type ruleCase struct{ version, settings, want string }
-
-func runRules(t *testing.T, platform *Platform, machine Machine, cases []ruleCase) {
-	t.Helper()
-	for _, c := range cases {
-		node := Node{platform, c.version, machine, settings(c.settings)}
-		findings := node.Check()
-		if got := summary(findings); got != c.want {
-			t.Errorf("%s on %q: got %q, want %q\n%v", c.settings, c.version, got, c.want, findings)
-		}
-		assertFixesMend(t, node)
-	}
-}
-
 const (
 	otherHard = " evictionHard.nodefs.available=10% evictionHard.nodefs.inodesFree=5% evictionHard.imagefs.available=15%"
 	static    = "memoryManagerPolicy=Static "
 )
 
-func reserving(bytes int64) string { return " reservedMemory=" + onFirstNUMANode(bytes) }
-
 func TestKubeletRules(t *testing.T) {
-	runRules(t, Upstream, seen, []ruleCase{
+	kubelettest.RunRules(t, Upstream, kubelettest.Seen, []kubelettest.Case{
 		{"", "kubeAPIQPS=0", "risky:zero-rate"},
 		{"", "registryPullQPS=0", ""},
 		{"1.26", "kubeAPIQPS=20", "risky:burst-below-rate"},
@@ -139,21 +79,21 @@ func TestKubeletRules(t *testing.T) {
 		{"", "reservedSystemCPUs=4", "refused:out-of-range"},
 		{"", "topologyManagerPolicy=restricted", "risky:topology-rejects"},
 		{"", static, "refused:static-memory"},
-		{"", static + reserving(100*mib), ""},
+		{"", static + kubelettest.Reserving(100*MiB), ""},
 		{"", static + `reservedMemory=[{"numaNode":1,"limits":{"memory":104857600}}]`, "unchecked:numa-nodes"},
 		{"", static + `reservedMemory=[{"limits":{"memory":"100Mi","cpu":"1"}}]`, "refused:reserved-memory"},
 	})
 }
 
 func TestNominalCapacity(t *testing.T) {
-	runRules(t, Upstream, medium, []ruleCase{
+	kubelettest.RunRules(t, Upstream, kubelettest.Nominal, []kubelettest.Case{
 		{"", "kubeReserved.memory=8093Mi", "refused:over-capacity"},
 		{"", "kubeReserved.memory=8092Mi", "risky:over-capacity"},
 		{"", "kubeReserved.memory=7Gi", "risky:little-allocatable"},
 		{"", "kubeReserved.memory=2Gi", ""},
-		{"", static + hardMemory + "=5%" + otherHard + reserving(400*mib), "risky:static-memory"},
+		{"", static + hardMemory + "=5%" + otherHard + kubelettest.Reserving(400*MiB), "risky:static-memory"},
 	})
-	runRules(t, Upstream, Machine{}, []ruleCase{
+	kubelettest.RunRules(t, Upstream, Machine{}, []kubelettest.Case{
 		{"", "kubeReserved.memory=800Gi", "unchecked:over-capacity"},
 		{"", "kubeReserved.cpu=100", "risky:unit-slip unchecked:over-capacity"},
 		{"", "podPidsLimit=4096", ""},
@@ -161,7 +101,7 @@ func TestNominalCapacity(t *testing.T) {
 }
 
 func TestFeatureGates(t *testing.T) {
-	runRules(t, Upstream, Machine{}, []ruleCase{
+	kubelettest.RunRules(t, Upstream, Machine{}, []kubelettest.Case{
 		{"1.33", "featureGates.CPUManager=true", "refused:feature-gate"},
 		{"1.25", "featureGates.CPUManager=false", ""},
 		{"1.26", "featureGates.CPUManager=false", "refused:feature-gate"},
@@ -172,62 +112,15 @@ func TestFeatureGates(t *testing.T) {
 		{"1.34", "featureGates.GracefulNodeShutdown=false", ""},
 		{"1.35", "featureGates.GracefulNodeShutdown=false", "refused:gate-required"},
 	})
-	findings := Node{Settings: settings("featureGates.CPUCFSQuotaPeriod=true")}.Check()
+	findings := Node{Settings: kubelettest.Settings("featureGates.CPUCFSQuotaPeriod=true")}.Check()
 	if got := findings[0].Fix["featureGates.CustomCPUCFSQuotaPeriod"]; got != "true" {
 		t.Errorf("no near miss offered: %v", findings)
 	}
 }
 
-func TestGateTableIsConsistent(t *testing.T) {
-	table := gates()
-	for name, g := range table.byName {
-		if g.added.at == 0 || (g.removed.at != 0 && g.removed.at <= max(g.added.at, g.locked.at)) {
-			t.Errorf("%s: %+v", name, g)
-		}
-	}
-	for _, need := range table.needs {
-		needed, ok := table.byName[need.needs]
-		for r := need.since; r <= newestGateRelease; r++ {
-			g := table.byName[need.gate]
-			if !ok || (g.existsIn(r) && g.onByDefault.reachedBy(r) && !needed.onByDefault.reachedBy(r)) {
-				t.Errorf("the defaults of %s break %+v", r, need)
-			}
-		}
-	}
-}
-
-func TestEdits(t *testing.T) {
-	const pinned = "cpuManagerPolicy=static kubeReserved.cpu="
-	for _, c := range []struct {
-		platform            *Platform
-		machine             Machine
-		before, after, want string
-	}{
-		{ACK, medium, "", "cpuManagerPolicy=static", "risky:state-file"},
-		{ACK, medium, "cpuManagerPolicy=static", "", "risky:state-file"},
-		{ACK, medium, "", "cpuManagerPolicy=none", ""},
-		{GKE, medium, "", "cpuManagerPolicy=static", ""},
-		{ACK, medium, pinned + "500m", pinned + "1500m", "risky:lower-allocatable risky:state-file"},
-		{ACK, medium, pinned + "500m", pinned + "400m", ""},
-		{Upstream, seen, static + reserving(100*mib), static + `reservedMemory=[{"limits":{"memory":"102400Ki"}}]`, ""},
-		{ACK, medium, "kubeReserved.memory=1Gi", "kubeReserved.memory=2Gi", "risky:lower-allocatable"},
-		{ACK, medium, "kubeReserved.memory=2Gi", "kubeReserved.memory=1Gi systemReserved.memory=1Gi", ""},
-		{ACK, Machine{}, "kubeReserved.memory=1Gi", "kubeReserved.memory=2Gi", "risky:lower-allocatable unchecked:over-capacity"},
-		{ACK, Machine{}, "", "kubeReserved.memory=2Gi", "unchecked:lower-allocatable unchecked:over-capacity"},
-		{ACK, Machine{MemoryBytes: 32 * gib, MaxPods: 200}, "maxPods=50", "maxPods=100", "risky:lower-allocatable"},
-		{Upstream, Machine{}, "", "maxPods=50", "risky:lower-allocatable"},
-		{Upstream, Machine{}, "", "evictionHard.nodefs.available=12% mergeDefaultEvictionSettings=true", "risky:lower-allocatable"},
-	} {
-		findings := Node{c.platform, "1.34", c.machine, settings(c.after)}.CheckEdit(settings(c.before))
-		if got := summary(findings); got != c.want {
-			t.Errorf("%s, %q to %q: got %q, want %q\n%v", c.platform, c.before, c.after, got, c.want, findings)
-		}
-	}
-}
-
 func TestMendingOneFaultKeepsTheOthersText(t *testing.T) {
-	before := Node{Settings: settings(hardMemory + `=5% allowedUnsafeSysctls=["vm.a","vm.b"]`)}.Check()
-	after := Node{Settings: settings(hardMemory + `=5% evictionHard.nodefs.available=10% allowedUnsafeSysctls=["vm.b","net.*"]`)}.Check()
+	before := Node{Settings: kubelettest.Settings(hardMemory + `=5% allowedUnsafeSysctls=["vm.a","vm.b"]`)}.Check()
+	after := Node{Settings: kubelettest.Settings(hardMemory + `=5% evictionHard.nodefs.available=10% allowedUnsafeSysctls=["vm.b","net.*"]`)}.Check()
 	for _, f := range after {
 		if !slices.ContainsFunc(before, func(old diagnostic.Finding) bool { return old.Message == f.Message }) {
 			t.Errorf("new text: %s", f.Message)
@@ -238,44 +131,15 @@ func TestMendingOneFaultKeepsTheOthersText(t *testing.T) {
 	}
 }
 
-// Each of these broke another node pool tool.
-func TestIncidents(t *testing.T) {
+func TestEdits(t *testing.T) {
 	for _, c := range []struct {
-		platform     *Platform
-		machine      Machine
-		edit         string
-		severity     diagnostic.Severity
-		messageHolds string
+		machine             Machine
+		before, after, want string
 	}{
-		{GKE, medium, "cpuCFSQuotaPeriod=100us", diagnostic.Refused, "1ms to 1s"},
-		{ACK, Machine{CPUMillis: 8 * core}, "kubeReserved.cpu=9400m", diagnostic.Refused, "the kubelet would exit"},
-		{ACK, Machine{DiskBytes: 30 * gib}, "kubeReserved.ephemeral-storage=76Gi", diagnostic.Refused, "more than the node's 30Gi"},
-		{GKE, medium, `allowedUnsafeSysctls=["fs.aio-max-nr"]`, diagnostic.Refused, "not namespaced"},
-		{ACK, medium, "evictionHard.nodefs.inodesFree=100Mi", diagnostic.Warning, "105 million inodes"},
-		{ACK, medium, "cpuManagerPolicy=static", diagnostic.Warning, "an old state file can stop the kubelet"},
-		{ACK, medium, static + "kubeReserved.memory=1Gi systemReserved.memory=1Gi" + reserving(2*gib), diagnostic.Refused, "must total 2348Mi, it totals 2048Mi"},
+		{kubelettest.Seen, static + kubelettest.Reserving(100*MiB), static + `reservedMemory=[{"limits":{"memory":"102400Ki"}}]`, ""},
+		{Machine{}, "", "maxPods=50", "risky:lower-allocatable"},
+		{Machine{}, "", "evictionHard.nodefs.available=12% mergeDefaultEvictionSettings=true", "risky:lower-allocatable"},
 	} {
-		findings := Node{c.platform, "1.34", c.machine, settings(c.edit)}.CheckEdit(nil)
-		if !slices.ContainsFunc(findings, func(f diagnostic.Finding) bool {
-			return f.Severity == c.severity && strings.Contains(f.Message, c.messageHolds)
-		}) {
-			t.Errorf("%s: want %s with %q, got %v", c.edit, c.severity, c.messageHolds, findings)
-		}
-	}
-}
-
-func BenchmarkCheckAndAllocation(b *testing.B) {
-	for name, node := range map[string]Node{
-		"nothing set": {ACK, "1.33.3-aliyun.1", medium, nil},
-		"GKE as made": {GKE, "1.35.5-gke.1241004", medium, settings("maxParallelImagePulls=2 " + insecurePortKey + "=false")},
-		"ACK tuned":   {ACK, "1.33.3-aliyun.1", medium, settings("kubeReserved.cpu=200m kubeReserved.memory=1Gi podPidsLimit=4096 " + hardMemory + "=500Mi" + otherHard)},
-	} {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				node.Check()
-				node.Allocation()
-			}
-		})
+		kubelettest.AssertEdit(t, kubelettest.Node(Upstream, "1.34", c.machine, c.after), c.before, c.want)
 	}
 }

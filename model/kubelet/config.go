@@ -12,7 +12,7 @@ import (
 // because building them for every pool would cost more than the rules do.
 type config struct {
 	platform *Platform
-	release  release
+	release  Release
 	machine  Machine
 	set      Settings
 }
@@ -22,16 +22,16 @@ func (n Node) config() config {
 	if platform == nil {
 		platform = Upstream
 	}
-	return config{platform, parseRelease(n.Version), n.Machine, n.Settings}
+	return config{platform, ParseRelease(n.Version), n.Machine, n.Settings}
 }
 
 // slowRates are the kubelet's defaults before fastRatesSince.
 var slowRates = Settings{"eventRecordQPS": "5", "eventBurst": "10", "kubeAPIQPS": "5", "kubeAPIBurst": "10"}
 
-const fastRatesSince release = 27
+const fastRatesSince Release = 27
 
 func (c *config) kubeletDefault(key string) string {
-	if slow, ok := slowRates[key]; ok && c.release.before(fastRatesSince) {
+	if slow, ok := slowRates[key]; ok && c.release.Before(fastRatesSince) {
 		return slow
 	}
 	if key == "serializeImagePulls" {
@@ -44,16 +44,16 @@ func (c *config) kubeletDefault(key string) string {
 
 func (c *config) defaultOf(key string) string {
 	p := c.platform
-	if old, ok := p.oldDefaults[key]; ok && c.release.before(p.oldDefaultsUntil) {
+	if old, ok := p.OldDefaults[key]; ok && c.release.Before(p.OldDefaultsUntil) {
 		return old
 	}
-	if value, ok := p.defaults[key]; ok {
+	if value, ok := p.Defaults[key]; ok {
 		return value
 	}
 	if key == "maxPods" && c.machine.MaxPods > 0 {
 		return strconv.Itoa(c.machine.MaxPods)
 	}
-	if key == "maxPods" && p.networkSetsMaxPods {
+	if key == "maxPods" && p.NetworkSetsMaxPods {
 		return ""
 	}
 	return c.kubeletDefault(key)
@@ -62,7 +62,7 @@ func (c *config) defaultOf(key string) string {
 // lookup gives a set value, unless this kubelet is too old to read it.
 func (c *config) lookup(key string) (string, bool) {
 	value, ok := c.set[key]
-	if !ok || (c.release.before(fields[key].since) && !c.platform.meetsPrerequisites) {
+	if !ok || (c.release.Before(fields[key].since) && !c.platform.MeetsPrerequisites) {
 		return "", false
 	}
 	return value, true
@@ -153,7 +153,7 @@ func (c *config) entries(name string) []string {
 
 // replacesHardEviction reports whether a set map stands in for all the defaults.
 func (c *config) replacesHardEviction() bool {
-	present := len(c.entries("evictionHard")) > 0 || (c.has("evictionHard") && !c.platform.mayMergeMaps)
+	present := len(c.entries("evictionHard")) > 0 || (c.has("evictionHard") && !c.platform.MayMergeMaps)
 	return present && c.text(mergeEvictionKey) != "true"
 }
 
@@ -163,18 +163,18 @@ func (c *config) hardText(signal string) string {
 	if value, ok := c.set["evictionHard."+signal]; ok {
 		return value
 	}
-	if !c.platform.mayMergeMaps && c.replacesHardEviction() {
+	if !c.platform.MayMergeMaps && c.replacesHardEviction() {
 		return ""
 	}
-	return c.platform.evictionHard[signal]
+	return c.platform.EvictionHard[signal]
 }
 
 // maxPods falls back on the kubelet's 110 where the network's figure is unknown.
-func (c *config) maxPods() amount {
+func (c *config) maxPods() Amount {
 	if pods, ok := c.integer("maxPods"); ok && pods > 0 {
-		return exactly(min(pods, 1<<31))
+		return Exactly(min(pods, 1<<31))
 	}
-	return between(1, 110, 1<<31)
+	return Between(1, 110, 1<<31)
 }
 
 // Defaults gives what applies to keys that are unset, on this platform,
@@ -187,26 +187,26 @@ func (n Node) Defaults() Settings {
 func (c *config) defaults() Settings {
 	defaults := make(Settings, len(fields))
 	add := func(key string) {
-		if value := c.defaultOf(key); value != "" && !c.release.before(fields[key].since) {
+		if value := c.defaultOf(key); value != "" && !c.release.Before(fields[key].since) {
 			defaults[key] = value
 		}
 	}
 	for key := range fields {
 		add(key)
 	}
-	for key := range c.platform.defaults {
+	for key := range c.platform.Defaults {
 		add(key)
 	}
-	for signal, value := range c.platform.evictionHard {
+	for signal, value := range c.platform.EvictionHard {
 		defaults["evictionHard."+signal] = value
 	}
-	for _, r := range resourceKinds {
-		kube, system := c.platform.reserve(c, r)
-		if kube.known && kube.value > 0 {
-			defaults[r.kubeKey] = r.format(kube.value)
+	for _, r := range resources {
+		kube, system := c.reservations(r)
+		if kube.Known && kube.Value > 0 {
+			defaults[r.kubeKey] = r.format(kube.Value)
 		}
-		if system.known && system.value > 0 {
-			defaults[r.systemKey] = r.format(system.value)
+		if system.Known && system.Value > 0 {
+			defaults[r.systemKey] = r.format(system.Value)
 		}
 	}
 	return defaults

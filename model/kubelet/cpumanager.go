@@ -56,18 +56,18 @@ func (c *checker) checkCPUManager() {
 	if c.set[key] != "static" {
 		return
 	}
-	b := c.budget(cpu)
-	reserved, cores := wholeCores(b.reserved().least), wholeCores(b.capacity.value)
+	b := c.budget(CPU)
+	reserved, cores := wholeCores(b.reserved().Least), wholeCores(b.capacity.Value)
 	switch {
-	case b.reserved().most == 0 && !c.platform.meetsPrerequisites:
-		c.refuse(ruleStaticCPU, key, noFix, "of static stops the kubelet unless some CPU is reserved; set %s to 100m", cpu.kubeKey)
-		c.alsoFix(cpu.kubeKey, "100m")
-	case b.capacity.known && reserved > cores:
+	case b.reserved().Most == 0 && !c.platform.MeetsPrerequisites:
+		c.refuse(ruleStaticCPU, key, noFix, "of static stops the kubelet unless some CPU is reserved; set %s to 100m", CPU.kubeKey)
+		c.alsoFix(CPU.kubeKey, "100m")
+	case b.capacity.Known && reserved > cores:
 		c.refuse(ruleStaticCPU, key, noFix, "of static rounds the reservation up to %d cores, and the kubelet exits on a node with %d; reserve at most %s",
-			reserved, cores, formatMillis(max((cores-1)*core, core/10)))
-	case b.capacity.known && reserved == cores && len(c.claims(cpu)) > 0 && cores > 1:
+			reserved, cores, formatMillis(max((cores-1)*Core, Core/10)))
+	case b.capacity.Known && reserved == cores && len(c.claims(CPU)) > 0 && cores > 1:
 		c.warn(ruleStaticCPU, key, noFix, "of static rounds the reservation up to all %d cores, so none is left to pin; reserve at most %d", cores, cores-1)
-	case b.capacity.known && reserved == cores:
+	case b.capacity.Known && reserved == cores:
 		c.warn(ruleStaticCPU, key, "none", "of static sets every core aside for the system, so none is left to pin; use none or a larger machine")
 	}
 }
@@ -80,7 +80,7 @@ func (c *checker) checkReservedCPUs() {
 	}
 	cpus, ok := parseCPUSet(text)
 	if !ok {
-		c.refuse(ruleInvalidValue, key, unset, "of %s stops the kubelet; use a list of CPU numbers such as 0-1,4", plain(text))
+		c.refuse(ruleInvalidValue, key, Unset, "of %s stops the kubelet; use a list of CPU numbers such as 0-1,4", plain(text))
 	} else if cores := wholeCores(c.machine.CPUMillis); cores > 0 && cpus.highest >= cores {
 		c.refuse(ruleOutOfRange, key, "0", "names CPU %d, which does not exist and stops the kubelet; use numbers from 0 to %d", cpus.highest, cores-1)
 	}
@@ -100,7 +100,7 @@ func (c *checker) checkTopologyManager() {
 		return
 	}
 	// No machine this small has that many NUMA nodes.
-	small := c.machine.CPUMillis > 0 && c.machine.CPUMillis <= 64*core
+	small := c.machine.CPUMillis > 0 && c.machine.CPUMillis <= 64*Core
 	if nodes := c.machine.NUMANodes; nodes > mostNUMANodes {
 		c.refuse(ruleNUMANodes, key, "none", "stops the kubelet on %d NUMA nodes, as it handles at most %d; use none", nodes, mostNUMANodes)
 	} else if nodes == 0 && !small {

@@ -34,9 +34,9 @@ func (c *checker) movedCores(before *config) string {
 		return listKey
 	}
 	// The static policy always holds at least one core, whatever an unknown default is.
-	cores := func(of *config) int64 { return max(wholeCores(of.budget(cpu).reserved().value), 1) }
+	cores := func(of *config) int64 { return max(wholeCores(of.budget(CPU).reserved().Value), 1) }
 	if cores(&c.config) > cores(before) {
-		return c.firstChanged(before, cpu.kubeKey, cpu.systemKey)
+		return c.firstChanged(before, CPU.kubeKey, CPU.systemKey)
 	}
 	return ""
 }
@@ -51,7 +51,7 @@ func (c *checker) firstChanged(before *config, keys ...string) string {
 }
 
 func (c *checker) checkLowerAllocatable(before *config) {
-	for _, r := range resourceKinds {
+	for _, r := range resources {
 		c.checkLowerShare(before, r)
 	}
 	if was, now := before.pods(), c.pods(); now.Known && now.Allocatable < was.Allocatable {
@@ -65,7 +65,7 @@ func (c *checker) checkLowerAllocatable(before *config) {
 	}
 }
 
-func (c *checker) checkLowerShare(before *config, r *resourceKind) {
+func (c *checker) checkLowerShare(before *config, r *Resource) {
 	was, now := before.budget(r), c.budget(r)
 	if was.kube == now.kube && was.system == now.system && was.hard == now.hard {
 		return
@@ -73,7 +73,7 @@ func (c *checker) checkLowerShare(before *config, r *resourceKind) {
 	key := c.firstChanged(before, r.kubeKey, r.systemKey, "evictionHard."+r.signal)
 	switch {
 	case key != "":
-	case r == cpu:
+	case r == CPU:
 		key = "reservedSystemCPUs"
 	case was.hard == now.hard:
 		// Some providers' default reservation grows with the number of pods.
@@ -83,22 +83,22 @@ func (c *checker) checkLowerShare(before *config, r *resourceKind) {
 	}
 
 	// An unknown term that the edit leaves alone is zero on both sides and cancels out.
-	loss := now.withheld().value - was.withheld().value
+	loss := now.withheld().Value - was.withheld().Value
 	share := now.hard.percent - was.hard.percent
-	if now.capacity.known {
+	if now.capacity.Known {
 		share = 0
 	}
 	const consequence = "which can evict or reject running pods when the kubelet restarts; check that they fit first"
 	switch {
-	case was.kube.known != now.kube.known || was.system.known != now.system.known || float32(loss)*share < 0:
-		if !now.capacity.known {
+	case was.kube.Known != now.kube.Known || was.system.Known != now.system.Known || float32(loss)*share < 0:
+		if !now.capacity.Known {
 			c.skip(ruleLowerAllocatable, key, "may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
 		}
 	case share > 0:
 		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s, %s", r.noun, consequence)
 	case loss > 0:
-		by := amount{value: loss, estimated: was.kube.estimated != now.kube.estimated || was.system.estimated != now.system.estimated ||
-			(was.hard != now.hard && (was.eviction().estimated || now.eviction().estimated))}
+		by := Amount{Value: loss, Estimated: was.kube.Estimated != now.kube.Estimated || was.system.Estimated != now.system.Estimated ||
+			(was.hard != now.hard && (was.eviction().Estimated || now.eviction().Estimated))}
 		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
 	}
 }

@@ -19,10 +19,10 @@ func (f *finder) visitString(v value, at place) error {
 		return fmt.Errorf("line %d: expands to over %s of text; check the file and its aliases",
 			v.line, formatBytes(4*mostBytes))
 	}
-	_, isWrapper := wrapperOf(v, at)
+	_, isWrapper := f.wrapperOf(v, at)
 	isKubeadmEntry := at.kind == "ConfigMap" && at.keys == ".data.kubelet"
 	expected := isKubeadmEntry || (isWrapper && strings.Contains(v.text, ":"))
-	if !expected && !mentionsKubeletField(v.text) {
+	if !expected && !f.mentionsKubeletField(v.text) {
 		return nil
 	}
 	documents, err := readFile(v.text)
@@ -47,7 +47,7 @@ func (f *finder) visitString(v value, at place) error {
 }
 
 // mentionsKubeletField reports whether text has a key that belongs to a kubelet configuration.
-func mentionsKubeletField(text string) bool {
+func (f *finder) mentionsKubeletField(text string) bool {
 	if !strings.Contains(text, ":") {
 		return false
 	}
@@ -58,7 +58,7 @@ func mentionsKubeletField(text string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		key, _, isKey := strings.Cut(word, ":")
 		key = strings.Trim(key, `"'`)
-		return isKey && (isDistinctiveField(key) || key == "kubeletConfig" || key == "kubeletconfig")
+		return isKey && (f.isDistinctiveField(key) || key == "kubeletConfig" || key == "kubeletconfig")
 	})
 }
 

@@ -5,26 +5,35 @@ import (
 	"strings"
 )
 
+// The eviction signals that platforms have defaults or limits for.
 const (
-	memorySignal        = "memory.available"
-	nodefsSignal        = "nodefs.available"
-	nodefsInodesSignal  = "nodefs.inodesFree"
-	imagefsSignal       = "imagefs.available"
-	imagefsInodesSignal = "imagefs.inodesFree"
-	pidSignal           = "pid.available"
+	MemorySignal        = "memory.available"
+	NodefsSignal        = "nodefs.available"
+	NodefsInodesSignal  = "nodefs.inodesFree"
+	ImagefsSignal       = "imagefs.available"
+	ImagefsInodesSignal = "imagefs.inodesFree"
+	PIDSignal           = "pid.available"
+)
 
+const (
 	usualGrace = "90s"
 
-	containerfsSince release = 29
+	containerfsSince Release = 29
 )
 
 var (
 	signals = []string{
-		memorySignal, nodefsSignal, nodefsInodesSignal, imagefsSignal, imagefsInodesSignal, pidSignal,
+		MemorySignal, NodefsSignal, NodefsInodesSignal, ImagefsSignal, ImagefsInodesSignal, PIDSignal,
 		"allocatableMemory.available", "containerfs.available", "containerfs.inodesFree",
 	}
 	signalMaps = []string{"evictionHard", "evictionSoft", "evictionSoftGracePeriod", "evictionMinimumReclaim"}
 )
+
+// CutSignal splits a key into its eviction map and signal, if the kubelet knows both.
+func CutSignal(key string) (name, signal string, ok bool) {
+	name, signal, _ = strings.Cut(key, ".")
+	return name, signal, slices.Contains(signalMaps, name) && slices.Contains(signals, signal)
+}
 
 func (c *checker) checkEviction() {
 	for _, key := range c.keys {
@@ -34,7 +43,7 @@ func (c *checker) checkEviction() {
 		}
 		switch name {
 		case "evictionHard":
-			c.checkThreshold(key, signal, c.platform.evictionHard[signal] != "")
+			c.checkThreshold(key, signal, c.platform.EvictionHard[signal] != "")
 		case "evictionSoft":
 			c.checkThreshold(key, signal, false)
 			c.checkSoft(key, signal)
@@ -51,37 +60,37 @@ func (c *checker) checkEviction() {
 func (c *checker) checkSignal(key, name, signal string) bool {
 	if !slices.Contains(signals, signal) {
 		if meant := nearest(signal, signals); meant != "" {
-			c.refuse(ruleEvictionSignal, key, unset, "is not a signal, which stops the kubelet; use %s", meant)
+			c.refuse(ruleEvictionSignal, key, Unset, "is not a signal, which stops the kubelet; use %s", meant)
 			if !c.has(name + "." + meant) {
 				c.alsoFix(name+"."+meant, c.set[key])
 			}
 		} else {
-			c.refuse(ruleEvictionSignal, key, unset, "is not a signal, which stops the kubelet; use one of %s", strings.Join(signals[:6], ", "))
+			c.refuse(ruleEvictionSignal, key, Unset, "is not a signal, which stops the kubelet; use one of %s", strings.Join(signals[:6], ", "))
 		}
 		return false
 	}
 	if !strings.HasPrefix(signal, "containerfs.") {
 		return true
 	}
-	if c.release.before(containerfsSince) {
-		c.refuse(ruleEvictionSignal, key, unset, "is not a signal before Kubernetes %s, which stops the kubelet; use nodefs or imagefs", containerfsSince)
+	if c.release.Before(containerfsSince) {
+		c.refuse(ruleEvictionSignal, key, Unset, "is not a signal before Kubernetes %s, which stops the kubelet; use nodefs or imagefs", containerfsSince)
 		return false
 	}
-	c.warn(ruleNoEffect, key, unset, "is overwritten by the nodefs or imagefs value; set that instead")
+	c.warn(ruleNoEffect, key, Unset, "is overwritten by the nodefs or imagefs value; set that instead")
 	return true
 }
 
 func countsBytes(signal string) bool {
-	return signal != pidSignal && !strings.HasSuffix(signal, ".inodesFree")
+	return signal != PIDSignal && !strings.HasSuffix(signal, ".inodesFree")
 }
 
 // resourceOf names the capacity that a signal is a share of, or nil.
-func resourceOf(signal string) *resourceKind {
+func resourceOf(signal string) *Resource {
 	switch signal {
-	case memorySignal:
-		return memory
-	case nodefsSignal, imagefsSignal:
-		return storage
+	case MemorySignal:
+		return Memory
+	case NodefsSignal, ImagefsSignal:
+		return Storage
 	}
 	return nil
 }
@@ -89,12 +98,12 @@ func resourceOf(signal string) *resourceKind {
 // usualThreshold is a sound value to suggest; a soft one lies above the hard default.
 func (c *checker) usualThreshold(key, signal string) string {
 	if strings.HasPrefix(key, "evictionSoft.") {
-		if resourceOf(signal) == memory {
+		if resourceOf(signal) == Memory {
 			return "500Mi"
 		}
 		return "20%"
 	}
-	if usual := c.platform.evictionHard[signal]; usual != "" {
+	if usual := c.platform.EvictionHard[signal]; usual != "" {
 		return usual
 	}
 	return "5%"
@@ -131,25 +140,25 @@ func (c *checker) checkAbsoluteThreshold(key, signal string, count int64) {
 	r := resourceOf(signal)
 	if count <= likelyPercent && text == formatInt(count) {
 		fix = text + "%"
-	} else if r == memory && count < mib {
+	} else if r == Memory && count < MiB {
 		fix = respell(text, fix)
 	}
 
 	switch {
-	case countsBytes(signal) && count < mib:
+	case countsBytes(signal) && count < MiB:
 		c.warn(ruleUnitSlip, key, fix, "of %s is %s, so eviction comes too late to help; use %s", text, tinySize(text), fix)
 	case !countsBytes(signal) && count <= likelyPercent:
 		c.warn(ruleUnitSlip, key, fix, "of %s is a count of %d, not a share, so eviction comes too late to help; use %s", text, count, fix)
 	case !countsBytes(signal) && (count > mostPIDs || strings.HasSuffix(text, "Mi")):
 		things := "inodes"
-		if signal == pidSignal {
+		if signal == PIDSignal {
 			things = "process IDs"
 		}
 		c.warn(ruleUnitSlip, key, fix, "of %s is %d million %s, not a size, and can keep the node under pressure for good; use %s",
 			text, (count+500000)/1000000, things, fix)
 	case r != nil && key != "evictionHard."+r.signal:
 		// The thresholds that lower allocatable are judged with the reservations.
-		if capacity := c.capacity(r); capacity.known && count > capacity.most/2 {
+		if capacity := c.capacity(r); capacity.Known && count > capacity.Most/2 {
 			c.warn(ruleEvictionTooEager, key, fix, "of %s is over half of the node's %s, so pods are evicted from a half-empty node; use %s", text, r.noun, fix)
 		}
 	}
@@ -174,16 +183,16 @@ func (c *checker) checkSoft(key, signal string) {
 		return
 	}
 	// Two shares compare alike on any capacity.
-	capacity := exactly(gib)
+	capacity := Exactly(GiB)
 	if soft.relative != hard.relative {
-		capacity = unknownAmount
+		capacity = UnknownAmount()
 		if r := resourceOf(signal); r != nil {
 			capacity = c.capacity(r)
 		}
 	}
-	if !capacity.known {
+	if !capacity.Known {
 		c.skip(ruleSoftBelowHard, key, "cannot be compared with the hard threshold, because one is a share of an unknown capacity")
-	} else if soft.of(capacity.value) <= hard.of(capacity.value) {
+	} else if soft.of(capacity.Value) <= hard.of(capacity.Value) {
 		fix := formatBytes(2 * hard.count)
 		if hard.relative {
 			fix = formatInt(min(int64(hard.percent)+5, 99)) + "%"
@@ -209,7 +218,7 @@ func (c *checker) checkGrace(key, signal string) {
 	case !ok || grace < 0:
 		c.refuse(ruleInvalidValue, key, usualGrace, "of %s stops the kubelet; use a duration with a unit, such as %s", plain(c.set[key]), usualGrace)
 	case !hasSoft || switchesOff(softText):
-		c.warn(ruleNoEffect, key, unset, "does nothing without evictionSoft.%s; set that or unset this", signal)
+		c.warn(ruleNoEffect, key, Unset, "does nothing without evictionSoft.%s; set that or unset this", signal)
 	case grace == 0:
 		c.warn(ruleSoftGrace, key, usualGrace, "of %s makes the soft threshold a hard one; use %s", c.set[key], usualGrace)
 	}
@@ -217,8 +226,8 @@ func (c *checker) checkGrace(key, signal string) {
 
 func (c *checker) checkReclaim(key string) {
 	text := c.set[key]
-	percent, _ := parsePercent(text)
-	if count, ok := parseCount(text); percent <= 0 && (!ok || count < 0) {
+	percent, _ := ParsePercent(text)
+	if count, ok := ParseCount(text); percent <= 0 && (!ok || count < 0) {
 		c.refuse(ruleInvalidValue, key, "5%", "of %s is neither a quantity nor a percentage above 0%%, which stops the kubelet; use 5%%", plain(text))
 	}
 }
@@ -230,12 +239,12 @@ func (c *checker) checkDroppedSignals() {
 		return
 	}
 	consequence := "a set evictionHard replaces all the defaults, so this signal is off"
-	if c.platform.mayMergeMaps {
-		consequence = c.platform.name + " may replace all its defaults with a set evictionHard, which would switch this signal off"
+	if c.platform.MayMergeMaps {
+		consequence = c.platform.Name + " may replace all its defaults with a set evictionHard, which would switch this signal off"
 	}
-	for signal, usual := range c.platform.evictionHard {
+	for signal, usual := range c.platform.EvictionHard {
 		// Providers ship without imagefs.inodesFree; on one disk, nodefs.inodesFree covers it.
-		if key := "evictionHard." + signal; signal != imagefsInodesSignal && !c.has(key) {
+		if key := "evictionHard." + signal; signal != ImagefsInodesSignal && !c.has(key) {
 			c.warn(ruleEvictionDropped, key, usual, "is missing: %s; use %s", consequence, usual)
 		}
 	}

@@ -12,7 +12,7 @@ type field struct {
 	// zeroIsUnset marks numbers and durations whose zero the kubelet replaces.
 	zeroIsUnset bool
 	// since is the first release with the field, if later than 1.20.
-	since release
+	since Release
 	// nullable marks the few durations that may be null; in the others, null is fatal.
 	nullable bool
 	// typeOnly marks a field whose value no rule judges.
@@ -48,7 +48,6 @@ var fields = map[string]field{
 	"imageGCLowThresholdPercent":  {kind: int32Kind, fallback: "80"},
 	"imageMaximumGCAge":           {kind: durationKind, fallback: "0s", since: 29},
 	"imageMinimumGCAge":           {kind: durationKind, fallback: "2m", zeroIsUnset: true},
-	insecurePortKey:               {kind: boolKind},
 	"kubeAPIBurst":                {kind: int32Kind, fallback: "100", zeroIsUnset: true},
 	"kubeAPIQPS":                  {kind: int32Kind, fallback: "50"},
 	"kubeReserved":                {kind: stringMapKind},
@@ -196,13 +195,41 @@ const (
 	mergeEvictionKey    = "mergeDefaultEvictionSettings"
 	restartPeriodKey    = "crashLoopBackOff.maxContainerRestartPeriod"
 	samplingRateKey     = "tracing.samplingRatePerMillion"
-	// insecurePortKey is Google's switch for readOnlyPort, not a kubelet field.
-	insecurePortKey = "insecureKubeletReadonlyPortEnabled"
 )
 
+// fieldSet is the kubelet's fields and those that platforms add.
+type fieldSet struct {
+	// portSwitches are the booleans that providers have in place of readOnlyPort.
+	portSwitches []string
+}
+
+func fieldSetOf(platforms ...*Platform) fieldSet {
+	var set fieldSet
+	for _, platform := range platforms {
+		if platform.ReadOnlyPortSwitch != "" {
+			set.portSwitches = append(set.portSwitches, platform.ReadOnlyPortSwitch)
+		}
+	}
+	return set
+}
+
+// namedField describes a field by its whole name.
+func (s fieldSet) namedField(name string) (field, bool) {
+	if slices.Contains(s.portSwitches, name) {
+		return field{kind: boolKind}, true
+	}
+	found, known := fields[name]
+	return found, known
+}
+
+func (s fieldSet) isTopLevelField(name string) bool {
+	_, known := s.namedField(name)
+	return known && !strings.Contains(name, ".")
+}
+
 // fieldOf describes a flat key. An entry of a map has the kind of its values.
-func fieldOf(key string) (field, bool) {
-	if found, ok := fields[key]; ok {
+func (s fieldSet) fieldOf(key string) (field, bool) {
+	if found, ok := s.namedField(key); ok {
 		return found, true
 	}
 	name, _, _ := strings.Cut(key, ".")
@@ -216,7 +243,7 @@ func fieldsUnder(prefix string) []string {
 	var names []string
 	for key := range fields {
 		name, found := strings.CutPrefix(key, prefix)
-		if found && !strings.Contains(name, ".") && key != insecurePortKey {
+		if found && !strings.Contains(name, ".") {
 			names = append(names, name)
 		}
 	}

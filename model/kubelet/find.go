@@ -47,6 +47,9 @@ type candidate struct {
 
 // finder collects the kubelet configurations of a file, in order.
 type finder struct {
+	wrappers []wrapper
+	fields   fieldSet
+
 	found []candidate
 	// emptyWrapper describes a wrapper that holds nothing, if there is one.
 	emptyWrapper string
@@ -54,12 +57,12 @@ type finder struct {
 	embeddedBytes int
 }
 
-func findConfigurations(text string) ([]candidate, error) {
+func findConfigurations(text string, platforms []*Platform) ([]candidate, error) {
 	documents, err := readFile(text)
 	if err != nil {
 		return nil, err
 	}
-	var f finder
+	f := finder{wrappers: wrappersOf(platforms), fields: fieldSetOf(platforms...)}
 	for _, document := range documents {
 		err = f.visitDocument(document, place{}, true)
 		if err != nil {
@@ -96,7 +99,7 @@ func (f *finder) visitDocument(document value, at place, expected bool) error {
 	if document.shape != mapShape || document.textOf("kind") != "" {
 		return f.visit(document, at)
 	}
-	if expected || hasDistinctiveField(document) {
+	if expected || f.hasDistinctiveField(document) {
 		return f.visitConfiguration(document, at)
 	}
 	return f.visit(document, at)
@@ -117,12 +120,13 @@ func (f *finder) visit(v value, at place) error {
 		kind := v.textOf("kind")
 		if kind != "" {
 			metadata, _ := v.member("metadata")
-			at.kind, at.keys = kind, ""
+			at.kind = kind
+			at.keys = ""
 			if metadata.textOf("name") != "" {
 				at.name = metadata.textOf("name")
 			}
 		}
-		if declaresConfiguration(v) {
+		if f.declaresConfiguration(v) {
 			return f.visitConfiguration(v, at)
 		}
 		return f.visitMembers(v, at)
@@ -131,18 +135,19 @@ func (f *finder) visit(v value, at place) error {
 }
 
 // declaresConfiguration forgives a misspelt kind here, so that it is refused rather than passed over.
-func declaresConfiguration(v value) bool {
+func (f *finder) declaresConfiguration(v value) bool {
 	return strings.EqualFold(v.textOf("kind"), configKind) ||
-		(v.textOf("apiVersion") == configAPIVersion && hasDistinctiveField(v))
+		(v.textOf("apiVersion") == configAPIVersion && f.hasDistinctiveField(v))
 }
 
 // visitConfiguration takes a map for a configuration unless it only wraps others.
 func (f *finder) visitConfiguration(v value, at place) error {
-	before, emptyBefore := len(f.found), f.emptyWrapper
+	before := len(f.found)
+	emptyBefore := f.emptyWrapper
 	var others []value
 	for _, member := range v.children {
 		countBefore := len(f.found)
-		if !isTopLevelField(member.key) {
+		if !f.fields.isTopLevelField(member.key) {
 			err := f.visitMember(member, at)
 			if err != nil {
 				return err
@@ -154,7 +159,7 @@ func (f *finder) visitConfiguration(v value, at place) error {
 	}
 	v.children = others
 	wraps := len(f.found) > before || f.emptyWrapper != emptyBefore
-	if !wraps || hasDistinctiveField(v) {
+	if !wraps || f.hasDistinctiveField(v) {
 		f.found = slices.Insert(f.found, before, candidate{body: v, place: at})
 	}
 	return nil
@@ -176,7 +181,7 @@ func (f *finder) visitMember(member value, parent place) error {
 		return nil
 	}
 	at := parent.member(member.key)
-	w, isWrapper := wrapperOf(member, at)
+	w, isWrapper := f.wrapperOf(member, at)
 	switch {
 	case !isWrapper || member.shape == stringShape:
 		return f.visit(member, at)
@@ -196,10 +201,10 @@ var commonFields = []string{
 	"healthzPort", "logging", "podCIDR", "port", "providerID", "tracing",
 }
 
-func isDistinctiveField(name string) bool {
-	return isTopLevelField(name) && !slices.Contains(commonFields, name)
+func (f *finder) isDistinctiveField(name string) bool {
+	return f.fields.isTopLevelField(name) && !slices.Contains(commonFields, name)
 }
 
-func hasDistinctiveField(v value) bool {
-	return slices.ContainsFunc(v.children, func(member value) bool { return isDistinctiveField(member.key) })
+func (f *finder) hasDistinctiveField(v value) bool {
+	return slices.ContainsFunc(v.children, func(member value) bool { return f.isDistinctiveField(member.key) })
 }

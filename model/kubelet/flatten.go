@@ -9,6 +9,7 @@ import (
 
 // flattener decodes one configuration into Settings, with the kubelet's strictness about types.
 type flattener struct {
+	fields   fieldSet
 	settings Settings
 	// faults are values of the wrong type and fields that are probably misspelt.
 	faults []diagnostic.Finding
@@ -20,8 +21,11 @@ type flattener struct {
 	recognised int
 }
 
+// headerValues are what the two fields that identify a configuration must hold.
+var headerValues = map[string]string{"kind": configKind, "apiVersion": configAPIVersion}
+
 func (f *flattener) topLevel(member value) {
-	wanted, isHeader := map[string]string{"kind": configKind, "apiVersion": configAPIVersion}[member.key]
+	wanted, isHeader := headerValues[member.key]
 	if isHeader {
 		if member.shape != nullShape && member.text != wanted {
 			f.faults = append(f.faults, newFinding(diagnostic.Refused, ruleInvalidValue, member.key, noFix,
@@ -29,20 +33,15 @@ func (f *flattener) topLevel(member value) {
 		}
 		return
 	}
-	if isTopLevelField(member.key) {
+	if f.fields.isTopLevelField(member.key) {
 		f.recognised++
 	}
 	f.member("", member)
 }
 
-func isTopLevelField(name string) bool {
-	_, known := fields[name]
-	return known && !strings.Contains(name, ".")
-}
-
 // lookUp finds the field that a member of a record stands for, or reports that there is none.
 func (f *flattener) lookUp(prefix string, member value) (field, bool) {
-	spec, known := fields[prefix+member.key]
+	spec, known := f.fields.namedField(prefix + member.key)
 	if known && !strings.Contains(member.key, ".") {
 		return spec, true
 	}
@@ -110,7 +109,7 @@ func (f *flattener) hasType(key string, v value, want kind) bool {
 func (f *flattener) entries(name string, parent value) {
 	for _, entry := range parent.children {
 		key := name + "." + entry.key
-		spec, _ := fieldOf(key)
+		spec, _ := f.fields.fieldOf(key)
 		// Inside a map, null does not unset: the key stays, with its type's zero.
 		switch {
 		case entry.shape != nullShape:

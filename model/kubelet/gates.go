@@ -31,9 +31,9 @@ func (c *checker) checkKnownGate(key string, g gate) {
 	}
 	switch reason, certain := g.fault(c.release, enabled); {
 	case certain:
-		c.refuse(ruleFeatureGate, key, unset, "%s, so it stops the kubelet; unset it", reason)
+		c.refuse(ruleFeatureGate, key, Unset, "%s, so it stops the kubelet; unset it", reason)
 	case reason != "":
-		c.warn(ruleFeatureGate, key, unset, "is unchecked: it probably %s, which would stop the kubelet; see kubelet --help, or unset it", reason)
+		c.warn(ruleFeatureGate, key, Unset, "is unchecked: it probably %s, which would stop the kubelet; see kubelet --help, or unset it", reason)
 	case c.release < oldestGateRelease || c.release > newestGateRelease:
 		c.warn(ruleFeatureGate, key, noFix, "is unchecked: gates are known for Kubernetes %s to %s only, and a wrong one stops the kubelet; see kubelet --help",
 			oldestGateRelease, newestGateRelease)
@@ -42,7 +42,7 @@ func (c *checker) checkKnownGate(key string, g gate) {
 
 // checkGateOnAnyRelease passes a gate that works from the reference release to the newest.
 func (c *checker) checkGateOnAnyRelease(key string, g gate, enabled bool) {
-	for _, r := range []release{newestGateRelease, referenceRelease} {
+	for _, r := range []Release{newestGateRelease, referenceRelease} {
 		if reason, _ := g.fault(r, enabled); reason != "" {
 			c.warn(ruleFeatureGate, key, noFix, "is unchecked because the version is unknown: it %s, and then stops the kubelet; give the version or unset it", reason)
 			return
@@ -58,21 +58,21 @@ func (c *checker) checkUnknownGate(name string) {
 	key, meant := gatePrefix+name, nearest(name, gates().names)
 	switch {
 	case meant == "":
-		c.warn(ruleFeatureGate, key, unset, "%s; see kubelet --help", unknown)
+		c.warn(ruleFeatureGate, key, Unset, "%s; see kubelet --help", unknown)
 		return
 	case strings.EqualFold(meant, name):
-		c.refuse(ruleFeatureGate, key, unset, "has the wrong letter case, which stops the kubelet; use %s", meant)
+		c.refuse(ruleFeatureGate, key, Unset, "has the wrong letter case, which stops the kubelet; use %s", meant)
 	default:
-		c.warn(ruleFeatureGate, key, unset, "%s; did you mean %s?", unknown, meant)
+		c.warn(ruleFeatureGate, key, Unset, "%s; did you mean %s?", unknown, meant)
 	}
 	c.alsoFix(gatePrefix+meant, c.set[key])
 }
 
 // betaWhileOff gives the release from which AllBeta, not AllAlpha, switches on a gate that is off by default.
-var betaWhileOff = map[string]release{"NodeLogQuery": 30, "NodeSwap": 28}
+var betaWhileOff = map[string]Release{"NodeLogQuery": 30, "NodeSwap": 28}
 
 // gateState is not known where AllAlpha or AllBeta may override the default.
-func (c *config) gateState(name string, r release) (enabled, known bool) {
+func (c *config) gateState(name string, r Release) (enabled, known bool) {
 	if value, ok := c.set[gatePrefix+name]; ok {
 		return value != "false", true
 	}
@@ -118,7 +118,7 @@ func (c *checker) checkGateNeed(need gateNeed) {
 
 // requireGate judges a setting that works only while a gate is on.
 func (c *checker) requireGate(key, name string) {
-	if c.platform.meetsPrerequisites {
+	if c.platform.MeetsPrerequisites {
 		return
 	}
 	gateKey, since := gatePrefix+name, gates().byName[name].onByDefault.at
@@ -129,7 +129,7 @@ func (c *checker) requireGate(key, name string) {
 		if c.release == 0 && since >= recentRelease && !c.has(gateKey) {
 			c.skip(ruleGateRequired, key, "stops the kubelet before Kubernetes %s unless %s is true, and the version is unknown", since, gateKey)
 		}
-	case key == memoryPolicyKey && !c.platform.rejectsNewFields:
+	case key == memoryPolicyKey && !c.platform.RejectsNewFields:
 		// The memory manager alone is skipped rather than fatal without its gate.
 		c.warn(ruleGateRequired, key, noFix, "is ignored while its gate is off; set %s to true", gateKey)
 		c.alsoFix(gateKey, "true")

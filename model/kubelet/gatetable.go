@@ -9,10 +9,10 @@ import (
 
 // The releases that gates.txt covers.
 const (
-	oldestGateRelease release = 20
-	newestGateRelease release = 37
+	oldestGateRelease Release = 20
+	newestGateRelease Release = 37
 	// gateNeedsSince is when a gate began to be fatal without those that it builds on.
-	gateNeedsSince release = 35
+	gateNeedsSince Release = 35
 )
 
 //go:embed gates.txt
@@ -20,16 +20,16 @@ var gateData string
 
 // milestone is a release in a gate's life; the zero one has not come.
 type milestone struct {
-	at      release
+	at      Release
 	certain bool
 }
 
 func parseMilestone(text string) milestone {
 	text, uncertain := strings.CutPrefix(text, "~")
-	return milestone{parseRelease(text), !uncertain}
+	return milestone{ParseRelease(text), !uncertain}
 }
 
-func (m milestone) reachedBy(r release) bool { return m.at != 0 && r >= m.at }
+func (m milestone) reachedBy(r Release) bool { return m.at != 0 && r >= m.at }
 
 type gate struct {
 	added, locked, removed, onByDefault milestone
@@ -39,7 +39,7 @@ type gate struct {
 // gateNeed says that from a release on, one gate is fatal without another.
 type gateNeed struct {
 	gate, needs string
-	since       release
+	since       Release
 }
 
 type gateTable struct {
@@ -65,16 +65,16 @@ var gates = sync.OnceValue(func() gateTable {
 		}
 		for need := range strings.FieldsFuncSeq(columns[5], func(r rune) bool { return r == ',' }) {
 			needed, since, _ := strings.Cut(need, "@")
-			table.needs = append(table.needs, gateNeed{name, needed, max(parseRelease(since), gateNeedsSince)})
+			table.needs = append(table.needs, gateNeed{name, needed, max(ParseRelease(since), gateNeedsSince)})
 		}
 	}
 	return table
 })
 
-func (g gate) existsIn(r release) bool { return g.added.reachedBy(r) && !g.removed.reachedBy(r) }
+func (g gate) existsIn(r Release) bool { return g.added.reachedBy(r) && !g.removed.reachedBy(r) }
 
 // fault says why a kubelet of this release exits on the gate, or is empty.
-func (g gate) fault(r release, enabled bool) (reason string, certain bool) {
+func (g gate) fault(r Release, enabled bool) (reason string, certain bool) {
 	switch {
 	case !g.added.reachedBy(r):
 		return fmt.Sprintf("does not exist before Kubernetes %s", g.added.at), g.added.certain

@@ -19,12 +19,12 @@ func (c *checker) checkImageVerification() {
 	}
 	patterns := recordsOf[string](c, listKey)
 	if len(patterns) > 0 && c.setText(policyKey) != usesList {
-		c.refuse(ruleFieldRequired, listKey, unset,
+		c.refuse(ruleFieldRequired, listKey, Unset,
 			"stops the kubelet unless %s is %s; set that or unset this", policyKey, usesList)
 	}
 	for _, pattern := range patterns {
 		if !isImagePattern(pattern) {
-			c.refuse(ruleInvalidValue, listKey, unset,
+			c.refuse(ruleInvalidValue, listKey, Unset,
 				"has %s, which stops the kubelet; give a registry and a full name without tag or digest, or end it in /*",
 				quote(pattern))
 		}

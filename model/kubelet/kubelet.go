@@ -45,7 +45,7 @@ type Machine struct {
 type Node struct {
 	// Platform supplies defaults and limits; nil means Upstream.
 	Platform *Platform
-	// Version is "1.34", "v1.34.3", "1.33.3-aliyun.1" or the like, or empty.
+	// Version is "1.34", "v1.34.3", "1.33.3-vendor.1" or the like, or empty.
 	Version string
 	Machine Machine
 	// Settings holds only what is set.

@@ -63,7 +63,7 @@ func (c *checker) outOfRange(key, least, most string, openEnded bool) {
 	if openEnded {
 		allowed = least + " or more"
 	}
-	c.refuse(ruleOutOfRange, key, unset, "of %s stops the kubelet; use %s", plain(c.set[key]), allowed)
+	c.refuse(ruleOutOfRange, key, Unset, "of %s stops the kubelet; use %s", plain(c.set[key]), allowed)
 }
 
 // formatDuration writes 300s rather than 5m0s, as the providers' pages do.
@@ -72,50 +72,4 @@ func formatDuration(duration time.Duration) string {
 		return formatInt(int64(duration/time.Second)) + "s"
 	}
 	return duration.String()
-}
-
-// The rest of this file is the vocabulary of the providers' limits.
-
-func (c *checker) outsideLimit(key, allowed, fix string) {
-	c.refuse(ruleProviderLimit, key, fix, "of %s is rejected by %s: it must be %s; use %s", plain(c.set[key]), c.platform, allowed, fix)
-}
-
-func (c *checker) limitInteger(key string, least, most int64) {
-	if value, ok := c.setInteger(key); ok && (value < least || value > most) {
-		c.outsideLimit(key, formatInt(least)+" to "+formatInt(most), formatInt(min(max(value, least, 1), most)))
-	}
-}
-
-func (c *checker) limitDuration(key string, least, most time.Duration) {
-	if value, ok := c.setDuration(key); ok && (value < least || value > most) {
-		c.outsideLimit(key, formatDuration(least)+" to "+formatDuration(most), formatDuration(min(max(value, least), most)))
-	}
-}
-
-func (c *checker) limitVersion(key string, since release) {
-	if _, ok := c.set[key]; !ok {
-		return
-	}
-	if c.release == 0 {
-		c.skip(ruleFieldVersion, key, "needs Kubernetes %s or later on %s, and the version is unknown", since, c.platform)
-	} else if c.release < since {
-		c.refuse(ruleFieldVersion, key, unset, "is rejected by %s before Kubernetes %s; upgrade or unset it", c.platform, since)
-	}
-}
-
-func (c *checker) outsideAdvice(key, least, most, fix string) {
-	c.warn(ruleProviderAdvice, key, fix, "of %s is outside the %s to %s that %s recommends and may be rejected; use %s",
-		plain(c.set[key]), least, most, c.platform, fix)
-}
-
-func (c *checker) adviseInteger(key string, least, most int64) {
-	if value, ok := c.setInteger(key); ok && (value < least || value > most) {
-		c.outsideAdvice(key, formatInt(least), formatInt(most), formatInt(min(max(value, least), most)))
-	}
-}
-
-func (c *checker) adviseDuration(key string, least, most time.Duration) {
-	if value, ok := c.setDuration(key); ok && (value < least || value > most) {
-		c.outsideAdvice(key, formatDuration(least), formatDuration(most), formatDuration(min(max(value, least), most)))
-	}
 }

@@ -10,9 +10,9 @@ const (
 	logFormatKey = "logging.format"
 
 	// loggingGatesSince put the JSON format and its options behind gates.
-	loggingGatesSince release = 25
+	loggingGatesSince Release = 25
 	// flushDurationSince let the flush period have a unit.
-	flushDurationSince release = 28
+	flushDurationSince Release = 28
 )
 
 func (c *checker) checkLogging() {
@@ -21,7 +21,7 @@ func (c *checker) checkLogging() {
 	c.checkLogQuery()
 	c.checkPodLogsDir()
 	c.checkLogFlush()
-	if c.release.before(loggingGatesSince) {
+	if c.release.Before(loggingGatesSince) {
 		return
 	}
 	if c.setText(logFormatKey) == "json" {
@@ -31,7 +31,7 @@ func (c *checker) checkLogging() {
 		if !c.has(key) {
 			continue
 		}
-		size, _ := parseCount(strings.TrimSpace(c.set[key]))
+		size, _ := ParseCount(strings.TrimSpace(c.set[key]))
 		if size != 0 {
 			c.requireGate(key, "LoggingAlphaOptions")
 		}
@@ -39,7 +39,7 @@ func (c *checker) checkLogging() {
 	// Validation demands the same gate of these, but the kubelet's flags have reset them to false by then.
 	for _, key := range []string{"logging.options.json.splitStream", "logging.options.text.splitStream"} {
 		if c.setText(key) == "true" && c.set[gatePrefix+"LoggingAlphaOptions"] != "true" {
-			c.warn(ruleGateRequired, key, unset,
+			c.warn(ruleGateRequired, key, Unset,
 				"does not work while its gate is off; set %sLoggingAlphaOptions to true", gatePrefix)
 		}
 	}
@@ -50,9 +50,9 @@ func (c *checker) checkLogFlush() {
 	text := c.setText(key)
 	switch {
 	case strings.HasPrefix(text, "-"):
-		c.refuse(ruleOutOfRange, key, unset, "of %s stops the kubelet; use a period above zero", plain(text))
-	case text != "" && !int64Kind.accepts(text) && c.release.before(flushDurationSince):
-		c.refuse(ruleInvalidValue, key, unset,
+		c.refuse(ruleOutOfRange, key, Unset, "of %s stops the kubelet; use a period above zero", plain(text))
+	case text != "" && !int64Kind.accepts(text) && c.release.Before(flushDurationSince):
+		c.refuse(ruleInvalidValue, key, Unset,
 			"of %s stops the kubelet before Kubernetes %s; use a number of nanoseconds", plain(text), flushDurationSince)
 	}
 }
@@ -61,11 +61,11 @@ func (c *checker) checkLogModules() {
 	const key = "logging.vmodule"
 	modules := recordsOf[struct{ FilePattern string }](c, key)
 	if len(modules) > 0 && c.setText(logFormatKey) == "json" {
-		c.refuse(ruleFieldConflict, key, unset, "stops the kubelet unless %s is text; use that or unset this", logFormatKey)
+		c.refuse(ruleFieldConflict, key, Unset, "stops the kubelet unless %s is text; use that or unset this", logFormatKey)
 	}
 	for _, module := range modules {
 		if module.FilePattern == "" || strings.ContainsAny(module.FilePattern, "=,") {
-			c.refuse(ruleInvalidValue, key, unset,
+			c.refuse(ruleInvalidValue, key, Unset,
 				"has the filePattern %s, which stops the kubelet; give one pattern, without = or a comma",
 				quote(module.FilePattern))
 		}
@@ -90,9 +90,9 @@ func (c *checker) checkPodLogsDir() {
 	switch {
 	case dir == "":
 	case strings.ContainsFunc(dir, func(r rune) bool { return r > unicode.MaxASCII }):
-		c.refuse(ruleInvalidValue, key, unset, "of %s stops the kubelet; use only ASCII characters", plain(dir))
+		c.refuse(ruleInvalidValue, key, Unset, "of %s stops the kubelet; use only ASCII characters", plain(dir))
 	case !path.IsAbs(dir):
-		c.refuse(ruleInvalidValue, key, unset,
+		c.refuse(ruleInvalidValue, key, Unset,
 			"of %s stops the kubelet in a drop-in file, and otherwise puts logs beside the file; start it with /", plain(dir))
 	case path.Clean(dir) != dir:
 		c.refuse(ruleInvalidValue, key, path.Clean(dir), "of %s stops the kubelet; use %s", plain(dir), plain(path.Clean(dir)))

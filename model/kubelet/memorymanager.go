@@ -35,7 +35,7 @@ func parseNUMALimits(text string) ([]numaLimit, bool) {
 	for _, entry := range entries {
 		for name, raw := range entry.Limits {
 			// Unlike the reservation maps, these are quantities, which may be bare numbers.
-			bytes, ok := parseCount(strings.TrimSpace(strings.Trim(string(raw), `"`)))
+			bytes, ok := ParseCount(strings.TrimSpace(strings.Trim(string(raw), `"`)))
 			if !ok {
 				return nil, false
 			}
@@ -57,16 +57,16 @@ func (c *checker) checkMemoryManager() {
 		return
 	}
 	policy := c.text(memoryPolicyKey)
-	if !c.platform.foldsMemoryPolicy || (policy != "none" && policy != "static") {
+	if !c.platform.FoldsMemoryPolicy || (policy != "none" && policy != "static") {
 		c.checkChoice(memoryPolicyKey, "None", "Static")
 	}
 	limits, ok := parseNUMALimits(c.text(reservedMemoryKey))
 	c.checkNUMALimits(limits)
-	if !ok || c.platform.meetsPrerequisites {
+	if !ok || c.platform.MeetsPrerequisites {
 		return
 	}
 	if policy == "None" && len(limits) > 0 {
-		c.warn(ruleNoEffect, reservedMemoryKey, unset, "is ignored unless %s is Static; set that or unset this", memoryPolicyKey)
+		c.warn(ruleNoEffect, reservedMemoryKey, Unset, "is ignored unless %s is Static; set that or unset this", memoryPolicyKey)
 	}
 	if policy == "Static" {
 		c.requireGate(memoryPolicyKey, "MemoryManager")
@@ -79,7 +79,7 @@ func (c *checker) checkMemoryManager() {
 func (c *checker) checkNUMALimits(limits []numaLimit) {
 	for i, limit := range limits {
 		name := plain(limit.resource)
-		if limit.resource != memory.name && !strings.HasPrefix(limit.resource, "hugepages-") {
+		if limit.resource != Memory.name && !strings.HasPrefix(limit.resource, "hugepages-") {
 			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix, "limits %s, which stops the kubelet; use memory or hugepages-<size>", name)
 		}
 		if limit.bytes == 0 {
@@ -111,27 +111,27 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 	const sum = "kubeReserved + systemReserved + hard memory.available"
 	var total int64
 	for _, limit := range limits {
-		if limit.resource == memory.name {
-			total = max(min(total+limit.bytes, unbounded), -unbounded)
+		if limit.resource == Memory.name {
+			total = max(min(total+limit.bytes, Unbounded), -Unbounded)
 		}
 	}
-	b := c.budget(memory)
+	b := c.budget(Memory)
 	want := b.withheld()
-	exact := want.least == want.most
+	exact := want.Least == want.Most
 
 	switch {
-	case want.most == 0:
+	case want.Most == 0:
 		c.refuse(ruleStaticMemory, memoryPolicyKey, "None", "of Static stops the kubelet when no memory is reserved; use None, or reserve some and list it in reservedMemory")
-	case exact && total == want.value && !b.merged:
-	case exact && total != want.value:
-		wanted, found := inOneUnit(want.value, total)
-		c.refuse(ruleStaticMemory, reservedMemoryKey, onFirstNUMANode(want.value),
+	case exact && total == want.Value && !b.merged:
+	case exact && total != want.Value:
+		wanted, found := inOneUnit(want.Value, total)
+		c.refuse(ruleStaticMemory, reservedMemoryKey, onFirstNUMANode(want.Value),
 			"must total %s, it totals %s; under the Static policy the kubelet exits unless it equals %s", wanted, found, sum)
-	case total <= 0 || total < want.least || total > want.most:
+	case total <= 0 || total < want.Least || total > want.Most:
 		c.refuse(ruleStaticMemory, reservedMemoryKey, noFix,
 			"totals %s, which cannot equal %s, so the kubelet would exit; set those three as quantities and total them", formatBytes(total), sum)
 		c.pinMemory(b)
-	case want.known && total == want.value && !b.hard.relative:
+	case want.Known && total == want.Value && !b.hard.relative:
 		c.skip(ruleStaticMemory, reservedMemoryKey, "matches %s only if the provider's defaults are as estimated; set all three to be sure", sum)
 	default:
 		c.warn(ruleStaticMemory, reservedMemoryKey, noFix,
@@ -142,27 +142,27 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 
 // inOneUnit writes two sizes so that their difference is plain to see.
 func inOneUnit(a, b int64) (first, second string) {
-	if a%mib == 0 && b%mib == 0 {
-		return formatInt(a/mib) + "Mi", formatInt(b/mib) + "Mi"
+	if a%MiB == 0 && b%MiB == 0 {
+		return formatInt(a/MiB) + "Mi", formatInt(b/MiB) + "Mi"
 	}
 	return formatInt(a) + " bytes", formatInt(b) + " bytes"
 }
 
 // pinMemory offers to spell out every term of the sum, which makes it certain.
 func (c *checker) pinMemory(b budget) {
-	if !b.withheld().known {
+	if !b.withheld().Known {
 		return
 	}
 	var total int64
-	pin := func(key string, term amount) {
-		if term.least != term.most {
-			term.value = term.value / mib * mib
-			c.alsoFix(key, formatBytes(term.value))
+	pin := func(key string, term Amount) {
+		if term.Least != term.Most {
+			term.Value = term.Value / MiB * MiB
+			c.alsoFix(key, formatBytes(term.Value))
 		}
-		total += term.value
+		total += term.Value
 	}
-	pin(memory.kubeKey, b.kube)
-	pin(memory.systemKey, b.system)
-	pin("evictionHard."+memorySignal, b.eviction())
+	pin(Memory.kubeKey, b.kube)
+	pin(Memory.systemKey, b.system)
+	pin("evictionHard."+MemorySignal, b.eviction())
 	c.alsoFix(reservedMemoryKey, onFirstNUMANode(total))
 }

@@ -24,8 +24,10 @@ func (c *checker) checkNetwork() {
 
 func (c *checker) checkReadOnlyPort() {
 	const key, exposure = "readOnlyPort", "serves pod specs and metrics without authentication"
-	if c.set[insecurePortKey] == "true" {
-		c.warn(ruleReadOnlyPort, insecurePortKey, "false", "%s; use false", exposure)
+	for _, name := range c.fields.portSwitches {
+		if c.set[name] == "true" {
+			c.warn(ruleReadOnlyPort, name, "false", "%s; use false", exposure)
+		}
 	}
 	port, _ := c.setInteger(key)
 	if port <= 0 || port > integerRanges[key].most {
@@ -66,7 +68,7 @@ func (c *checker) checkPodAddresses() {
 	if given > 0 {
 		c.warn(rulePodAddresses, key, formatInt(given),
 			"of %d adds no addresses, so pods beyond the network's %d can hang without one; use %d or less", pods, given, given)
-	} else if pods > 110 || c.platform.networkSetsMaxPods {
+	} else if pods > 110 || c.platform.NetworkSetsMaxPods {
 		c.skip(rulePodAddresses, key, "was not compared with the node's pod addresses, which are unknown")
 	}
 }
@@ -109,7 +111,7 @@ func isIP(text string) bool { return netutils.ParseIPSloppy(text) != nil }
 func (c *checker) checkTracing() {
 	const key = "tracing.endpoint"
 	for _, member := range []string{key, samplingRateKey, "tracing"} {
-		if c.has(member) && (member != "tracing" || !c.platform.mayMergeMaps) {
+		if c.has(member) && (member != "tracing" || !c.platform.MayMergeMaps) {
 			c.requireGate("tracing", "KubeletTracing")
 		}
 	}
@@ -134,7 +136,7 @@ var sysctlPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // moreNamespacesSince brought user.* and kernel.domainname.
-const moreNamespacesSince release = 37
+const moreNamespacesSince Release = 37
 
 func (c *checker) checkSysctls() {
 	const key = "allowedUnsafeSysctls"
@@ -164,7 +166,7 @@ func (c *checker) sysctlFault(entry string) string {
 	if namespace == sysctl.IPCNamespace || namespace == sysctl.NetNamespace {
 		return ""
 	}
-	if namespace != sysctl.UnknownNamespace && c.release >= moreNamespacesSince && !c.platform.meetsPrerequisites {
+	if namespace != sysctl.UnknownNamespace && c.release >= moreNamespacesSince && !c.platform.MeetsPrerequisites {
 		return ""
 	}
 	return "which is not namespaced and stops the kubelet; use names within net.*, fs.mqueue.*, kernel.shm*, kernel.msg* or kernel.sem"

@@ -26,14 +26,16 @@ type Configuration struct {
 // ParseAll finds every kubelet configuration in YAML or JSON, bare or inside
 // its usual wrappers, and reads each as the kubelet would. It gives at least
 // one, or an error; a configuration with no known field is an error too.
-func ParseAll(text []byte) ([]Configuration, error) {
-	found, err := findConfigurations(string(text))
+// The platforms, of which any may be nil, add their own wrappers and spellings.
+func ParseAll(text []byte, platforms ...*Platform) ([]Configuration, error) {
+	platforms = slices.DeleteFunc(slices.Clone(platforms), func(platform *Platform) bool { return platform == nil })
+	found, err := findConfigurations(string(text), platforms)
 	if err != nil {
 		return nil, err
 	}
 	configurations := make([]Configuration, len(found))
 	for i, candidate := range found {
-		configurations[i], err = decode(candidate)
+		configurations[i], err = decode(candidate, fieldSetOf(platforms...))
 		if err != nil {
 			return nil, err
 		}
@@ -46,8 +48,8 @@ func ParseAll(text []byte) ([]Configuration, error) {
 
 // Parse is ParseAll for text that holds one configuration. Values of the wrong
 // type and fields outside the rules become findings and are left out of the settings.
-func Parse(text []byte) (Settings, []diagnostic.Finding, error) {
-	all, err := ParseAll(text)
+func Parse(text []byte, platforms ...*Platform) (Settings, []diagnostic.Finding, error) {
+	all, err := ParseAll(text, platforms...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -58,12 +60,12 @@ func Parse(text []byte) (Settings, []diagnostic.Finding, error) {
 	return all[0].decoded.settings, Sort(all[0].decoded.findings()), nil
 }
 
-func decode(found candidate) (Configuration, error) {
-	f := flattener{settings: Settings{}}
+func decode(found candidate, fields fieldSet) (Configuration, error) {
+	f := flattener{fields: fields, settings: Settings{}}
 	members := found.body.children
-	if found.wrapper.gkeNames {
+	if found.wrapper.hasOwnSchema() {
 		var err error
-		members, err = f.fromGKE(members)
+		members, err = f.respell(found.wrapper.platform, members)
 		if err != nil {
 			return Configuration{}, err
 		}
@@ -122,34 +124,41 @@ func (c Configuration) Check(node Node) []diagnostic.Finding {
 		return Sort(c.checkRunning(node))
 	}
 	findings := c.decoded.findings()
-	rules := node.checker()
-	rules.spotUnknown = true
-	rules.checkAll()
 	var notOffered []string
-	for _, finding := range rules.sorted() {
+	for _, finding := range c.applyRules(node) {
 		if finding.Rule == ruleUnknownField {
 			notOffered = append(notOffered, finding.Key)
 		} else {
 			findings = append(findings, finding)
 		}
 	}
-	// GKE's own files have no room for the kubelet's other fields.
-	if c.wrapper.gkeNames && node.Platform == GKE {
+	// A provider's own schema has no room for the kubelet's other fields.
+	if c.wrapper.hasOwnSchema() && node.Platform == c.wrapper.platform {
 		for _, key := range slices.Concat(notOffered, c.decoded.typeOnly) {
-			findings = append(findings, newFinding(diagnostic.Refused, ruleProviderLimit, key, unset, "cannot be set on GKE; remove it"))
+			findings = append(findings, newFinding(diagnostic.Refused, ruleProviderLimit, key, Unset,
+				"cannot be set on %s; remove it", node.Platform))
 		}
 	} else if len(notOffered) > 0 {
-		reason := "not offered by " + node.Platform.name + ", so only the kubelet's own rules were applied"
+		reason := "not offered by " + node.Platform.Name + ", so only the kubelet's own rules were applied"
 		findings = append(findings, summarize(notOffered, reason)...)
 	}
 	return Sort(findings)
+}
+
+// applyRules is Node.Check for settings that come from a file.
+func (c Configuration) applyRules(node Node) []diagnostic.Finding {
+	rules := node.checker()
+	rules.fields = c.decoded.fields
+	rules.spotUnknown = true
+	rules.checkAll()
+	return rules.sorted()
 }
 
 // checkRunning counts all that is unchecked in one finding, since a /configz reply lists every field.
 func (c Configuration) checkRunning(node Node) []diagnostic.Finding {
 	findings := slices.Clone(c.decoded.faults)
 	unchecked := slices.Clone(c.decoded.typeOnly)
-	for _, finding := range slices.Concat(c.decoded.strangers, node.Check()) {
+	for _, finding := range slices.Concat(c.decoded.strangers, c.applyRules(node)) {
 		if finding.Severity == diagnostic.Unchecked {
 			unchecked = append(unchecked, finding.Key)
 		} else {

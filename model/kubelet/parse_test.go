@@ -1,4 +1,4 @@
-package kubelet
+package kubelet_test
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	. "pooldeck/model/kubelet"
+	"pooldeck/model/kubelet/kubelettest"
 
 	"pooldeck/model/diagnostic"
 )
@@ -27,7 +30,7 @@ func TestParse(t *testing.T) {
 		"---\nkind: InitConfiguration\n---\n" + header + "maxPods: 9\n---": "maxPods=9",
 	} {
 		got, findings, err := Parse([]byte(text))
-		if err != nil || len(findings) > 0 || !maps.Equal(got, settings(want)) {
+		if err != nil || len(findings) > 0 || !maps.Equal(got, kubelettest.Settings(want)) {
 			t.Errorf("%q: got %v, %v, %v; want %s", text, got, findings, err, want)
 		}
 	}
@@ -72,9 +75,9 @@ func FuzzParse(f *testing.F) {
 	f.Add("maxPods: 5\nevictionHard: &e {memory.available: 5%}\nevictionSoft: {<<: *e}\nfeatureGates: {A: on}")
 	f.Add(`{"memoryManagerPolicy":"Static","reservedMemory":[{"numaNode":0,"limits":{"memory":"1Gi"}}],"kubeReserved":{"cpu":"1"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, findings, _ := Parse([]byte(text))
+		parsed, findings, _ := Parse([]byte(text), platforms...)
 		for _, platform := range platforms {
-			findings = append(findings, Node{platform, "1.35", medium, parsed}.CheckEdit(nil)...)
+			findings = append(findings, Node{platform, "1.35", kubelettest.Nominal, parsed}.CheckEdit(nil)...)
 		}
 		for _, finding := range findings {
 			if strings.ContainsFunc(finding.Message, unicode.IsControl) {

@@ -1,99 +1,82 @@
 package kubelet
 
-// Platform is whoever configures the kubelet beneath the operator's settings.
-// Each one lives in a file of its own, and no rule asks which one it is.
+// Platform describes whoever configures the kubelet beneath the operator's settings.
+// Each cloud declares its own, and no rule asks which one it is. Only Name is required.
 type Platform struct {
-	name string
+	// Name is used in messages.
+	Name string
 
-	// defaults lie over the kubelet's own; "" hides one that is not known to hold.
-	defaults Settings
-	// oldDefaults lie over those before the release oldDefaultsUntil.
-	oldDefaults      Settings
-	oldDefaultsUntil release
-	// evictionHard is keyed by signal; nil means unknown.
-	evictionHard map[string]string
+	// Defaults replace the kubelet's own; "" hides one that is not known to hold.
+	Defaults Settings
+	// OldDefaults replace those in turn, in releases before OldDefaultsUntil.
+	OldDefaults      Settings
+	OldDefaultsUntil Release
+	// EvictionHard is keyed by signal; nil means unknown.
+	EvictionHard map[string]string
 
-	// visibleMemory and visibleDisk estimate what the OS sees of a nominal machine.
-	visibleMemory, visibleDisk func(Machine) amount
-	// reserve gives the default kubeReserved and systemReserved of a resource.
-	reserve func(*config, *resourceKind) (kube, system amount)
+	// VisibleMemory and VisibleDisk estimate what the OS sees of a nominal machine; nil assumes a typical loss.
+	VisibleMemory, VisibleDisk func(Machine) Amount
+	// Reserve gives the default kubeReserved and systemReserved of a resource; nil means that both are unknown.
+	Reserve func(Effective, *Resource) (kube, system Amount)
 
-	// offers lists the fields that an operator can set; nil means all.
-	offers []string
-	// limits checks what the provider documents beyond the kubelet's rules.
-	limits func(*checker)
+	// Offers lists the fields that an operator can set; nil means all.
+	Offers []string
+	// ReadOnlyPortSwitch names the boolean that the provider has in place of readOnlyPort, if it has one.
+	ReadOnlyPortSwitch string
+	// Limits checks what the provider documents beyond the kubelet's rules.
+	Limits func(Limits)
 
-	// networkSetsMaxPods: the default of maxPods comes from the pool's network.
-	networkSetsMaxPods bool
-	// restartsInPlace: an edit restarts the kubelet instead of replacing the node.
-	restartsInPlace bool
-	// meetsPrerequisites: the provider sets the gates, reservations and
+	// Wrappers are the places where the provider's files hold a kubelet configuration. Each is the
+	// end of a path of keys, such as ".config.kubelet"; "$" stands for the top of the object.
+	Wrappers []string
+	// Spelling is set where the provider has a schema of its own inside those wrappers.
+	// A kubelet field that it does not offer is then refused there.
+	Spelling *Spelling
+
+	// NetworkSetsMaxPods: the default of maxPods comes from the pool's network.
+	NetworkSetsMaxPods bool
+	// RestartsInPlace: an edit restarts the kubelet instead of replacing the node.
+	RestartsInPlace bool
+	// MeetsPrerequisites: the provider sets the gates, reservations and
 	// reservedMemory that its own fields need, and offers them only where they work.
-	meetsPrerequisites bool
-	// mayMergeMaps: whether a partial map keeps the other defaults is
+	MeetsPrerequisites bool
+	// MayMergeMaps: whether a partial map keeps the other defaults is
 	// undocumented, and an empty one is how the API unsets it.
-	mayMergeMaps bool
-	// rejectsNewFields: a field newer than the version is an error, not ignored.
-	rejectsNewFields bool
-	// foldsMemoryPolicy: the API takes the memory policy in either letter case.
-	foldsMemoryPolicy bool
+	MayMergeMaps bool
+	// RejectsNewFields: a field newer than the version is an error, not ignored.
+	RejectsNewFields bool
+	// FoldsMemoryPolicy: the API takes the memory policy in either letter case.
+	FoldsMemoryPolicy bool
 }
 
 // String is the name used in messages.
-func (p *Platform) String() string { return p.name }
+func (p *Platform) String() string { return p.Name }
 
-// amount is a figure and how well it is known: the truth lies in least..most.
-type amount struct {
-	value, least, most int64
-	known, estimated   bool
-}
+// Effective is a node's configuration with the defaults filled in, as a platform's formulas and limits see it.
+type Effective struct{ config *config }
 
-var unknownAmount = amount{most: unbounded}
+// Machine is the node's hardware.
+func (e Effective) Machine() Machine { return e.config.machine }
 
-func exactly(value int64) amount {
-	return amount{value: value, least: value, most: value, known: true}
-}
+// Release is the kubelet's version; zero is unknown.
+func (e Effective) Release() Release { return e.config.release }
 
-func between(least, value, most int64) amount {
-	return amount{value: value, least: least, most: most, known: true, estimated: least != most}
-}
+// Capacity is what the OS sees of a resource.
+func (e Effective) Capacity(r *Resource) Amount { return e.config.capacity(r) }
 
-func (a amount) plus(b amount) amount {
-	return amount{
-		value: a.value + b.value, least: a.least + b.least, most: a.most + b.most,
-		known: a.known && b.known, estimated: a.estimated || b.estimated,
+// MaxPods is the most pods that the node may run.
+func (e Effective) MaxPods() Amount { return e.config.maxPods() }
+
+// IsSet reports whether the operator set a key that this kubelet reads.
+func (e Effective) IsSet(key string) bool { return e.config.has(key) }
+
+// Text is the value that applies to a field, set or default.
+func (e Effective) Text(key string) string { return e.config.text(key) }
+
+// reservations are the platform's default kubeReserved and systemReserved.
+func (c *config) reservations(r *Resource) (kube, system Amount) {
+	if c.platform.Reserve == nil {
+		return UnknownAmount(), UnknownAmount()
 	}
+	return c.platform.Reserve(Effective{c}, r)
 }
-
-// through applies a formula that never falls as its input grows.
-func (a amount) through(formula func(int64) int64) amount {
-	result := between(formula(a.least), formula(a.value), formula(a.most))
-	result.known = a.known
-	return result
-}
-
-// shrunk estimates what firmware, kernel and file system leave of a nominal
-// size. Only the nominal size itself is a certain ceiling.
-func shrunk(nominal int64, usualLoss, worstLoss float64) amount {
-	size := float64(nominal)
-	return between(int64(size*(1-worstLoss)), int64(size*(1-usualLoss)), nominal)
-}
-
-func typicalMemory(m Machine) amount { return shrunk(m.MemoryBytes, 0.025, 0.10) }
-func typicalDisk(m Machine) amount   { return shrunk(m.DiskBytes, 0.02, 0.10) }
-
-// tier is one step of a marginal rate, as in a tax table.
-type tier struct{ upTo, basisPoints int64 }
-
-// marginal rounds each step down, which is how the published tables add up.
-func marginal(size int64, tiers []tier) int64 {
-	var total, floor int64
-	for _, step := range tiers {
-		total += max(min(size, step.upTo)-floor, 0) * step.basisPoints / 10000
-		floor = step.upTo
-	}
-	return total
-}
-
-// taperedCPU is the CPU reservation that several providers share.
-var taperedCPU = []tier{{core, 600}, {2 * core, 100}, {4 * core, 50}, {unbounded, 25}}

@@ -3,7 +3,7 @@ package kubelet
 import "k8s.io/apimachinery/pkg/api/validate/content"
 
 // runOnceRemovedIn is the release from which runOnce is fatal.
-const runOnceRemovedIn release = 32
+const runOnceRemovedIn Release = 32
 
 type taint struct {
 	Key, Value, Effect string
@@ -13,14 +13,14 @@ type taint struct {
 // checkRegistration judges how the kubelet joins and follows its cluster.
 func (c *checker) checkRegistration() {
 	c.checkChoice("configMapAndSecretChangeDetectionStrategy", "Watch", "Cache", "Get")
-	if c.setText("runOnce") == "true" && !c.release.before(runOnceRemovedIn) {
-		c.refuse(ruleInvalidValue, "runOnce", unset, "stops the kubelet from Kubernetes %s; unset it", runOnceRemovedIn)
+	if c.setText("runOnce") == "true" && !c.release.Before(runOnceRemovedIn) {
+		c.refuse(ruleInvalidValue, "runOnce", Unset, "stops the kubelet from Kubernetes %s; unset it", runOnceRemovedIn)
 	}
 	const key = "registerWithTaints"
 	for _, t := range recordsOf[taint](c, key) {
 		fault, advice := t.fault()
 		if fault != "" {
-			c.refuse(ruleInvalidValue, key, unset, "has %s, which stops the kubelet; %s", fault, advice)
+			c.refuse(ruleInvalidValue, key, Unset, "has %s, which stops the kubelet; %s", fault, advice)
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (c *checker) checkReservations() {
 			c.checkReservation(key, name, entry)
 		}
 	}
-	for _, r := range resourceKinds {
+	for _, r := range resources {
 		c.checkCapacity(r)
 	}
 }
@@ -30,28 +30,28 @@ func (c *checker) checkReservations() {
 func (c *checker) checkReservation(key, name, entry string) {
 	text := c.set[key]
 	if !slices.Contains(reservable, entry) {
-		c.refuse(ruleInvalidValue, key, unset, "cannot be reserved, which stops the kubelet; use one of %s", strings.Join(reservable, ", "))
+		c.refuse(ruleInvalidValue, key, Unset, "cannot be reserved, which stops the kubelet; use one of %s", strings.Join(reservable, ", "))
 		if meant := nearest(entry, reservable); meant != "" && !c.has(name+"."+meant) {
 			c.alsoFix(name+"."+meant, text)
 		}
 		return
 	}
-	sized := entry == memory.name || entry == storage.name
+	sized := entry == Memory.name || entry == Storage.name
 	example := "1000"
 	if sized {
 		example = respell(text, "1Gi")
-	} else if entry == cpu.name {
+	} else if entry == CPU.name {
 		example = "100m"
 	}
 
-	switch count, ok := parseCount(text); {
+	switch count, ok := ParseCount(text); {
 	case !ok || count < 0:
 		c.refuse(ruleInvalidValue, key, example, "of %s is not a quantity of zero or more, which stops the kubelet; use %s", plain(text), example)
-	case sized && count > 0 && count < mib:
+	case sized && count > 0 && count < MiB:
 		c.warn(ruleUnitSlip, key, example, "of %s is %s, so in effect nothing is reserved; use %s", text, tinySize(text), example)
 	case entry == "pid" && count >= mostPIDs:
 		c.warn(ruleUnitSlip, key, example, "of %s is every process ID that Linux can have, so pods get none; use %s", text, example)
-	case entry == cpu.name && count >= suspectCores && count > c.machine.CPUMillis/core/2:
+	case entry == CPU.name && count >= suspectCores && count > c.machine.CPUMillis/Core/2:
 		if text == formatInt(count) {
 			example = text + "m"
 		}
@@ -65,10 +65,10 @@ type claim struct {
 	size int64
 }
 
-func (c *checker) claims(r *resourceKind) []claim {
+func (c *checker) claims(r *Resource) []claim {
 	var claims []claim
-	if cpus, ok := parseCPUSet(c.set["reservedSystemCPUs"]); ok && r == cpu {
-		return []claim{{"reservedSystemCPUs", cpus.count * core}}
+	if cpus, ok := parseCPUSet(c.set["reservedSystemCPUs"]); ok && r == CPU {
+		return []claim{{"reservedSystemCPUs", cpus.count * Core}}
 	}
 	for _, key := range []string{r.kubeKey, r.systemKey} {
 		if c.has(key) {
@@ -77,33 +77,33 @@ func (c *checker) claims(r *resourceKind) []claim {
 			}
 		}
 	}
-	if key := "evictionHard." + r.signal; c.has(key) && c.set[key] != c.platform.evictionHard[r.signal] {
+	if key := "evictionHard." + r.signal; c.has(key) && c.set[key] != c.platform.EvictionHard[r.signal] {
 		hard, _ := parseThreshold(c.set[key])
-		if size := hard.of(c.capacity(r).value); size > 0 {
+		if size := hard.of(c.capacity(r).Value); size > 0 {
 			claims = append(claims, claim{key, size})
 		}
 	}
 	return claims
 }
 
-func (c *checker) checkCapacity(r *resourceKind) {
+func (c *checker) checkCapacity(r *Resource) {
 	claims := c.claims(r)
 	if len(claims) == 0 {
 		return
 	}
 	b := c.budget(r)
-	if !b.capacity.known {
+	if !b.capacity.Known {
 		for _, claim := range claims {
 			c.skip(ruleOverCapacity, claim.key, "was not compared with the node's %s, which is unknown", r.noun)
 		}
 		return
 	}
 
-	reserved, total := b.reserved(), b.withheld().value
-	left := b.capacity.value - total
-	certain := reserved.least+b.hard.of(b.capacity.most) > b.capacity.most
-	possible := reserved.value+b.hard.of(b.capacity.least) > b.capacity.least
-	if !possible && left >= b.capacity.value/100*leastAllocatablePercent {
+	reserved, total := b.reserved(), b.withheld().Value
+	left := b.capacity.Value - total
+	certain := reserved.Least+b.hard.of(b.capacity.Most) > b.capacity.Most
+	possible := reserved.Value+b.hard.of(b.capacity.Least) > b.capacity.Least
+	if !possible && left >= b.capacity.Value/100*leastAllocatablePercent {
 		return
 	}
 
@@ -119,7 +119,7 @@ func (c *checker) checkCapacity(r *resourceKind) {
 	switch {
 	case certain:
 		c.refuse(ruleOverCapacity, key, fix, "of %s %s, more than the node's %s, so the kubelet would exit; %s",
-			text, taken, r.rough(b.capacity.most), advice)
+			text, taken, r.rough(b.capacity.Most), advice)
 	case possible:
 		c.warn(ruleOverCapacity, key, fix, "of %s %s, and the kubelet exits if the OS sees less than that (it sees %s); %s",
 			text, taken, approximately(b.capacity, r), advice)
@@ -129,24 +129,24 @@ func (c *checker) checkCapacity(r *resourceKind) {
 	}
 }
 
-func approximately(a amount, r *resourceKind) string {
-	if a.estimated {
-		return "~" + r.rough(a.value)
+func approximately(a Amount, r *Resource) string {
+	if a.Estimated {
+		return "~" + r.rough(a.Value)
 	}
-	return r.rough(a.value)
+	return r.rough(a.Value)
 }
 
 // capacityAdvice names the most that leaves pods a fair share, and offers a modest value as the fix.
-func (c *checker) capacityAdvice(r *resourceKind, b budget, largest claim) (fix, advice string) {
-	allowed := b.capacity.least / 100 * (100 - leastAllocatablePercent)
-	room := allowed - (b.withheld().value - largest.size)
+func (c *checker) capacityAdvice(r *Resource, b budget, largest claim) (fix, advice string) {
+	allowed := b.capacity.Least / 100 * (100 - leastAllocatablePercent)
+	room := allowed - (b.withheld().Value - largest.size)
 	switch {
 	case room <= 0:
 		return noFix, "keep reservations and hard eviction under " + r.rough(allowed) + " in all"
 	case largest.key == r.kubeKey || largest.key == r.systemKey:
-		return r.rough(min(room, b.capacity.least/10)), "use at most " + r.rough(room)
-	case r == cpu:
-		return "0", "list at most " + formatInt(max(room/core, 1)) + " CPUs"
+		return r.rough(min(room, b.capacity.Least/10)), "use at most " + r.rough(room)
+	case r == CPU:
+		return "0", "list at most " + formatInt(max(room/Core, 1)) + " CPUs"
 	}
 	usual := c.usualThreshold(largest.key, r.signal)
 	return usual, "use at most " + r.rough(room) + ", such as " + usual

@@ -13,7 +13,7 @@ func (c *checker) checkServer() {
 	const suitesKey = "tlsCipherSuites"
 	for _, name := range recordsOf[string](c, suitesKey) {
 		if !isCipherSuite(name) {
-			c.refuse(ruleInvalidValue, suitesKey, unset,
+			c.refuse(ruleInvalidValue, suitesKey, Unset,
 				"has %s, which stops the kubelet; use names such as TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", plain(name))
 		}
 	}
@@ -37,7 +37,7 @@ func (c *checker) checkHiddenMetrics() {
 	case c.release == 0:
 		c.skip(ruleInvalidValue, key, "must be the release before the kubelet's own, and the version is unknown")
 	case text != previous.String():
-		c.refuse(ruleInvalidValue, key, unset,
+		c.refuse(ruleInvalidValue, key, Unset,
 			"of %s stops a %s kubelet; use %q, the release before, or unset it", plain(text), c.release, previous)
 	}
 }

@@ -1,10 +1,13 @@
-package kubelet
+package kubelet_test
 
 import (
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	. "pooldeck/model/kubelet"
+	"pooldeck/model/kubelet/kubelettest"
 )
 
 // refusedAllTheSame are settings that some of the binaries let past validation.
@@ -53,7 +56,7 @@ func TestVerdictsOfRealKubelets(t *testing.T) {
 // No binary of these releases was at hand, so their rules rest on upstream's source.
 func TestValidationAfterTheReferenceRelease(t *testing.T) {
 	const sysctls = "featureGates.DefaultPodSysctls=true defaultPodSysctls."
-	runRules(t, Upstream, seen, []ruleCase{
+	kubelettest.RunRules(t, Upstream, kubelettest.Seen, []kubelettest.Case{
 		{"1.35", "imagePullCredentialsVerificationPolicy=AlwaysVerify", ""},
 		{"1.35", "enableSystemLogQuery=true", "refused:gate-required"},
 		{"1.36", "enableSystemLogQuery=true", ""},
@@ -70,7 +73,7 @@ func TestValidationAfterTheReferenceRelease(t *testing.T) {
 }
 
 func TestChoicesThatFailAfterValidation(t *testing.T) {
-	runRules(t, Upstream, seen, []ruleCase{
+	kubelettest.RunRules(t, Upstream, kubelettest.Seen, []kubelettest.Case{
 		{"1.34", "authorization.mode=RBAC", "refused:invalid-value"},
 		{"1.34", "authorization.mode=Webhook configMapAndSecretChangeDetectionStrategy=Cache", ""},
 		{"1.34", "configMapAndSecretChangeDetectionStrategy=watch", "refused:invalid-value"},

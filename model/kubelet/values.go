@@ -10,15 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
+// Sizes are in bytes, and CPU in thousandths of a core.
 const (
-	kib int64 = 1 << 10
-	mib int64 = 1 << 20
-	gib int64 = 1 << 30
+	KiB int64 = 1 << 10
+	MiB int64 = 1 << 20
+	GiB int64 = 1 << 30
 
-	core int64 = 1000
+	Core int64 = 1000
 
-	// unbounded exceeds any machine, yet a few of it add up without overflow.
-	unbounded int64 = 1 << 56
+	// Unbounded exceeds any machine, yet a few of it add up without overflow.
+	Unbounded int64 = 1 << 56
 )
 
 // parseQuantity is the kubelet's parser behind a guard: that parser expands
@@ -45,13 +46,15 @@ func parseScaled(text string, scale resource.Scale) (int64, bool) {
 	if !ok {
 		return 0, false
 	}
-	if math.Abs(quantity.AsApproximateFloat64())*math.Pow10(-int(scale)) >= float64(unbounded) {
-		return int64(quantity.Sign()) * unbounded, true
+	if math.Abs(quantity.AsApproximateFloat64())*math.Pow10(-int(scale)) >= float64(Unbounded) {
+		return int64(quantity.Sign()) * Unbounded, true
 	}
 	return quantity.ScaledValue(scale), true
 }
 
-func parseCount(text string) (int64, bool)  { return parseScaled(text, 0) }
+// ParseCount reads a quantity of bytes or things.
+func ParseCount(text string) (int64, bool) { return parseScaled(text, 0) }
+
 func parseMillis(text string) (int64, bool) { return parseScaled(text, resource.Milli) }
 
 // threshold is an eviction value: a share of capacity or an absolute count.
@@ -70,17 +73,18 @@ func parseThreshold(text string) (threshold, bool) {
 		return threshold{}, true
 	}
 	if strings.HasSuffix(text, "%") {
-		percent, ok := parsePercent(text)
+		percent, ok := ParsePercent(text)
 		return threshold{relative: true, percent: percent}, ok
 	}
-	count, ok := parseCount(text)
+	count, ok := ParseCount(text)
 	if !ok || count <= 0 {
 		return threshold{}, false
 	}
 	return threshold{count: count}, true
 }
 
-func parsePercent(text string) (float32, bool) {
+// ParsePercent reads 0% to 100%.
+func ParsePercent(text string) (float32, bool) {
 	percent, err := strconv.ParseFloat(strings.TrimRight(text, "%"), 32)
 	if err == nil && strings.HasSuffix(text, "%") && percent >= 0 && percent <= 100 {
 		return float32(percent), true
@@ -124,27 +128,27 @@ func jsonString(text string) string {
 // formatBytes is exact, so that its result can be used as a setting.
 func formatBytes(bytes int64) string {
 	switch {
-	case bytes == 0 || bytes%kib != 0:
+	case bytes == 0 || bytes%KiB != 0:
 		return formatInt(bytes)
-	case bytes%gib == 0:
-		return formatInt(bytes/gib) + "Gi"
-	case bytes%mib == 0:
-		return formatInt(bytes/mib) + "Mi"
+	case bytes%GiB == 0:
+		return formatInt(bytes/GiB) + "Gi"
+	case bytes%MiB == 0:
+		return formatInt(bytes/MiB) + "Mi"
 	}
-	return formatInt(bytes/kib) + "Ki"
+	return formatInt(bytes/KiB) + "Ki"
 }
 
-// roughBytes drops what is under a MiB, where the bytes would only be noise.
-func roughBytes(bytes int64) string {
-	if bytes < mib {
+// RoughBytes drops what is under a MiB, where the bytes would only be noise.
+func RoughBytes(bytes int64) string {
+	if bytes < MiB {
 		return formatBytes(bytes)
 	}
-	return formatBytes(bytes / mib * mib)
+	return formatBytes(bytes / MiB * MiB)
 }
 
 func formatMillis(millis int64) string {
-	if millis%core == 0 {
-		return formatInt(millis / core)
+	if millis%Core == 0 {
+		return formatInt(millis / Core)
 	}
 	return formatInt(millis) + "m"
 }

@@ -8,16 +8,17 @@ import (
 // ReferenceVersion is the kubelet whose defaults stand in for an unknown version.
 const ReferenceVersion = "1.34"
 
-// release is the minor number of a Kubernetes 1.x version; zero is unknown.
-type release int
+// Release is the minor number of a Kubernetes 1.x version; zero is unknown.
+type Release int
 
-const referenceRelease release = 34
+const referenceRelease Release = 34
 
 // ValidVersion reports whether the rules can read a version. They treat any
 // other text as an unknown version.
-func ValidVersion(version string) bool { return parseRelease(version) != 0 }
+func ValidVersion(version string) bool { return ParseRelease(version) != 0 }
 
-func parseRelease(version string) release {
+// ParseRelease reads a version with any patch and suffix. It is zero for other text.
+func ParseRelease(version string) Release {
 	rest, ok := strings.CutPrefix(strings.TrimPrefix(version, "v"), "1.")
 	if !ok {
 		return 0
@@ -29,10 +30,10 @@ func parseRelease(version string) release {
 	if err != nil {
 		return 0
 	}
-	return release(minor)
+	return Release(minor)
 }
 
-func (r release) String() string { return "1." + strconv.Itoa(int(r)) }
+func (r Release) String() string { return "1." + strconv.Itoa(int(r)) }
 
-// before is false for an unknown release.
-func (r release) before(other release) bool { return r != 0 && r < other }
+// Before is false for an unknown release.
+func (r Release) Before(other Release) bool { return r != 0 && r < other }

@@ -49,12 +49,12 @@ func (c *checker) checkImages() {
 	}
 	if oldest, ok := c.setDuration("imageMaximumGCAge"); ok && oldest > 0 {
 		if youngest, ok := c.duration("imageMinimumGCAge"); ok && oldest <= youngest {
-			c.refuse(ruleImageGCOrder, "imageMaximumGCAge", unset,
+			c.refuse(ruleImageGCOrder, "imageMaximumGCAge", Unset,
 				"of %s stops the kubelet; use more than imageMinimumGCAge (%s), or 0s for no limit", c.set["imageMaximumGCAge"], c.text("imageMinimumGCAge"))
 		}
 		c.requireGate("imageMaximumGCAge", "ImageMaximumGCAge")
 	}
-	if c.has(gcHighKey) || c.has(gcLowKey) || c.has("evictionHard."+imagefsSignal) {
+	if c.has(gcHighKey) || c.has(gcLowKey) || c.has("evictionHard."+ImagefsSignal) {
 		c.checkImageGC()
 	}
 }
@@ -78,17 +78,17 @@ func (c *checker) checkImageGC() {
 		return
 	}
 
-	text := c.hardText(imagefsSignal)
+	text := c.hardText(ImagefsSignal)
 	hard, _ := parseThreshold(text)
 	free := float64(hard.percent)
-	if disk := c.capacity(storage); hard.count > 0 && disk.value > 0 {
-		free = 100 * float64(hard.count) / float64(disk.value)
+	if disk := c.capacity(Storage); hard.count > 0 && disk.Value > 0 {
+		free = 100 * float64(hard.count) / float64(disk.Value)
 	} else if hard.count > 0 {
-		c.skip(ruleImageGCLate, gcHighKey, "cannot be compared with evictionHard.%s, because the disk size is unknown", imagefsSignal)
+		c.skip(ruleImageGCLate, gcHighKey, "cannot be compared with evictionHard.%s, because the disk size is unknown", ImagefsSignal)
 	}
 	if latest := int64(100 - free); high > latest && latest > 0 {
 		c.warn(ruleImageGCLate, gcHighKey, formatInt(latest),
-			"of %d lets disk pressure (%s under %s) come before routine image collection; use %d or less", high, imagefsSignal, text, latest)
+			"of %d lets disk pressure (%s under %s) come before routine image collection; use %d or less", high, ImagefsSignal, text, latest)
 		if low >= latest {
 			c.alsoFix(gcLowKey, formatInt(max(latest-5, 0)))
 		}
@@ -106,13 +106,13 @@ func (c *checker) checkLogSize() {
 	switch {
 	case !ok || !whole:
 		fix := respell(text, c.defaultOf(key))
-		if rounded, ok := parseCount(text); ok && rounded >= mib && rounded < unbounded {
-			fix = roughBytes(rounded)
+		if rounded, ok := ParseCount(text); ok && rounded >= MiB && rounded < Unbounded {
+			fix = RoughBytes(rounded)
 		}
 		c.refuse(ruleInvalidValue, key, fix, "of %s is not a whole number with a size suffix, which stops the kubelet; use %s", plain(text), fix)
 	case bytes < 0:
-		c.warn(ruleLogRotationOff, key, unset, "of %s switches log rotation off, so logs can fill the disk; use %s", text, c.defaultOf(key))
-	case bytes < mib/16:
+		c.warn(ruleLogRotationOff, key, Unset, "of %s switches log rotation off, so logs can fill the disk; use %s", text, c.defaultOf(key))
+	case bytes < MiB/16:
 		fix := respell(text, c.defaultOf(key))
 		c.warn(ruleUnitSlip, key, fix, "of %s is %s, so logs rotate at nearly every check and history is lost; use %s", text, tinySize(text), fix)
 	}
@@ -132,7 +132,7 @@ func (c *checker) checkPodLimits() {
 		c.warn(ruleLowPIDLimit, "podPidsLimit", "1024", "of %d counts threads too, so ordinary programs fail to start; use 1024 or more", pids)
 	}
 	if pods, _ := c.setInteger("maxPods"); pods > 0 && pods < fewestPods && pods != int64(c.machine.MaxPods) {
-		c.warn(ruleFewPods, "maxPods", unset, "of %d leaves little or no room beside DaemonSets; use %d or more", pods, fewestPods)
+		c.warn(ruleFewPods, "maxPods", Unset, "of %d leaves little or no room beside DaemonSets; use %d or more", pods, fewestPods)
 	}
 }
 
@@ -141,7 +141,7 @@ func (c *checker) checkShutdown() {
 	for _, key := range []string{totalKey, criticalShutdownKey} {
 		period, _ := c.setDuration(key)
 		if period != 0 && period < time.Second {
-			c.refuse(ruleOutOfRange, key, unset, "of %s stops the kubelet; use 0s, or 1s or more", c.set[key])
+			c.refuse(ruleOutOfRange, key, Unset, "of %s stops the kubelet; use 0s, or 1s or more", c.set[key])
 		}
 		if period > 0 {
 			c.requireGate(key, "GracefulNodeShutdown")
@@ -150,7 +150,7 @@ func (c *checker) checkShutdown() {
 	c.checkShutdownByPriority()
 	if critical, _ := c.setDuration(criticalShutdownKey); critical > 0 {
 		if total, ok := c.duration(totalKey); ok && critical > total {
-			c.refuse(ruleShutdownOrder, criticalShutdownKey, unset,
+			c.refuse(ruleShutdownOrder, criticalShutdownKey, Unset,
 				"of %s exceeds %s, of which it is a part, and stops the kubelet; use %s or less", c.set[criticalShutdownKey], totalKey, c.text(totalKey))
 		}
 	}
@@ -165,7 +165,7 @@ func (c *checker) checkShutdownByPriority() {
 	for _, other := range []string{"shutdownGracePeriod", criticalShutdownKey} {
 		period, _ := c.setDuration(other)
 		if period > 0 {
-			c.refuse(ruleFieldConflict, key, unset, "together with %s stops the kubelet; keep one of them", other)
+			c.refuse(ruleFieldConflict, key, Unset, "together with %s stops the kubelet; keep one of them", other)
 		}
 	}
 }
@@ -191,6 +191,6 @@ func tinySize(text string) string {
 	if millis, _ := parseMillis(text); millis%1000 != 0 {
 		return formatInt(millis) + " thousandths of a byte"
 	}
-	bytes, _ := parseCount(text)
+	bytes, _ := ParseCount(text)
 	return "only " + formatInt(bytes) + " bytes"
 }

@@ -1,6 +1,9 @@
 package kubelet
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // wrapper is a place where another format keeps a kubelet configuration.
 type wrapper struct {
@@ -12,36 +15,25 @@ type wrapper struct {
 	holds string
 	// platform is whose defaults lie under it; nil means Upstream.
 	platform *Platform
-	// gkeNames says that its fields are spelt as in GKE's API.
-	gkeNames bool
 }
 
-// wrappers are tried in order.
-var wrappers = []wrapper{
+// specificWrappers are tried first, then those of the clouds, then genericWrappers.
+var specificWrappers = []wrapper{
 	// A whole /configz reply has every field that has a default. An excerpt is judged like any other file.
 	{path: ".kubeletconfig", holds: "syncFrequency", platform: runningNode},
 	{path: ".kubeletconfig"},
 
 	{kind: "KubeletConfig", path: "$.spec.kubeletConfig", platform: openShift},
 
-	// GKE's node system configuration, node pool, cluster, and ComputeClass.
-	{path: "$.kubeletConfig", platform: GKE, gkeNames: true},
-	{path: ".config.kubeletConfig", platform: GKE, gkeNames: true},
-	{path: ".nodeConfig.kubeletConfig", platform: GKE, gkeNames: true},
-	{path: ".nodeKubeletConfig", platform: GKE, gkeNames: true},
-	{path: ".nodeSystemConfig.kubeletConfig", platform: GKE, gkeNames: true},
-
-	// ACK's requests and node pools.
-	{path: ".kubelet_config", platform: ACK},
-	{path: ".kubelet_configuration", platform: ACK},
-
 	// EKS's NodeConfig, eksctl and Karpenter.
 	{path: "$.spec.kubelet.config", platform: eks},
 	{path: ".kubeletExtraConfig", platform: eks},
 	{kind: "EC2NodeClass", path: "$.spec.kubelet", platform: eks},
 	{kind: "NodePool", path: "$.spec.template.spec.kubelet", platform: eks},
+}
 
-	// Talos, k0s, Kubespray, and any other tool that uses the obvious name.
+// genericWrappers are those of Talos, k0s, Kubespray, and any other tool that uses the obvious name.
+var genericWrappers = []wrapper{
 	{path: ".kubelet.extraConfig"},
 	{path: ".workerProfiles.values"},
 	{path: ".kubelet_config_extra_args"},
@@ -49,9 +41,23 @@ var wrappers = []wrapper{
 	{path: ".kubeletConfig"},
 }
 
-func wrapperOf(v value, at place) (wrapper, bool) {
+// wrappersOf lists every wrapper in the order in which they are tried.
+func wrappersOf(platforms []*Platform) []wrapper {
+	var ofClouds []wrapper
+	for _, platform := range platforms {
+		for _, path := range platform.Wrappers {
+			ofClouds = append(ofClouds, wrapper{path: path, platform: platform})
+		}
+	}
+	return slices.Concat(specificWrappers, ofClouds, genericWrappers)
+}
+
+// hasOwnSchema reports whether the wrapper's fields are a provider's, not the kubelet's.
+func (w wrapper) hasOwnSchema() bool { return w.platform != nil && w.platform.Spelling != nil }
+
+func (f *finder) wrapperOf(v value, at place) (wrapper, bool) {
 	keys := "$" + at.keys
-	for _, w := range wrappers {
+	for _, w := range f.wrappers {
 		kindFits := w.kind == "" || w.kind == at.kind
 		bodyFits := w.holds == "" || v.textOf(w.holds) != ""
 		if kindFits && bodyFits && strings.HasSuffix(keys, w.path) {
@@ -63,34 +69,25 @@ func wrapperOf(v value, at place) (wrapper, bool) {
 
 // usualHardEviction is what the managed services keep of the kubelet's defaults.
 // They leave imagefs out, as their nodes have one disk.
-var usualHardEviction = map[string]string{memorySignal: "100Mi", nodefsSignal: "10%", nodefsInodesSignal: "5%"}
+var usualHardEviction = map[string]string{MemorySignal: "100Mi", NodefsSignal: "10%", NodefsInodesSignal: "5%"}
 
 // runningNode stands under a /configz reply, which leaves nothing to a default.
 var runningNode = &Platform{
-	name:         "the node",
-	evictionHard: usualHardEviction,
-	reserve:      Upstream.reserve,
-
-	visibleMemory: typicalMemory,
-	visibleDisk:   typicalDisk,
+	Name:         "the node",
+	EvictionHard: usualHardEviction,
+	Reserve:      Upstream.Reserve,
 }
 
 // eks sizes its kubeReserved by instance type, which a file does not give.
 var eks = &Platform{
-	name:         "EKS",
-	evictionHard: usualHardEviction,
-	reserve:      func(*config, *resourceKind) (kube, system amount) { return unknownAmount, exactly(0) },
-
-	visibleMemory: typicalMemory,
-	visibleDisk:   typicalDisk,
+	Name:         "EKS",
+	EvictionHard: usualHardEviction,
+	Reserve:      func(Effective, *Resource) (kube, system Amount) { return UnknownAmount(), Exactly(0) },
 }
 
 // openShift has a systemReserved that is fixed or sized by node, as the cluster chooses.
 var openShift = &Platform{
-	name:         "OpenShift",
-	evictionHard: Upstream.evictionHard,
-	reserve:      func(*config, *resourceKind) (kube, system amount) { return exactly(0), unknownAmount },
-
-	visibleMemory: typicalMemory,
-	visibleDisk:   typicalDisk,
+	Name:         "OpenShift",
+	EvictionHard: Upstream.EvictionHard,
+	Reserve:      func(Effective, *Resource) (kube, system Amount) { return Exactly(0), UnknownAmount() },
 }

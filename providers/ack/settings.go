@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
+	"pooldeck/providers/ack/platform"
 )
 
 // The calls that change a pool. Labels go apart from the template because only they should reach existing nodes.
@@ -30,7 +30,7 @@ const (
 )
 
 var schema = &model.Schema{
-	Provider: Name, Title: "ACK", Kubelet: kubelet.ACK, ListsNodes: true,
+	Provider: Name, Title: "ACK", Kubelet: platform.ACK, ListsNodes: true,
 	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},
 	VersionSkew: 2, EarlyRows: earlyRows, Table: table,

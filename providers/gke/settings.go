@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
+	"pooldeck/providers/gke/platform"
 	"pooldeck/providers/google"
 )
 
@@ -38,7 +38,7 @@ const (
 var nodeCount = &settings.Range{Min: 0, Max: mostNodes}
 
 var schema = &model.Schema{
-	Provider: "gke", Title: "GKE", Kubelet: kubelet.GKE, ListsNodes: true,
+	Provider: "gke", Title: "GKE", Kubelet: platform.GKE, ListsNodes: true,
 	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
 	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
@@ -16,7 +15,7 @@ const callUpdate = "update"
 const mostNodes = 10000
 
 var schema = &model.Schema{
-	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubelet.GKEOnAWS, EndOfService: "2027-03-17",
+	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubeletPlatform, EndOfService: "2027-03-17",
 	KubeletNote: "GKE on AWS has five kubelet settings, fixed when a pool is created",
 	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback},

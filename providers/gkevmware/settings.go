@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
@@ -24,7 +23,7 @@ const (
 )
 
 var schema = &model.Schema{
-	Provider: "gke-vmware", Title: "GKE on VMware", Kubelet: kubelet.GKEOnVMware,
+	Provider: "gke-vmware", Title: "GKE on VMware", Kubelet: kubeletPlatform,
 	KubeletNote: "GKE on VMware has no kubelet settings",
 	Needs:       "gkeonprem.googleapis.com with roles/gkeonprem.viewer",
 	Verbs:       []model.Verb{model.Resume, model.Cancel},

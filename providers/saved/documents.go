@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"pooldeck/model"
 	"pooldeck/model/snapshot"
 	"pooldeck/providers/internal/wire"
 )
@@ -18,12 +20,20 @@ const maxYAML = 64 << 20
 
 const saveAgain = "save the command's output alone, as JSON or YAML"
 
-var (
-	// cliMessage is a line that gcloud or aliyun prints on standard error.
-	cliMessage = regexp.MustCompile(`^(WARNING|ERROR|NOTE):`)
-	// shellPrompt is a prompt with the command that printed the pools, as it is copied from a terminal.
-	shellPrompt = regexp.MustCompile(`^(\S[^"]*)?[$#%>❯] ?(gcloud|aliyun|pooldeck|curl|cat) `)
-)
+// cliMessage is a line that a vendor's CLI prints on standard error.
+var cliMessage = regexp.MustCompile(`^(WARNING|ERROR|NOTE):`)
+
+// shellPrompt matches a prompt with a command that prints pools, as it is copied from a terminal.
+func shellPrompt(schemas []*model.Schema) *regexp.Regexp {
+	programs := []string{"pooldeck", "curl", "cat"}
+	for _, schema := range schemas {
+		program, _, _ := strings.Cut(schema.Listing.Command, " ")
+		if program != "" && !slices.Contains(programs, regexp.QuoteMeta(program)) {
+			programs = append(programs, regexp.QuoteMeta(program))
+		}
+	}
+	return regexp.MustCompile(`^(\S[^"]*)?[$#%>❯] ?(` + strings.Join(programs, "|") + `) `)
+}
 
 // strayLine is a line of a terminal that was saved along with a command's output.
 type strayLine struct {
@@ -32,13 +42,13 @@ type strayLine struct {
 }
 
 // blankStrayLines empties those lines, so that the others keep their numbers. YAML would take a WARNING for a field.
-func blankStrayLines(text string) (string, []strayLine) {
+func blankStrayLines(text string, prompt *regexp.Regexp) (string, []strayLine) {
 	var kept strings.Builder
 	var strays []strayLine
-	number, offset, copied := 0, 0, 0
+	var number, offset, copied int
 	for line := range strings.Lines(text) {
 		number++
-		if isStray(line) {
+		if isStray(line, prompt) {
 			strays = append(strays, strayLine{number, strings.TrimSpace(line)})
 			kept.WriteString(text[copied:offset])
 			kept.WriteString("\n")
@@ -53,10 +63,10 @@ func blankStrayLines(text string) (string, []strayLine) {
 	return kept.String(), strays
 }
 
-func isStray(line string) bool {
+func isStray(line string, prompt *regexp.Regexp) bool {
 	const longest = 4096
 	startsData := strings.ContainsAny(line[:1], " \t{-")
-	return !startsData && len(line) <= longest && (cliMessage.MatchString(line) || shellPrompt.MatchString(line))
+	return !startsData && len(line) <= longest && (cliMessage.MatchString(line) || prompt.MatchString(line))
 }
 
 // documents splits JSON or YAML. Several documents may follow each other, as a shell loop leaves them.

@@ -51,7 +51,7 @@ func Read(text string, all []providers.Provider) (File, error) {
 	for _, provider := range all {
 		r.schemas = append(r.schemas, provider.Schema())
 	}
-	text, strays := blankStrayLines(text)
+	text, strays := blankStrayLines(text, shellPrompt(r.schemas))
 	for _, line := range strays {
 		r.noteStray(line)
 	}
@@ -97,7 +97,7 @@ func (r *reader) explain(err error) error {
 }
 
 func (r *reader) noteStray(line strayLine) {
-	// gcloud tells of zones that did not answer only in a warning.
+	// A CLI may tell of places that did not answer only in a warning.
 	partial := strings.Contains(line.text, "did not respond") || strings.Contains(line.text, "incomplete")
 	switch {
 	case !cliMessage.MatchString(line.text):
@@ -205,7 +205,7 @@ func (r *reader) addFailures() {
 	}
 }
 
-// errorIn is the code and message of Google's or Alibaba's error body, or "" for any other reply.
+// errorIn is the code and message of an error body, flat or nested, or "" for any other reply.
 func errorIn(reply gjson.Result) string {
 	if nested := reply.Get("error"); nested.IsObject() {
 		reply = nested
@@ -215,7 +215,7 @@ func errorIn(reply gjson.Result) string {
 	if code == "" || message == "" {
 		return ""
 	}
-	// Alibaba quotes the signed request, token included, after this.
+	// An error about a signature may go on to quote the signed request, token included.
 	message, _, _ = strings.Cut(message, "string to sign")
 	return code + ": " + message
 }
