@@ -3,9 +3,10 @@ package cli_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"pooldeck/internal/testkit/shared"
 )
 
 const kubeletHeader = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
@@ -263,9 +264,9 @@ func TestCheckRefusesTheSharedFaults(t *testing.T) {
 		"swap-behaviour.yaml":          "memorySwap.swapBehavior",
 		"enforce-no-cgroup.yaml":       "enforceNodeAllocatable",
 	} {
-		text, err := os.ReadFile(filepath.Join("..", "..", "..", "shared", "faults", name))
+		text, err := os.ReadFile(shared.Path(t, "faults/"+name))
 		if err != nil {
-			t.Skipf("the shared files are absent: %v", err)
+			t.Fatal(err)
 		}
 		equal(t, name, checkRefusals(t, string(text)), refused)
 	}

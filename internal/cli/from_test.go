@@ -9,6 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 	"golang.org/x/text/encoding/unicode"
+
+	"pooldeck/internal/testkit/shared"
 )
 
 func TestFromOpensFilesAsPeopleSaveThem(t *testing.T) {
@@ -58,9 +60,7 @@ const samplesFolder = "../../../shared/samples"
 // samples returns other projects' recorded and documented bodies, which are kept beside the checkout.
 func samples(t *testing.T, patterns ...string) []string {
 	t.Helper()
-	if _, err := os.Stat(samplesFolder); err != nil {
-		t.Skip("the samples are not beside the checkout")
-	}
+	shared.Path(t, "samples")
 	isolate(t)
 	var files []string
 	for _, pattern := range patterns {

@@ -26,7 +26,7 @@ func (c *cloud) gcloud(command string) string {
 
 func needGcloud(t *testing.T) {
 	if os.Getenv("POOLDECK_TEST_GCLOUD") == "" {
-		t.Skip("set POOLDECK_TEST_GCLOUD to a script that runs the real gcloud against a loopback endpoint")
+		t.Skip("the real gcloud is missing: set POOLDECK_TEST_GCLOUD to a script that runs it against a loopback endpoint")
 	}
 }
 
@@ -61,7 +61,7 @@ func TestCopiedGcloudCommandsDoWhatOurRequestsDo(t *testing.T) {
 				return strings.HasPrefix(line, "$ ") && strings.Contains(line, "gcloud container")
 			})
 			if i < 0 {
-				t.Skip("gcloud has no flags for this")
+				t.Skip("the plan has no gcloud command to compare, as gcloud has no flags for this edit")
 			}
 			offered++
 			theirs := newCloud(t)

@@ -61,9 +61,14 @@ func TestEdits(t *testing.T) {
 		{kubelettest.Nominal, pinned + "500m", pinned + "400m", ""},
 		{kubelettest.Nominal, "kubeReserved.memory=1Gi", "kubeReserved.memory=2Gi", "risky:lower-allocatable"},
 		{kubelettest.Nominal, "kubeReserved.memory=2Gi", "kubeReserved.memory=1Gi systemReserved.memory=1Gi", ""},
-		{kubelet.Machine{}, "kubeReserved.memory=1Gi", "kubeReserved.memory=2Gi", "risky:lower-allocatable unchecked:over-capacity"},
+		{
+			kubelet.Machine{}, "kubeReserved.memory=1Gi", "kubeReserved.memory=2Gi",
+			"risky:lower-allocatable unchecked:over-capacity",
+		},
 		{kubelet.Machine{}, "", "kubeReserved.memory=2Gi", "unchecked:lower-allocatable unchecked:over-capacity"},
-		{kubelet.Machine{MemoryBytes: 32 * kubelet.GiB, MaxPods: 200}, "maxPods=50", "maxPods=100", "risky:lower-allocatable"},
+		{
+			kubelet.Machine{MemoryBytes: 32 * kubelet.GiB, MaxPods: 200}, "maxPods=50", "maxPods=100", "risky:lower-allocatable",
+		},
 	} {
 		kubelettest.AssertEdit(t, kubelettest.Node(ACK, "1.34", c.machine, c.after), c.before, c.want)
 	}
@@ -78,7 +83,10 @@ func TestIncidents(t *testing.T) {
 		says     string
 	}{
 		{kubelet.Machine{CPUMillis: 8000}, "kubeReserved.cpu=9400m", diagnostic.Refused, "the kubelet would exit"},
-		{kubelet.Machine{DiskBytes: 30 << 30}, "kubeReserved.ephemeral-storage=76Gi", diagnostic.Refused, "more than the node's 30Gi"},
+		{
+			kubelet.Machine{DiskBytes: 30 << 30}, "kubeReserved.ephemeral-storage=76Gi",
+			diagnostic.Refused, "more than the node's 30Gi",
+		},
 		{kubelettest.Nominal, "evictionHard.nodefs.inodesFree=100Mi", diagnostic.Warning, "105 million inodes"},
 		{kubelettest.Nominal, "cpuManagerPolicy=static", diagnostic.Warning, "an old state file can stop the kubelet"},
 		{kubelettest.Nominal, static + "kubeReserved.memory=1Gi systemReserved.memory=1Gi" + kubelettest.Reserving(2<<30),

@@ -66,7 +66,8 @@ func TestLimits(t *testing.T) {
 		{"1.37", `allowedUnsafeSysctls=["user.*"]`, "refused:unsafe-sysctl"},
 		{"1.34", "kubeAPIQPS=20", "unchecked:unknown-field"},
 	}...))
-	kubelettest.RunRules(t, GKE, kubelet.Machine{Spot: true, MemoryBytes: 64 * kubelet.GiB, MaxPods: 110}, []kubelettest.Case{
+	spot := kubelet.Machine{Spot: true, MemoryBytes: 64 * gib, MaxPods: 110}
+	kubelettest.RunRules(t, GKE, spot, []kubelettest.Case{
 		{"1.35", "shutdownGracePeriod=120s shutdownGracePeriodCriticalPods=119s", ""},
 		{"1.35", "shutdownGracePeriod=30s shutdownGracePeriodCriticalPods=30s", limit},
 		{"1.35", "shutdownGracePeriod=60s", limit},
@@ -142,12 +143,18 @@ func TestDefaults(t *testing.T) {
 		machine kubelet.Machine
 		want    string
 	}{
-		"shared core":     {"1.34", kubelet.Machine{CPUMillis: 2000, MemoryBytes: 614 * mib, SharedCore: true}, "kubeReserved.cpu=1060m kubeReserved.memory=255Mi"},
+		"shared core": {
+			"1.34", kubelet.Machine{CPUMillis: 2000, MemoryBytes: 614 * mib, SharedCore: true},
+			"kubeReserved.cpu=1060m kubeReserved.memory=255Mi",
+		},
 		"maybe upgraded":  {lean, big, "kubeReserved.cpu=1110m kubeReserved.memory=5572Mi maxPods=32"},
 		"created on 1.37": {lean, created, "kubeReserved.cpu=1 kubeReserved.memory=980Mi"},
 		"Ubuntu on 1.37":  {lean, ubuntu, "kubeReserved.memory=1180Mi"},
-		"reported":        {lean, kubelet.Machine{ReservedCPUMillis: 70, ReservedMemoryBytes: gib}, "kubeReserved.cpu=70m kubeReserved.memory=1Gi"},
-		"local SSDs":      {"", kubelet.Machine{DiskBytes: 100 * gib, LocalSSDs: 2}, "kubeReserved.ephemeral-storage=75Gi"},
+		"reported": {
+			lean, kubelet.Machine{ReservedCPUMillis: 70, ReservedMemoryBytes: gib},
+			"kubeReserved.cpu=70m kubeReserved.memory=1Gi",
+		},
+		"local SSDs": {"", kubelet.Machine{DiskBytes: 100 * gib, LocalSSDs: 2}, "kubeReserved.ephemeral-storage=75Gi"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			kubelettest.AssertDefaults(t, kubelettest.Node(GKE, c.version, c.machine, ""), c.want)
