@@ -11,6 +11,9 @@ import (
 
 const hardEviction = settings.KubeletPrefix + "evictionHard."
 
+// allocatableFields are the kubelet's fields that decide what is left for pods.
+var allocatableFields = []string{"kubeReserved", "systemReserved", "evictionHard", "maxPods"}
+
 // Node is the pool as the kubelet rules see it.
 func (p *Pool) Node() kubelet.Node {
 	node := kubelet.Node{Platform: p.Schema.Kubelet, Version: p.Version(), Machine: p.Machine}
@@ -76,7 +79,8 @@ func (p *Pool) Default(key string, row *settings.Setting) settings.Value {
 		return settings.Value{}
 	}
 	// Of a setting that the provider does not offer, only what decides allocatable is known.
-	if group, _, _ := strings.Cut(name, "."); row == nil && !slices.Contains([]string{"kubeReserved", "systemReserved", "evictionHard", "maxPods"}, group) {
+	field, _, _ := strings.Cut(name, ".")
+	if row == nil && !slices.Contains(allocatableFields, field) {
 		return settings.Value{}
 	}
 	text, known := knownDefaults.get(p, kubelet.Node.Defaults)[name]
@@ -85,7 +89,8 @@ func (p *Pool) Default(key string, row *settings.Setting) settings.Value {
 
 // Effective is the value that applies to a key, and whether it is a default.
 func (p *Pool) Effective(key string, row *settings.Setting) (value settings.Value, isDefault bool) {
-	if value = p.Settings.Get(key); value.Set {
+	value = p.Settings.Get(key)
+	if value.Set {
 		return value, false
 	}
 	// One hard threshold that is set replaces all the defaults.

@@ -105,7 +105,8 @@ func (f *Fleet) Troubles() []Trouble {
 		}
 		i := slices.IndexFunc(troubles, func(t Trouble) bool { return t.Problem == source.Problem })
 		if i < 0 {
-			i, troubles = len(troubles), append(troubles, Trouble{Problem: source.Problem, Since: source.Since, RetryAt: source.RetryAt})
+			i = len(troubles)
+			troubles = append(troubles, Trouble{Problem: source.Problem, Since: source.Since, RetryAt: source.RetryAt})
 		}
 		troubles[i].Sources = append(troubles[i].Sources, source.ID)
 		troubles[i].Stale += source.Stale

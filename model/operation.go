@@ -95,10 +95,12 @@ func (o Operation) After(earlier Operation, now time.Time) Operation {
 	case earlier.watch.moved.IsZero():
 		o.watch.moved = now
 	case o.Done != earlier.Done || o.FailedNodes != earlier.FailedNodes || o.Status != earlier.Status:
-		o.watch.moved, o.watch.delayThen = now, o.Delay
+		o.watch.moved = now
+		o.watch.delayThen = o.Delay
 		// Time spent paused says nothing about the rate.
 		if o.watch.firstStep.IsZero() || o.Status != earlier.Status {
-			o.watch.firstStep, o.watch.firstStepDone = now, o.Done
+			o.watch.firstStep = now
+			o.watch.firstStepDone = o.Done
 		}
 	case o.Stage != earlier.Stage && o.WaitReason == "":
 		o.watch.moved = now

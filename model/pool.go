@@ -126,7 +126,8 @@ func (p *Pool) SameIdentity(other *Pool) bool {
 // Unchanged reports whether a later reading says nothing new.
 func (p *Pool) Unchanged(later *Pool) bool {
 	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
-		p.Unread == later.Unread && *p.Parent == *later.Parent && slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
+		p.Unread == later.Unread && *p.Parent == *later.Parent &&
+		slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
 }
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.

@@ -54,7 +54,8 @@ func (s *Schema) UnknownKey(key string) error {
 	if s.KubeletNote != "" && strings.HasPrefix(strings.ToLower(key), settings.KubeletPrefix) {
 		return fmt.Errorf("%s cannot be set: %s", key, s.KubeletNote)
 	}
-	return fmt.Errorf("%s has no setting %q%s", s.Title, key, words.Suggest(key, s.Keys(), "docs/settings.md lists them all"))
+	return fmt.Errorf("%s has no setting %q%s",
+		s.Title, key, words.Suggest(key, s.Keys(), "docs/settings.md lists them all"))
 }
 
 // CannotSteer says why the provider does not offer a verb, or "" when it does.

@@ -22,7 +22,8 @@ func CompareVersions(a, b string) int { return slices.Compare(VersionNumbers(a),
 
 // MinorsBehind is how many minor releases a version lags another, if both can be read.
 func MinorsBehind(version, newer string) (int, bool) {
-	ours, theirs := VersionNumbers(version), VersionNumbers(newer)
+	ours := VersionNumbers(version)
+	theirs := VersionNumbers(newer)
 	if len(ours) < 2 || len(theirs) < 2 || ours[0] != theirs[0] {
 		return 0, false
 	}

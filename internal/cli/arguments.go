@@ -52,7 +52,8 @@ func (f *formatFlag) String() string { return string(f.Format) }
 func (*formatFlag) Type() string { return "FORMAT" }
 
 func (f *formatFlag) Set(text string) error {
-	if f.Format = output.Format(strings.ToLower(text)); !slices.Contains(f.allowed, f.Format) {
+	f.Format = output.Format(strings.ToLower(text))
+	if !slices.Contains(f.allowed, f.Format) {
 		return fmt.Errorf("use %s", words.Either(f.allowed))
 	}
 	return nil

@@ -21,7 +21,11 @@ type auditRecord struct {
 }
 
 func (in *invocation) auditCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "audit [QUERY]", Short: "Find pools that are unsafe, unhealthy or unlike their siblings", ValidArgsFunction: in.completeQuery}
+	cmd := &cobra.Command{
+		Use:               "audit [QUERY]",
+		Short:             "Find pools that are unsafe, unhealthy or unlike their siblings",
+		ValidArgsFunction: in.completeQuery,
+	}
 	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
 	cmd.RunE = func(cmd *cobra.Command, terms []string) error {
 		a, err := in.open(cmd.Context())
@@ -47,21 +51,29 @@ func (in *invocation) auditCommand() *cobra.Command {
 	return cmd
 }
 
+func newAuditRecord(item audit.Item) auditRecord {
+	record := auditRecord{
+		Rule: item.Rule, Severity: audit.SeverityWord(item.Severity), Pool: item.Pool.String(), Reason: item.Message,
+	}
+	if item.Resumable() {
+		record.Fix = describe.ResumeCommand(item.Pool)
+	} else if edits := item.Edits(); len(edits) > 0 {
+		args := []string{"pooldeck", "set", record.Pool}
+		for _, edit := range edits {
+			args = append(args, edit.Args()...)
+		}
+		record.Fix = safetext.ShellCommand(args...)
+	}
+	return record
+}
+
 func (in *invocation) printAudit(report audit.Report, format output.Format) {
-	records, rows := []auditRecord{}, [][]string{{"SEVERITY", "RULE", "POOL", "REASON", "FIX"}}
-	for _, finding := range report.Items {
-		record := auditRecord{Rule: finding.Rule, Severity: audit.SeverityWord(finding.Severity), Pool: finding.Pool.String(), Reason: finding.Message}
-		if len(finding.Edits()) > 0 {
-			args := []string{"pooldeck", "set", record.Pool}
-			for _, edit := range finding.Edits() {
-				args = append(args, edit.Args()...)
-			}
-			record.Fix = safetext.ShellCommand(args...)
-		}
-		if finding.Resumable() {
-			record.Fix = describe.ResumeCommand(finding.Pool)
-		}
-		records, rows = append(records, record), append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
+	records := []auditRecord{}
+	rows := [][]string{{"SEVERITY", "RULE", "POOL", "REASON", "FIX"}}
+	for _, item := range report.Items {
+		record := newAuditRecord(item)
+		records = append(records, record)
+		rows = append(rows, []string{record.Severity, record.Rule, record.Pool, record.Reason, record.Fix})
 	}
 	summary := in.err
 	switch format {
@@ -75,7 +87,8 @@ func (in *invocation) printAudit(report audit.Report, format output.Format) {
 				rows[i] = rows[i][:len(rows[i])-1]
 			}
 		}
-		if summary = in.out; len(records) > 0 {
+		summary = in.out
+		if len(records) > 0 {
 			in.out.Table(rows)
 		}
 	}

@@ -23,7 +23,8 @@ func setCapacities(machine *kubelet.Machine, lists []string) error {
 		}
 		for _, item := range items {
 			name, text, found := strings.Cut(item, "=")
-			name, text = strings.TrimSpace(name), strings.TrimSpace(text)
+			name = strings.TrimSpace(name)
+			text = strings.TrimSpace(text)
 			if !found || strings.Contains(text, "=") {
 				return fmt.Errorf("%q is not one resource and its size; %s", item, example)
 			}

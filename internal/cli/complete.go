@@ -26,7 +26,9 @@ func offers(typed string, candidates []string) []string {
 	return slices.Compact(candidates)
 }
 
-func (in *invocation) completePool(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (in *invocation) completePool(
+	cmd *cobra.Command, args []string, typed string,
+) ([]string, cobra.ShellCompDirective) {
 	const patience = 3 * time.Second
 	a, err := in.newApp()
 	if len(args) > 0 || err != nil {
@@ -36,7 +38,8 @@ func (in *invocation) completePool(cmd *cobra.Command, args []string, typed stri
 	defer cancel()
 	var full, short []string
 	for _, pool := range a.Poller.Load(ctx).Pools {
-		full, short = append(full, pool.String()), append(short, pool.Short(), pool.Name)
+		full = append(full, pool.String())
+		short = append(short, pool.Short(), pool.Name)
 	}
 	if found := offers(typed, full); len(found) > 0 {
 		return found, noFiles
@@ -58,7 +61,9 @@ func (in *invocation) completeKeys(typed, ending string) ([]string, cobra.ShellC
 	return offers(typed, candidates), noFiles | cobra.ShellCompDirectiveNoSpace
 }
 
-func (in *invocation) completeEdit(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (in *invocation) completeEdit(
+	cmd *cobra.Command, args []string, typed string,
+) ([]string, cobra.ShellCompDirective) {
 	if len(args) == 0 && !cmd.Flags().Changed("query") {
 		return in.completePool(cmd, args, typed)
 	}
@@ -66,5 +71,6 @@ func (in *invocation) completeEdit(cmd *cobra.Command, args []string, typed stri
 }
 
 func (in *invocation) completeQuery(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return offers(typed, query.NewCatalog(in.clouds.Schemas()).Complete(typed, nil)), noFiles | cobra.ShellCompDirectiveNoSpace
+	candidates := query.NewCatalog(in.clouds.Schemas()).Complete(typed, nil)
+	return offers(typed, candidates), noFiles | cobra.ShellCompDirectiveNoSpace
 }

@@ -10,18 +10,24 @@ import (
 
 func (in *invocation) createCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "create ADDRESS (--like POOL | -f FILE) [KEY=VALUE...]", Short: "Create a pool from another, or from a file", Args: atLeast("ADDRESS"),
-		Long: "Create a pool. ADDRESS is a full address, or CLUSTER/NAME, or with --like just a name, for a pool beside that one.\n" +
+		Use:   "create ADDRESS (--like POOL | -f FILE) [KEY=VALUE...]",
+		Short: "Create a pool from another, or from a file",
+		Args:  atLeast("ADDRESS"),
+		Long: "Create a pool. ADDRESS is a full address, or CLUSTER/NAME, or with --like just a name, " +
+			"for a pool beside that one.\n" +
 			"FILE is in the form that `pooldeck get POOL -o yaml` prints.",
 		Example: "  pooldeck create prod-eu/web-2 --like prod-eu/web size=3",
 	}
-	flags, unset := addWriteFlags(cmd), in.unsetFlag(cmd)
-	like, file := cmd.Flags().String("like", "", "copy `POOL`"), cmd.Flags().StringP("file", "f", "", "read the settings from `FILE`")
+	flags := addWriteFlags(cmd)
+	unset := in.unsetFlag(cmd)
+	like := cmd.Flags().String("like", "", "copy `POOL`")
+	file := cmd.Flags().StringP("file", "f", "", "read the settings from `FILE`")
 	cmd.MarkFlagsOneRequired("like", "file")
 	cmd.MarkFlagsMutuallyExclusive("like", "file")
-	_ = cmd.RegisterFlagCompletionFunc("like", func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return in.completePool(cmd, nil, typed)
-	})
+	_ = cmd.RegisterFlagCompletionFunc("like",
+		func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return in.completePool(cmd, nil, typed)
+		})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		edits, err := parseEdits(args[1:], *unset)
@@ -35,7 +41,8 @@ func (in *invocation) createCommand() *cobra.Command {
 		finder := w.finder()
 		var template *model.Pool
 		if *file == "" {
-			if template, err = finder.toWrite(ctx, *like); err != nil {
+			template, err = finder.toWrite(ctx, *like)
+			if err != nil {
 				return err
 			}
 		}

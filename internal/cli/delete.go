@@ -16,7 +16,12 @@ import (
 )
 
 func (in *invocation) deleteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete POOL", Short: "Delete a pool and its nodes", Args: exactly("POOL"), ValidArgsFunction: in.completePool}
+	cmd := &cobra.Command{
+		Use:               "delete POOL",
+		Short:             "Delete a pool and its nodes",
+		Args:              exactly("POOL"),
+		ValidArgsFunction: in.completePool,
+	}
 	flags := addWriteFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
@@ -42,7 +47,8 @@ func (in *invocation) deleteCommand() *cobra.Command {
 // unless the address looks like a slip for a pool that still runs.
 func (w *writer) deleteMissing(ctx context.Context, address model.Address, missing *inventory.Missing) error {
 	for _, neighbour := range missing.Neighbours {
-		if strings.EqualFold(neighbour.Name, strings.TrimSpace(address.Name)) || strings.HasPrefix(address.Name, neighbour.Name+"/") {
+		if strings.EqualFold(neighbour.Name, strings.TrimSpace(address.Name)) ||
+			strings.HasPrefix(address.Name, neighbour.Name+"/") {
 			return missing
 		}
 	}

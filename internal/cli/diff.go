@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pooldeck/internal/inventory"
 	"pooldeck/internal/output"
 	"pooldeck/model"
 	"pooldeck/model/compare"
@@ -30,8 +29,11 @@ func verdict(incomplete error, found bool) error {
 
 func (in *invocation) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "diff (A B... | --since SNAPSHOT [QUERY])", Short: "Compare pools, two clusters' same-named pools, or the fleet with a snapshot",
-		Example: "  pooldeck diff staging-eu/web prod-eu/web\n  pooldeck diff staging-eu prod-eu\n  pooldeck diff --since yesterday.json",
+		Use:   "diff (A B... | --since SNAPSHOT [QUERY])",
+		Short: "Compare pools, two clusters' same-named pools, or the fleet with a snapshot",
+		Example: "  pooldeck diff staging-eu/web prod-eu/web\n" +
+			"  pooldeck diff staging-eu prod-eu\n" +
+			"  pooldeck diff --since yesterday.json",
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			return in.completePool(cmd, nil, typed)
 		},
@@ -58,7 +60,8 @@ func (in *invocation) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return verdict(finder.completeness(), in.printComparisons(sets, len(args), *all, format.Format))
+		differs := in.printComparisons(sets, len(args), *all, format.Format)
+		return verdict(finder.completeness(), differs)
 	}
 	return cmd
 }
@@ -68,14 +71,19 @@ func (f *finder) toCompare(ctx context.Context, names []string) ([][]*model.Pool
 	var pools []*model.Pool
 	for _, name := range names {
 		pool, err := f.toRead(ctx, name)
-		if missing, ok := errors.AsType[*inventory.Missing](err); ok && len(missing.Candidates) == 0 && len(pools) == 0 && f.listed != nil && len(clustersCalled(name, f.listed.Pools)) > 0 {
+		if len(pools) == 0 && matchesNoPool(err) && f.isCluster(name) {
 			return f.namesakes(names)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		pools = append(pools, pool)
 	}
 	return [][]*model.Pool{f.successiveReadings(pools)}, nil
+}
+
+func (f *finder) isCluster(name string) bool {
+	return f.listed != nil && len(clustersCalled(name, f.listed.Pools)) > 0
 }
 
 // successiveReadings lets a pool that is named twice stand for its first and last reading in the saved files.
@@ -95,7 +103,8 @@ func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
 	for _, cluster := range clusters {
 		homes := clustersCalled(cluster, f.listed.Pools)
 		if len(homes) != 1 {
-			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER", cluster, words.Plural(len(homes), "cluster"))
+			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER",
+				cluster, words.Plural(len(homes), "cluster"))
 		}
 		for _, pool := range f.listed.Pools {
 			if !pool.SameCluster(homes[0]) {
@@ -125,45 +134,71 @@ type comparedSetting struct {
 	Unknown []int `json:"unknown,omitempty"`
 }
 
-// printComparisons reports whether anything differs. A set is short when a cluster lacks that pool.
+func newComparison(pools []*model.Pool, rows []compare.Row) comparison {
+	result := comparison{Settings: []comparedSetting{}}
+	for _, pool := range pools {
+		result.Pools = append(result.Pools, pool.String())
+	}
+	for _, row := range rows {
+		setting := comparedSetting{Key: row.Key, Differs: row.Differs}
+		for position, cell := range row.Cells {
+			if cell.Unknown {
+				setting.Unknown = append(setting.Unknown, position)
+			}
+			setting.Values = append(setting.Values, cell.Value)
+			setting.Defaults = append(setting.Defaults, cell.Default)
+		}
+		result.Settings = append(result.Settings, setting)
+	}
+	return result
+}
+
+// printComparisons reports whether anything differs. A set has fewer pools than whole when a cluster lacks that pool.
 func (in *invocation) printComparisons(sets [][]*model.Pool, whole int, all bool, format output.Format) (differs bool) {
 	comparisons := []comparison{}
 	for i, pools := range sets {
-		result, table := comparison{Settings: []comparedSetting{}}, [][]string{{"SETTING"}}
-		for _, pool := range pools {
-			result.Pools, table[0] = append(result.Pools, pool.String()), append(table[0], pool.Short())
-		}
 		if caveat := compare.Caveat(pools); caveat != "" && len(pools) > 1 {
 			in.err.Linef("pooldeck: %s", caveat)
 		}
-		for _, row := range compare.Pools(pools, all && len(pools) > 1) {
-			setting, line := comparedSetting{Key: row.Key, Differs: row.Differs}, []string{row.Key}
-			for position, cell := range row.Cells {
-				if cell.Unknown {
-					setting.Unknown = append(setting.Unknown, position)
-				}
-				setting.Values, setting.Defaults, line = append(setting.Values, cell.Value), append(setting.Defaults, cell.Default), append(line, cell.String())
-			}
-			result.Settings, table, differs = append(result.Settings, setting), append(table, line), differs || row.Differs
+		rows := compare.Pools(pools, all && len(pools) > 1)
+		if len(pools) < whole || slices.ContainsFunc(rows, func(row compare.Row) bool { return row.Differs }) {
+			differs = true
 		}
-		comparisons, differs = append(comparisons, result), differs || len(pools) < whole
 		if format.Structured() {
+			comparisons = append(comparisons, newComparison(pools, rows))
 			continue
 		}
 		if i > 0 {
 			in.out.Raw("\n")
 		}
-		switch {
-		case len(pools) == 1:
-			in.out.Linef("%s is only in %s", pools[0].Name, pools[0].Cluster)
-		case len(table) == 1:
-			in.out.Linef("%s: no differences", strings.Join(table[0][1:], " and "))
-		default:
-			in.out.Table(table)
-		}
+		in.printComparison(pools, rows)
 	}
 	if format.Structured() {
 		in.out.Value(format, comparisons)
 	}
 	return differs
+}
+
+func (in *invocation) printComparison(pools []*model.Pool, rows []compare.Row) {
+	if len(pools) == 1 {
+		in.out.Linef("%s is only in %s", pools[0].Name, pools[0].Cluster)
+		return
+	}
+	var names []string
+	for _, pool := range pools {
+		names = append(names, pool.Short())
+	}
+	if len(rows) == 0 {
+		in.out.Linef("%s: no differences", strings.Join(names, " and "))
+		return
+	}
+	table := [][]string{append([]string{"SETTING"}, names...)}
+	for _, row := range rows {
+		line := []string{row.Key}
+		for _, cell := range row.Cells {
+			line = append(line, cell.String())
+		}
+		table = append(table, line)
+	}
+	in.out.Table(table)
 }

@@ -33,7 +33,8 @@ func (in *invocation) doctorCommand() *cobra.Command {
 			}
 			sources := slices.Clone(fleet.Sources)
 			parallel.Each(sources, func(i int, source model.SourceStatus) {
-				if first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID }); first >= 0 {
+				inSource := func(pool *model.Pool) bool { return pool.Source() == source.ID }
+				if first := slices.IndexFunc(fleet.Pools, inSource); first >= 0 {
 					if _, err := a.Inventory.Operations(ctx, fleet.Pools[first]); err != nil {
 						sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
 					}
@@ -43,7 +44,9 @@ func (in *invocation) doctorCommand() *cobra.Command {
 				in.printSource(source, a.Hub.Provider(source.ID.Provider).Schema())
 			}
 			for _, provider := range a.Hub.Providers {
-				if name := provider.Schema().Provider; !slices.ContainsFunc(sources, func(s model.SourceStatus) bool { return s.ID.Provider == name }) {
+				name := provider.Schema().Provider
+				hasSource := slices.ContainsFunc(sources, func(s model.SourceStatus) bool { return s.ID.Provider == name })
+				if !hasSource {
 					in.out.Linef("%s: not signed in", name)
 				}
 			}
@@ -68,7 +71,8 @@ func (in *invocation) printPolicies(policies []policy.Policy, fleet *model.Fleet
 		in.out.Linef("warning: %s", problem)
 	}
 	if len(fleet.Hidden) > 0 {
-		in.out.Linef("%d hidden after ABANDON, and still running; `pooldeck get POOL` says how to show one again:", len(fleet.Hidden))
+		in.out.Linef("%d hidden after ABANDON, and still running; `pooldeck get POOL` says how to show one again:",
+			len(fleet.Hidden))
 	}
 	for _, pool := range fleet.Hidden {
 		in.out.Linef("  %s", pool)
@@ -85,7 +89,10 @@ func (in *invocation) printSource(source model.SourceStatus, schema *model.Schem
 }
 
 func (in *invocation) configCommand() *cobra.Command {
-	return &cobra.Command{Use: "config", Short: "Print the configuration's path and a commented example, and check the file", Args: exactly(),
+	return &cobra.Command{
+		Use:   "config",
+		Short: "Print the configuration's path and a commented example, and check the file",
+		Args:  exactly(),
 		RunE: func(*cobra.Command, []string) error {
 			in.out.Linef("## %s", config.Path(in.globals.ConfigFile))
 			in.out.Raw(config.Example(in.clouds.Names(), in.clouds.Vendors()))

@@ -47,7 +47,8 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 		if err != nil {
 			return nil, err
 		}
-		if hidden := inventory.Matching(text, fleet.Hidden); len(hidden) > 0 && len(inventory.Matching(text, fleet.Pools)) == 0 {
+		hidden := inventory.Matching(text, fleet.Hidden)
+		if len(hidden) > 0 && len(inventory.Matching(text, fleet.Pools)) == 0 {
 			return nil, f.abandoned(text, hidden[0])
 		}
 		return inventory.Pick(text, fleet.Pools)
@@ -70,7 +71,9 @@ func (f *finder) abandoned(text string, pool *model.Pool) error {
 			id = entry.ID
 		}
 	}
-	return &inventory.Missing{Text: text, Advice: " in view: it was abandoned, and still runs. `pooldeck undo " + id + "` shows it again"}
+	return &inventory.Missing{
+		Text: text, Advice: " in view: it was abandoned, and still runs. `pooldeck undo " + id + "` shows it again",
+	}
 }
 
 // toRead finds a pool to show.
@@ -81,11 +84,17 @@ func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
 		defer cancel()
 		pool, err = f.app.Inventory.Read(ctx, pool)
 	}
-	missing, isMissing := errors.AsType[*inventory.Missing](err)
-	if isMissing && len(missing.Candidates) == 0 && f.completeness() != nil || unreadable(err) {
+	mayBeInUnreadSource := matchesNoPool(err) && f.completeness() != nil
+	if mayBeInUnreadSource || unreadable(err) {
 		return nil, &exit{exitIncomplete, err.Error()}
 	}
 	return pool, err
+}
+
+// matchesNoPool tells an address that fits nothing from one that fits several pools, and from other failures.
+func matchesNoPool(err error) bool {
+	missing, isMissing := errors.AsType[*inventory.Missing](err)
+	return isMissing && len(missing.Candidates) == 0
 }
 
 // toWrite finds a pool to change. A suffix might mean a pool in a source that could not be read.
@@ -94,7 +103,8 @@ func (f *finder) toWrite(ctx context.Context, text string) (*model.Pool, error) 
 	if _, full := f.fullAddress(text); full || f.completeness() == nil {
 		return pool, err
 	}
-	lines := []string{fmt.Sprintf("%q might also mean a pool that could not be listed, so nothing was changed. Give the full address:", text)}
+	const heading = "%q might also mean a pool that could not be listed, so nothing was changed. Give the full address:"
+	lines := []string{fmt.Sprintf(heading, text)}
 	for _, match := range f.listed.Pools {
 		if match.MatchesAddress(text) {
 			lines = append(lines, "  "+f.commandWith(text, match.String()))
@@ -121,7 +131,11 @@ func (in *invocation) commandWith(suffix, address string) string {
 
 // unreadable reports whether a failure lies with the source rather than with what was asked of it.
 func unreadable(err error) bool {
-	return !slices.Contains([]providers.Kind{0, providers.Invalid, providers.NotFound, providers.Conflict}, providers.KindOf(err))
+	switch providers.KindOf(err) {
+	case 0, providers.Invalid, providers.NotFound, providers.Conflict: // zero: not a provider's error
+		return false
+	}
+	return true
 }
 
 // newAddress completes the address of a pool to be. A bare name goes beside the pool that it copies.
@@ -130,7 +144,8 @@ func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) 
 		return address, nil
 	}
 	slash := strings.LastIndexByte(text, '/')
-	cluster, name := text[:max(slash, 0)], text[slash+1:]
+	cluster := text[:max(slash, 0)]
+	name := text[slash+1:]
 	var homes []*model.Pool
 	switch {
 	case like != nil && (cluster == "" || like.MatchesAddress(cluster+"/"+like.Name)):
@@ -145,10 +160,12 @@ func (f *finder) newAddress(ctx context.Context, text string, like *model.Pool) 
 		}
 	}
 	if len(homes) != 1 {
-		return model.Address{}, fmt.Errorf("cannot tell which cluster %q is in; give the full address, PROVIDER/SCOPE/LOCATION/CLUSTER/POOL", text)
+		return model.Address{}, fmt.Errorf(
+			"cannot tell which cluster %q is in; give the full address, PROVIDER/SCOPE/LOCATION/CLUSTER/POOL", text)
 	}
 	address := homes[0].Address
-	address.Cluster, address.Name = homes[0].Place.Cluster, name
+	address.Cluster = homes[0].Place.Cluster
+	address.Name = name
 	return address, nil
 }
 

@@ -20,8 +20,11 @@ func (in *invocation) fleet(ctx context.Context, a *app.App) (*model.Fleet, erro
 	return in.reportUnread(a.LoadFleet(ctx))
 }
 
-// fleetWithRollouts also reads the operations of the pools that a query may match, since only those show an unfinished rollout.
-func (in *invocation) fleetWithRollouts(ctx context.Context, a *app.App, match query.Query, limit time.Duration) (*model.Fleet, error) {
+// fleetWithRollouts also reads the operations of the pools that a query may match,
+// since only those show an unfinished rollout.
+func (in *invocation) fleetWithRollouts(
+	ctx context.Context, a *app.App, match query.Query, limit time.Duration,
+) (*model.Fleet, error) {
 	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
 	defer cancel()
 	return in.reportUnread(a.Poller.LoadWithOperations(ctx, match.MayMatch, limit))
@@ -59,7 +62,8 @@ func (in *invocation) sayHidden(fleet *model.Fleet, match query.Query) {
 		names = append(names, pool.Short())
 	}
 	if len(names) > 0 {
-		in.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s", words.Plural(len(names), "pool"), words.FirstFew(names, 5))
+		in.err.Linef("pooldeck: %s hidden after ABANDON, and still running: %s",
+			words.Plural(len(names), "pool"), words.FirstFew(names, 5))
 	}
 }
 

@@ -26,7 +26,12 @@ func (in *invocation) withRollouts(ctx context.Context, a *app.App, pool *model.
 }
 
 func (in *invocation) getCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "get POOL", Short: "Show one pool", Args: exactly("POOL"), ValidArgsFunction: in.completePool}
+	cmd := &cobra.Command{
+		Use:               "get POOL",
+		Short:             "Show one pool",
+		Args:              exactly("POOL"),
+		ValidArgsFunction: in.completePool,
+	}
 	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV, output.RawJSON)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a, err := in.open(cmd.Context())

@@ -15,17 +15,22 @@ import (
 
 // addGlobalFlags adds those that every command takes.
 func (in *invocation) addGlobalFlags(root *cobra.Command) {
-	flags, options := root.PersistentFlags(), &in.globals
+	flags := root.PersistentFlags()
+	options := &in.globals
 	flags.BoolVar(&options.Demo, "demo", false, "use a made-up fleet; touches no credentials, network or journal")
-	flags.StringArrayVar(&options.From, "from", nil, "open saved JSON or YAML from `FILE`, read-only (repeatable; - is standard input)")
+	flags.StringArrayVar(&options.From, "from", nil,
+		"open saved JSON or YAML from `FILE`, read-only (repeatable; - is standard input)")
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "refuse every write")
 	flags.StringVar(&options.ConfigFile, "config", "", "read the configuration from `FILE`")
 	flags.StringSliceVar(&options.Regions, "region", nil, "read only region `R` (repeatable)")
-	flags.BoolVar(&options.InstanceCredentials, "instance-credentials", false, "sign in as this cloud machine's own role or service account")
-	flags.BoolVar(&options.Debug, "debug", false, "log each request and dashboard message, without secrets, to pooldeck.log in the state folder")
+	flags.BoolVar(&options.InstanceCredentials, "instance-credentials", false,
+		"sign in as this cloud machine's own role or service account")
+	flags.BoolVar(&options.Debug, "debug", false,
+		"log each request and dashboard message, without secrets, to pooldeck.log in the state folder")
 
 	names := in.clouds.Names()
-	flags.StringSliceVar(&options.Providers, "provider", nil, "read only this `LIST` of providers: "+strings.Join(names, ", "))
+	flags.StringSliceVar(&options.Providers, "provider", nil,
+		"read only this `LIST` of providers: "+strings.Join(names, ", "))
 	_ = root.RegisterFlagCompletionFunc("provider", cobra.FixedCompletions(names, noFiles))
 
 	in.scopes = map[*providers.Vendor]*[]string{}

@@ -19,21 +19,23 @@ func (in *invocation) historyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		writes, err := a.Writes.History()
+		entries, err := a.Writes.History()
 		if err != nil {
 			return err
 		}
 		if format.Structured() {
-			in.out.Value(format.Format, append([]journal.Entry{}, writes...))
+			in.out.Value(format.Format, append([]journal.Entry{}, entries...))
 			return nil
 		}
 		rows := [][]string{{"ENTRY", "TIME", "USER", "TARGET", "OUTCOME", "CHANGE"}}
-		for _, write := range writes {
-			for _, row := range append([]journal.Entry{write}, write.Pools...) {
+		for _, entry := range entries {
+			for _, row := range append([]journal.Entry{entry}, entry.Pools...) {
 				if row.Batch != "" {
 					row.ID = "  " + row.ID
 				}
-				rows = append(rows, []string{row.ID, row.Time.Local().Format(time.DateTime), row.User, row.Target, row.Standing(), row.Summary()})
+				rows = append(rows, []string{
+					row.ID, row.Time.Local().Format(time.DateTime), row.User, row.Target, row.Standing(), row.Summary(),
+				})
 			}
 		}
 		in.out.Table(rows)
@@ -43,7 +45,11 @@ func (in *invocation) historyCommand() *cobra.Command {
 }
 
 func (in *invocation) undoCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "undo [ENTRY]", Short: "Reverse an edit in the journal; by default the latest not yet undone", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "undo [ENTRY]",
+		Short: "Reverse an edit in the journal; by default the latest not yet undone",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	flags := addWriteFlags(cmd).withSoak()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var intent plan.UndoIntent
@@ -51,7 +57,8 @@ func (in *invocation) undoCommand() *cobra.Command {
 			intent.Entry = args[0]
 		}
 		if intent.Entry == "" && flags.yes && !flags.options.DryRun {
-			return errors.New("with --yes, name the ENTRY: on a shared account the latest may be someone else's. `pooldeck history` lists them")
+			return errors.New(
+				"with --yes, name the ENTRY: on a shared account the latest may be someone else's. `pooldeck history` lists them")
 		}
 		w, err := in.newWriter(cmd.Context(), flags)
 		if err != nil {

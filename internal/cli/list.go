@@ -7,8 +7,14 @@ import (
 )
 
 func (in *invocation) listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list [QUERY]", Aliases: []string{"ls"}, Short: "List pools", ValidArgsFunction: in.completeQuery}
-	choice, format := viewFlags(cmd), outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
+	cmd := &cobra.Command{
+		Use:               "list [QUERY]",
+		Aliases:           []string{"ls"},
+		Short:             "List pools",
+		ValidArgsFunction: in.completeQuery,
+	}
+	choice := viewFlags(cmd)
+	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
 	watch := cmd.Flags().BoolP("watch", "w", false, "keep running, and print one line for each change")
 	cmd.RunE = func(cmd *cobra.Command, terms []string) error {
 		a, err := in.open(cmd.Context())

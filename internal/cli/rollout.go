@@ -13,9 +13,15 @@ import (
 )
 
 func (in *invocation) rolloutCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "rollout pause|resume|cancel|rollback|complete POOL", Short: "Steer a pool's rollout", Args: exactly("the verb", "POOL")}
+	cmd := &cobra.Command{
+		Use:   "rollout pause|resume|cancel|rollback|complete POOL",
+		Short: "Steer a pool's rollout",
+		Args:  exactly("the verb", "POOL"),
+	}
 	flags := addWriteFlags(cmd)
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) (verbs []string, _ cobra.ShellCompDirective) {
+	cmd.ValidArgsFunction = func(
+		cmd *cobra.Command, args []string, typed string,
+	) (verbs []string, _ cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return in.completePool(cmd, args[1:], typed)
 		}
@@ -25,7 +31,8 @@ func (in *invocation) rolloutCommand() *cobra.Command {
 		return verbs, cobra.ShellCompDirectiveNoFileComp
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, verb := cmd.Context(), model.Verb(args[0])
+		ctx := cmd.Context()
+		verb := model.Verb(args[0])
 		if !slices.Contains(model.Verbs, verb) {
 			return fmt.Errorf("cannot %q a rollout; use %s", verb, words.Either(model.Verbs))
 		}
@@ -43,7 +50,12 @@ func (in *invocation) rolloutCommand() *cobra.Command {
 }
 
 func (in *invocation) waitCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "wait POOL", Short: "Wait until a pool is RUNNING, with no rollout in flight or unfinished", Args: exactly("POOL"), ValidArgsFunction: in.completePool}
+	cmd := &cobra.Command{
+		Use:               "wait POOL",
+		Short:             "Wait until a pool is RUNNING, with no rollout in flight or unfinished",
+		Args:              exactly("POOL"),
+		ValidArgsFunction: in.completePool,
+	}
 	timeout := cmd.Flags().Duration("timeout", 0, "give up after this `DURATION`; the operation continues")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *timeout < 0 {

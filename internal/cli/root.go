@@ -153,7 +153,9 @@ func (in *invocation) versionCommand() *cobra.Command {
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+	info, ok := debug.ReadBuildInfo()
+	buildHasVersion := ok && info.Main.Version != "" && info.Main.Version != "(devel)"
+	if version == "" && buildHasVersion {
 		return info.Main.Version
 	}
 	if version == "" {

@@ -21,8 +21,10 @@ const mostSandboxPools = 100_000
 func (in *invocation) sandboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "sandbox [--pools N] [--latency D] [-- COMMAND...]", Short: "Serve stand-ins for the clouds' APIs on loopback",
-		Long: "Serve stand-ins for the clouds' APIs on a free loopback port. With a COMMAND, run it with fake keys and an environment\n" +
-			"that points pooldeck and the vendors' tools there and nowhere else, and exit with its status. Without one, print export lines and keep serving.",
+		Long: "Serve stand-ins for the clouds' APIs on a free loopback port. With a COMMAND, " +
+			"run it with fake keys and an environment\n" +
+			"that points pooldeck and the vendors' tools there and nowhere else, and exit with its status. Without one, " +
+			"print export lines and keep serving.",
 		Example: "  pooldeck sandbox --pools 10000 -- pooldeck\n  pooldeck sandbox -- sh",
 	}
 	var options sandbox.Options
@@ -73,7 +75,8 @@ func (in *invocation) printExports(variables []string) {
 	var lines []string
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if in.isCloudVariable(name) && !slices.ContainsFunc(variables, func(ours string) bool { return strings.HasPrefix(ours, name+"=") }) {
+		isReplaced := slices.ContainsFunc(variables, func(ours string) bool { return strings.HasPrefix(ours, name+"=") })
+		if in.isCloudVariable(name) && !isReplaced {
 			lines = append(lines, "export "+shellescape.Quote(name)+"=")
 		}
 	}
@@ -91,8 +94,11 @@ func (in *invocation) runInside(ctx context.Context, command, variables []string
 	}
 	child := exec.CommandContext(ctx, command[0], command[1:]...)
 	child.Env = append(slices.DeleteFunc(os.Environ(), in.isCloudVariable), variables...)
-	child.Stdin, child.Stdout, child.Stderr = in.streams.In, in.streams.Out, in.streams.Err
-	child.Cancel, child.WaitDelay = func() error { return child.Process.Signal(syscall.SIGTERM) }, 5*time.Second
+	child.Stdin = in.streams.In
+	child.Stdout = in.streams.Out
+	child.Stderr = in.streams.Err
+	child.Cancel = func() error { return child.Process.Signal(syscall.SIGTERM) }
+	child.WaitDelay = 5 * time.Second
 	err := child.Run()
 	if child.ProcessState == nil {
 		return &exit{cannotRun, fmt.Sprintf("cannot run %s: %v", command[0], err)}

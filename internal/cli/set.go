@@ -31,15 +31,18 @@ func parseEdits(assignments, unset []string) ([]settings.Edit, error) {
 
 func (in *invocation) unsetFlag(cmd *cobra.Command) *[]string {
 	unset := cmd.Flags().StringArray("unset", nil, "remove `KEY`, so that the provider's default applies (repeatable)")
-	_ = cmd.RegisterFlagCompletionFunc("unset", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return in.completeKeys(typed, "")
-	})
+	_ = cmd.RegisterFlagCompletionFunc("unset",
+		func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return in.completeKeys(typed, "")
+		})
 	return unset
 }
 
 func (in *invocation) setCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "set (POOL | --query QUERY) KEY=VALUE...", Short: "Change a pool, or every pool that a query matches", ValidArgsFunction: in.completeEdit,
+		Use:               "set (POOL | --query QUERY) KEY=VALUE...",
+		Short:             "Change a pool, or every pool that a query matches",
+		ValidArgsFunction: in.completeEdit,
 		Example: "  pooldeck set prod-eu/web size=9\n  pooldeck set prod-eu/web size=+3\n" +
 			"  pooldeck set prod-hz/batch labels.team=data --unset taints.dedicated\n" +
 			"  pooldeck set --query name=web kubelet.podPidsLimit=4096 --soak 5m",
@@ -48,7 +51,9 @@ func (in *invocation) setCommand() *cobra.Command {
 	unset := in.unsetFlag(cmd)
 	selection := cmd.Flags().String("query", "", "change every pool that `QUERY` matches, starting with a canary")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		ctx, isBatch, assignments := cmd.Context(), cmd.Flags().Changed("query"), args
+		ctx := cmd.Context()
+		isBatch := cmd.Flags().Changed("query")
+		assignments := args
 		if !isBatch {
 			err := atLeast("POOL")(cmd, args)
 			if err != nil {
@@ -104,9 +109,12 @@ func (w *writer) selectPools(ctx context.Context, match query.Query, change plan
 	intent := plan.BatchIntent{Query: match.Text, Pools: match.Filter(fleet.Pools), Change: change}
 	for _, undecided := range match.Undecided(fleet.Pools) {
 		if undecided.Unread != "" {
-			return nil, fmt.Errorf("cannot tell whether the query matches %s, so nothing was changed: its %s", undecided.Pool, undecided.Reason())
+			return nil, fmt.Errorf("cannot tell whether the query matches %s, so nothing was changed: its %s",
+				undecided.Pool, undecided.Reason())
 		}
-		intent.Skipped = append(intent.Skipped, plan.Skip{Pool: undecided.Pool.Address, Kind: plan.SkipUndecided, Reason: undecided.Reason()})
+		intent.Skipped = append(intent.Skipped, plan.Skip{
+			Pool: undecided.Pool.Address, Kind: plan.SkipUndecided, Reason: undecided.Reason(),
+		})
 	}
 	return intent, nil
 }

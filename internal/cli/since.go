@@ -17,11 +17,13 @@ import (
 
 type changeRecord struct {
 	ID      string          `json:"id"`
-	Event   string          `json:"event"`
+	Event   compare.Event   `json:"event"`
 	Changes []settings.Diff `json:"changes,omitempty"`
 }
 
-func (in *invocation) diffSince(ctx context.Context, a *app.App, path string, terms []string, format output.Format) error {
+func (in *invocation) diffSince(
+	ctx context.Context, a *app.App, path string, terms []string, format output.Format,
+) error {
 	match, err := a.Catalog.Parse(strings.Join(terms, " "))
 	if err != nil {
 		return err
@@ -43,7 +45,7 @@ func (in *invocation) diffSince(ctx context.Context, a *app.App, path string, te
 		in.err.Linef("pooldeck: %s", gap.Cause)
 		incomplete = &exit{exitIncomplete, "the earlier listing is incomplete, so a pool shown as added may have been there"}
 	}
-	records := []changeRecord{}
+	var changes []compare.Change
 	for _, change := range compare.Since(before, fleet) {
 		if !match.Matches(change.Pool) && (change.Was == nil || !match.Matches(change.Was)) {
 			continue
@@ -53,18 +55,28 @@ func (in *invocation) diffSince(ctx context.Context, a *app.App, path string, te
 			in.err.Linef("pooldeck: %s is not compared: %s is not among the sources read", change.Pool, change.Pool.Source())
 			continue
 		}
-		if records = append(records, changeRecord{change.Pool.String(), change.What, change.Diff}); format.Structured() {
-			continue
+		changes = append(changes, change)
+	}
+	in.printChanges(changes, format)
+	return verdict(incomplete, len(changes) > 0)
+}
+
+func (in *invocation) printChanges(changes []compare.Change, format output.Format) {
+	if format.Structured() {
+		records := []changeRecord{}
+		for _, change := range changes {
+			records = append(records, changeRecord{change.Pool.String(), change.What, change.Diff})
 		}
+		in.out.Value(format, records)
+		return
+	}
+	if len(changes) == 0 {
+		in.out.Linef("no differences")
+	}
+	for _, change := range changes {
 		in.out.Linef("%-7s  %s", change.What, change.Pool)
 		for _, diff := range change.Diff {
 			in.out.Linef("           %s", change.Pool.Schema.ShowDiff(diff))
 		}
 	}
-	if format.Structured() {
-		in.out.Value(format, records)
-	} else if len(records) == 0 {
-		in.out.Linef("no differences")
-	}
-	return verdict(incomplete, len(records) > 0)
 }

@@ -36,10 +36,13 @@ func viewFlags(cmd *cobra.Command) *viewChoice {
 func (c *viewChoice) resolve(a *app.App, terms, columns []string) (query.View, error) {
 	base, ok := a.Config.Views[c.name]
 	if !ok && c.name != "" {
-		return base, fmt.Errorf("there is no view %q%s", c.name, words.Suggest(c.name, slices.Sorted(maps.Keys(a.Config.Views)), "`pooldeck config` shows how to name one"))
+		names := slices.Sorted(maps.Keys(a.Config.Views))
+		advice := words.Suggest(c.name, names, "`pooldeck config` shows how to name one")
+		return base, fmt.Errorf("there is no view %q%s", c.name, advice)
 	}
 	spec := c.spec
-	spec.Query, spec.Group = strings.Join(append([]string{base.Query.Text}, terms...), " "), cmp.Or(spec.Group, base.Group)
+	spec.Query = strings.Join(append([]string{base.Query.Text}, terms...), " ")
+	spec.Group = cmp.Or(spec.Group, base.Group)
 	if len(spec.Columns) == 0 {
 		spec.Columns = columns
 	}
@@ -48,12 +51,14 @@ func (c *viewChoice) resolve(a *app.App, terms, columns []string) (query.View, e
 		view.Columns = base.Columns
 	}
 	if spec.Sort == "" {
-		view.Sort, view.Descending = base.Sort, base.Descending
+		view.Sort = base.Sort
+		view.Descending = base.Descending
 	}
 	// A row must say whose it is, whichever columns were asked for.
 	if !slices.ContainsFunc(view.Columns, func(f query.Field) bool { return f.Key == "name" || f.Key == "id" }) {
 		identity, _ := a.Catalog.Fields("name", "cluster")
-		view.Columns = append(identity, slices.DeleteFunc(slices.Clone(view.Columns), func(f query.Field) bool { return f.Key == "cluster" })...)
+		others := slices.DeleteFunc(slices.Clone(view.Columns), func(f query.Field) bool { return f.Key == "cluster" })
+		view.Columns = append(identity, others...)
 	}
 	return view, err
 }
@@ -75,5 +80,11 @@ func (c *viewChoice) refuseUnused(format output.Format, watch bool) error {
 }
 
 func defaultColumns(format output.Format) []string {
-	return map[output.Format][]string{output.Wide: query.WideColumns, output.CSV: output.CSVColumns}[format]
+	switch format {
+	case output.Wide:
+		return query.WideColumns
+	case output.CSV:
+		return output.CSVColumns
+	}
+	return nil
 }

@@ -19,8 +19,8 @@ import (
 
 // watchEvent is a pool's record with what happened to it.
 type watchEvent struct {
-	Time  time.Time `json:"time"`
-	Event string    `json:"event"`
+	Time  time.Time     `json:"time"`
+	Event compare.Event `json:"event"`
 	snapshot.Record
 	Changes []settings.Diff `json:"changes,omitempty"`
 }

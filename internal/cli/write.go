@@ -64,13 +64,14 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (plan.Intent, er
 		if err != nil {
 			return err
 		}
-		result, timedOut := w.run(ctx, review, consent)
+		entry, timedOut := w.run(ctx, review, consent)
 		// Another pooldeck that waited for the same operation may have got in first.
-		if hasWaited && w.waitIfBusy && result.Result == journal.Conflict && attempt < mostAttempts {
-			w.err.Linef("%s; planning again", result.Message)
+		wasOvertaken := hasWaited && w.waitIfBusy && entry.Result == journal.Conflict
+		if wasOvertaken && attempt < mostAttempts {
+			w.err.Linef("%s; planning again", entry.Message)
 			continue
 		}
-		return w.endAfterWriting(ctx, review, result, timedOut)
+		return w.endAfterWriting(ctx, review, entry, timedOut)
 	}
 }
 
@@ -86,7 +87,9 @@ func (w *writer) show(review *plan.Review) {
 }
 
 // waiting runs work within what is left of the timeout, and reports whether it was cut short.
-func (w *writer) waiting(ctx context.Context, review *plan.Review, work func(context.Context, func(plan.Progress))) (cutShort bool) {
+func (w *writer) waiting(
+	ctx context.Context, review *plan.Review, work func(context.Context, func(plan.Progress)),
+) (cutShort bool) {
 	if timeout := max(w.timeout, review.Timeout); timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout-w.waited)
@@ -100,15 +103,21 @@ func (w *writer) waiting(ctx context.Context, review *plan.Review, work func(con
 	return ctx.Err() != nil
 }
 
-func (w *writer) reviewWhenFree(ctx context.Context, intend func() (plan.Intent, error)) (review *plan.Review, hasWaited bool, err error) {
+func (w *writer) reviewWhenFree(
+	ctx context.Context, intend func() (plan.Intent, error),
+) (review *plan.Review, hasWaited bool, err error) {
 	for {
 		intent, err := intend()
 		if err != nil {
 			return nil, hasWaited, err
 		}
 		review, err := w.app.Writes.Review(ctx, intent, w.options)
-		if err != nil || !w.choosesToWait(ctx, review) {
+		if err != nil {
 			return review, hasWaited, err
+		}
+		waits := w.choosesToWait(ctx, review)
+		if !waits {
+			return review, hasWaited, nil
 		}
 		hasWaited = true
 		w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
@@ -158,23 +167,25 @@ func (w *writer) endWithoutWriting(ctx context.Context, review *plan.Review) err
 	return nil
 }
 
-func (w *writer) run(ctx context.Context, review *plan.Review, consent plan.Consent) (result journal.Entry, cutShort bool) {
+func (w *writer) run(
+	ctx context.Context, review *plan.Review, consent plan.Consent,
+) (entry journal.Entry, cutShort bool) {
 	cutShort = w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
-		result = w.app.Writes.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
+		entry = w.app.Writes.Run(ctx, consent, apply.RunOptions{Wait: w.wait, WaitIfBusy: w.waitIfBusy, Progress: progress})
 	})
-	return result, cutShort
+	return entry, cutShort
 }
 
-func (w *writer) endAfterWriting(ctx context.Context, review *plan.Review, result journal.Entry, cutShort bool) error {
-	lines := result.Report()
-	if result.ID != "" {
-		lines = append(lines, "journal entry "+result.ID)
+func (w *writer) endAfterWriting(ctx context.Context, review *plan.Review, entry journal.Entry, cutShort bool) error {
+	lines := entry.Report()
+	if entry.ID != "" {
+		lines = append(lines, "journal entry "+entry.ID)
 	}
 	text := strings.Join(lines, "\n")
 	switch {
-	case result.Result.Untouched():
+	case entry.Result.Untouched():
 		return &exit{exitUnchanged, text}
-	case !result.Result.OK(), w.wait && cutShort && result.Result != journal.Done:
+	case !entry.Result.OK(), w.wait && cutShort && entry.Result != journal.Done:
 		return &exit{exitFailed, text}
 	}
 	w.out.Lines(text)

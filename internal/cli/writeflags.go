@@ -24,7 +24,8 @@ func addWriteFlags(cmd *cobra.Command) *writeFlags {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "show the plan and change nothing")
 	flags.BoolVar(&f.options.Strict, "strict", false, "refuse a plan that has a danger, or pods that could not be checked")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "confirm, accept warnings and stand for the typed name; overrides no refusal or policy")
+	flags.BoolVarP(&f.yes, "yes", "y", false,
+		"confirm, accept warnings and stand for the typed name; overrides no refusal or policy")
 	flags.BoolVar(&f.wait, "wait", false, "follow the operation to its end and read the pool back")
 	flags.BoolVar(&f.waitIfBusy, "wait-if-busy", false, "wait for an operation that blocks the write, then plan again")
 	flags.BoolVar(&f.showRequests, "show-requests", false, "also print the exact requests, and the equivalent commands")
@@ -34,15 +35,18 @@ func addWriteFlags(cmd *cobra.Command) *writeFlags {
 
 // withSoak is for the commands that can run a batch.
 func (f *writeFlags) withSoak() *writeFlags {
-	f.cmd.Flags().DurationVar(&f.soak, "soak", plan.DefaultSoak, "in a batch, watch each canary for this `DURATION` before going on")
+	f.cmd.Flags().DurationVar(&f.soak, "soak", plan.DefaultSoak,
+		"in a batch, watch each canary for this `DURATION` before going on")
 	return f
 }
 
 // withReach is for the command that chooses how an edit reaches the nodes.
 func (f *writeFlags) withReach() *writeFlags {
 	flags := f.cmd.Flags()
-	flags.IntVar(&f.options.Parallelism, "max-parallelism", 0, "restart `N` kubelets at a time, where the provider restarts them (default: a tenth of the pool)")
-	flags.BoolVar(&f.options.NewNodesOnly, "new-nodes-only", false, "keep labels and taints off existing nodes, where the provider can")
+	flags.IntVar(&f.options.Parallelism, "max-parallelism", 0,
+		"restart `N` kubelets at a time, where the provider restarts them (default: a tenth of the pool)")
+	flags.BoolVar(&f.options.NewNodesOnly, "new-nodes-only", false,
+		"keep labels and taints off existing nodes, where the provider can")
 	return f
 }
 
@@ -59,7 +63,8 @@ func (f *writeFlags) parse() error {
 	case f.format.Structured() && !f.options.DryRun:
 		return errors.New("-o prints the plan, so it needs --dry-run; `pooldeck history -o json` gives a write's result")
 	case f.format.Structured() && f.showRequests:
-		return errors.New("--show-requests is for people, and is no part of -o " + f.format.String() + "; leave out one of them")
+		return errors.New("--show-requests is for people, and is no part of -o " +
+			f.format.String() + "; leave out one of them")
 	}
 	if given("soak") {
 		f.options.Soak = &f.soak

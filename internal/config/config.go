@@ -65,7 +65,9 @@ func Load(flag string, catalog *query.Catalog, vendors []*providers.Vendor) (*Co
 	path := Path(flag)
 	isDefault := flag == "" && os.Getenv("POOLDECK_CONFIG") == ""
 	if misnamed := findMisnamed(path, isDefault); misnamed != "" {
-		return nil, fmt.Errorf("found %s, which is not read, so its policies would protect nothing; move what it holds to %s, or remove it", misnamed, path)
+		return nil, fmt.Errorf(
+			"found %s, which is not read, so its policies would protect nothing; move what it holds to %s, or remove it",
+			misnamed, path)
 	}
 	_, err := os.Lstat(path)
 	if isDefault && (errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(path, os.DevNull)) {
@@ -84,7 +86,9 @@ func Load(flag string, catalog *query.Catalog, vendors []*providers.Vendor) (*Co
 
 // Parse reads a configuration's text.
 func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*Config, error) {
-	config := &Config{Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default()}
+	config := &Config{
+		Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default(),
+	}
 	root, err := document(text)
 	if err != nil || root == nil {
 		return config, err
@@ -108,13 +112,18 @@ func (c *Config) readPoll(n *node) error {
 	const shortest = 100 * time.Millisecond
 	interval := func(target *time.Duration) reader {
 		return func(n *node) (err error) {
-			if *target, err = time.ParseDuration(n.Value); err != nil || *target < shortest {
+			*target, err = time.ParseDuration(n.Value)
+			if err != nil || *target < shortest {
 				return n.errorf("%q is not an interval; write it like 2s or 1m, and no shorter than %s", n.Value, shortest)
 			}
 			return nil
 		}
 	}
-	return n.fields(map[string]reader{"changing": interval(&c.Poll.Changing), "operations": interval(&c.Poll.Operations), "fleet": interval(&c.Poll.Fleet)})
+	return n.fields(map[string]reader{
+		"changing":   interval(&c.Poll.Changing),
+		"operations": interval(&c.Poll.Operations),
+		"fleet":      interval(&c.Poll.Fleet),
+	})
 }
 
 func match(target *query.Query, catalog *query.Catalog) reader {
@@ -124,7 +133,8 @@ func match(target *query.Query, catalog *query.Catalog) reader {
 		if err != nil {
 			return err
 		}
-		if *target, err = catalog.Parse(text); err != nil {
+		*target, err = catalog.Parse(text)
+		if err != nil {
 			return n.errorf("%v", err)
 		}
 		return nil
@@ -134,19 +144,26 @@ func match(target *query.Query, catalog *query.Catalog) reader {
 func (c *Config) readPolicy(n *node, catalog *query.Catalog) error {
 	var rule policy.Policy
 	var protects bool
+	protection := func(read reader) reader {
+		return func(n *node) error {
+			protects = true
+			return read(n)
+		}
+	}
 	err := n.fields(map[string]reader{
 		"match": func(n *node) error {
 			err := match(&rule.Match, catalog)(n)
 			if err == nil && !rule.Match.OnAddress() {
-				return n.errorf("a policy matches only on provider, scope, location, cluster and name, since anything else could be edited away")
+				return n.errorf(
+					"a policy matches only on provider, scope, location, cluster and name, since anything else could be edited away")
 			}
 			if field := rule.Match.Repeated(); field != "" {
 				return n.errorf("no pool has two values of %s; to mean either, write %s=A,B", field, field)
 			}
 			return err
 		},
-		"deletion": func(n *node) error { protects = true; return choice(&rule.Deletion, policy.Deletions)(n) },
-		"readOnly": func(n *node) error { protects = true; return boolean(&rule.ReadOnly)(n) },
+		"deletion": protection(choice(&rule.Deletion, policy.Deletions)),
+		"readOnly": protection(boolean(&rule.ReadOnly)),
 	})
 	switch {
 	case err != nil:
@@ -162,7 +179,9 @@ func (c *Config) readPolicy(n *node, catalog *query.Catalog) error {
 
 func (c *Config) readSilence(n *node, catalog *query.Catalog) error {
 	var silence audit.Silence
-	err := n.fields(map[string]reader{"rule": choice(&silence.Rule, audit.Rules()), "match": match(&silence.Match, catalog)})
+	err := n.fields(map[string]reader{
+		"rule": choice(&silence.Rule, audit.Rules()), "match": match(&silence.Match, catalog),
+	})
 	if err == nil && silence.Rule == "" {
 		return n.errorf("a silence needs a rule; `pooldeck audit` prints their names")
 	}
@@ -179,25 +198,35 @@ func (c *Config) readView(name string, n *node, catalog *query.Catalog) error {
 			if err != nil {
 				return err
 			}
-			if c.Views[name], err = catalog.View(spec); err != nil {
+			c.Views[name], err = catalog.View(spec)
+			if err != nil {
 				return n.errorf("%v", err)
 			}
 			return nil
 		}
 	}
 	c.Views[name], _ = catalog.View(spec)
-	return n.fields(map[string]reader{"query": checked(scalar(&spec.Query)), "columns": checked(list(&spec.Columns)),
-		"sort": checked(scalar(&spec.Sort)), "group": checked(scalar(&spec.Group))})
+	return n.fields(map[string]reader{
+		"query":   checked(scalar(&spec.Query)),
+		"columns": checked(list(&spec.Columns)),
+		"sort":    checked(scalar(&spec.Sort)),
+		"group":   checked(scalar(&spec.Group)),
+	})
 }
 
 func (c *Config) readKeys(n *node) error {
 	lines := map[keymap.Action]*node{}
 	err := n.entries(func(name, value *node) error {
 		if !slices.Contains(keymap.Actions(), name.Value) {
-			return name.errorf("there is no action %q%s", name.Value, words.Suggest(name.Value, keymap.Actions(), "docs/keys.md lists them"))
+			return name.errorf("there is no action %q%s",
+				name.Value, words.Suggest(name.Value, keymap.Actions(), "docs/keys.md lists them"))
 		}
 		var keys []string
-		if err := each(func(key *node) error { keys = append(keys, key.Value); return nil })(value); err != nil {
+		readKeys := each(func(key *node) error {
+			keys = append(keys, key.Value)
+			return nil
+		})
+		if err := readKeys(value); err != nil {
 			return err
 		}
 		lines[keymap.Action(name.Value)] = name

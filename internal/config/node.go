@@ -42,7 +42,8 @@ func document(text string) (*node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, fmt.Errorf("%s; check the indentation (spaces, not tabs) and the quotes", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("%s; check the indentation (spaces, not tabs) and the quotes",
+				strings.TrimPrefix(err.Error(), "yaml: "))
 		case resolved(next.Content[0]).null():
 		case root != nil:
 			return nil, resolved(next.Content[0]).errorf("a second document would be ignored; remove the --- above it")
@@ -115,7 +116,8 @@ func list(target *[]string) reader {
 		var text string
 		err := scalar(&text)(n)
 		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				*target = append(*target, item)
 			}
 		}
@@ -138,7 +140,8 @@ func choice[S ~string](target *S, choices []S) reader {
 	return func(n *node) error {
 		var names []string
 		for _, candidate := range choices {
-			if names = append(names, string(candidate)); strings.EqualFold(string(candidate), strings.TrimSpace(n.Value)) {
+			names = append(names, string(candidate))
+			if strings.EqualFold(string(candidate), strings.TrimSpace(n.Value)) {
 				*target = candidate
 				return nil
 			}

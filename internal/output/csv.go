@@ -17,10 +17,12 @@ var CSVColumns = []string{"id", "provider", "scope", "location", "cluster", "nam
 	settings.KeyMin, settings.KeyMax, "version", "machine"}
 
 // misread matches what a spreadsheet takes for a formula, a date, or a number that loses digits.
-var misread = regexp.MustCompile(`^[\s\p{Z}]*[-=+@＝＋－＠]|^\d+[-/:]\d+([-/:]\d+)?$|^0\d+$|^\d+\.\d*0$|^\d+[eE]\d+$|^\d{12,}$`)
+var misread = regexp.MustCompile(
+	`^[\s\p{Z}]*[-=+@＝＋－＠]|^\d+[-/:]\d+([-/:]\d+)?$|^0\d+$|^\d+\.\d*0$|^\d+[eE]\d+$|^\d{12,}$`)
 
 func spreadsheetText(text string) string {
-	if text = safetext.Clean(text); misread.MatchString(text) {
+	text = safetext.Clean(text)
+	if misread.MatchString(text) {
 		return "'" + text
 	}
 	return text

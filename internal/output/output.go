@@ -72,7 +72,8 @@ func (p *Printer) Table(rows [][]string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			if line.WriteString(cell); i < len(row)-1 {
+			line.WriteString(cell)
+			if i < len(row)-1 {
 				line.WriteString(strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
 			}
 		}

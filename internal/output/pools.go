@@ -69,7 +69,9 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 	if pool.ProviderState != "" && pool.ProviderState != state {
 		state += " (" + pool.ProviderState + ")"
 	}
-	rows := [][]string{{"id", pool.String()}, {"state", state}, {"nodes", pool.Nodes.String() + " ready of " + pool.Size().String()}}
+	rows := [][]string{
+		{"id", pool.String()}, {"state", state}, {"nodes", pool.Nodes.String() + " ready of " + pool.Size().String()},
+	}
 	for _, message := range pool.Messages {
 		rows = append(rows, []string{"cause", message})
 	}

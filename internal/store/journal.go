@@ -41,9 +41,11 @@ func (j *Journal) unwritable(err error) error {
 }
 
 // Append adds the entry as it now stands and syncs it. The last line with an ID is the one that counts.
-func (j *Journal) Append(write journal.Entry) error {
-	write.FormatVersion, write.UndoneBy, write.Pools = journal.FormatVersion, "", nil
-	line, err := json.Marshal(write)
+func (j *Journal) Append(entry journal.Entry) error {
+	entry.FormatVersion = journal.FormatVersion
+	entry.UndoneBy = ""
+	entry.Pools = nil
+	line, err := json.Marshal(entry)
 	if err == nil {
 		err = j.appendLine(line)
 	}
@@ -96,9 +98,9 @@ func (j *Journal) Read() ([]journal.Entry, error) {
 		return nil, fmt.Errorf("cannot read the journal: %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	writes, err := journal.Parse(file)
+	entries, err := journal.Parse(file)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", j.Path(), err)
 	}
-	return writes, nil
+	return entries, nil
 }

@@ -14,7 +14,7 @@ import (
 	"pooldeck/model/journal"
 )
 
-// Marks are small files beside the journal, so that starting up costs one look at a folder however long it grows.
+// Marks are small files beside the journal, so that starting up lists a folder and need not read the whole journal.
 const (
 	runningFolder   = "running"
 	abandonedFolder = "abandoned"
@@ -28,9 +28,11 @@ func (j *Journal) Hold(id string) (release func(), err error) {
 		return nil, j.unwritable(err)
 	}
 	lock := flock.New(filepath.Join(folder, id), flock.SetPermissions(ownerOnlyFile))
-	if held, err := lock.TryLock(); err != nil {
+	held, err := lock.TryLock()
+	if err != nil {
 		return nil, j.unwritable(err)
-	} else if !held {
+	}
+	if !held {
 		return nil, errors.New("another pooldeck is running entry " + id + " now; wait for it to end")
 	}
 	return func() {
@@ -45,12 +47,17 @@ func (j *Journal) Orphans(settle func(journal.Entry) bool) error {
 	marks, _ := os.ReadDir(filepath.Join(j.folder, runningFolder)) // none, if it cannot be read
 	for _, mark := range marks {
 		lock := flock.New(filepath.Join(j.folder, runningFolder, mark.Name()), flock.SetFlag(os.O_RDONLY))
-		if held, _ := lock.TryLock(); !held {
+		held, _ := lock.TryLock()
+		if !held {
 			continue
 		}
-		writes, err := j.Read()
-		if write, found := journal.Find(writes, mark.Name()); err == nil && found && settle(write) {
-			_ = os.Remove(lock.Path())
+		entries, err := j.Read()
+		entry, found := journal.Find(entries, mark.Name())
+		if err == nil && found {
+			settled := settle(entry)
+			if settled {
+				_ = os.Remove(lock.Path())
+			}
 		}
 		if err := errors.Join(err, lock.Close()); err != nil {
 			return err

@@ -29,7 +29,8 @@ func Name(path string) string {
 
 // Read returns a file as UTF-8, whatever byte-order mark it has.
 func Read(path string, stdin io.Reader, limit int64) (string, error) {
-	tooLarge := fmt.Errorf("%s is over the limit of %d MiB; split it, or check that it is the right file", Name(path), limit>>20)
+	tooLarge := fmt.Errorf("%s is over the limit of %d MiB; split it, or check that it is the right file",
+		Name(path), limit>>20)
 	source := stdin
 	var text strings.Builder
 	if path != Stdin {

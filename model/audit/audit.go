@@ -83,7 +83,8 @@ func (r Report) Summary() string {
 		text += fmt.Sprintf("; %s skipped, as the query rests on an unknown value", words.Plural(r.Undecided, "pool"))
 	}
 	if r.RolloutsUnread > 0 {
-		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited", words.Plural(r.RolloutsUnread, "source"))
+		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited",
+			words.Plural(r.RolloutsUnread, "source"))
 	}
 	return text
 }

@@ -92,7 +92,7 @@ func outsideLimits(pool *model.Pool) (diagnostic.Finding, bool) {
 	return finding, true
 }
 
-// autoRepairOff is quiet where off is what the provider gives, as on a pool that it does not manage.
+// autoRepairOff ignores pools on which off is the default, such as those that the provider does not manage.
 func autoRepairOff(pool *model.Pool) (diagnostic.Finding, bool) {
 	isOff := pool.Settings.Get(settings.KeyAutoRepair).Text == "false"
 	isUnmanaged := pool.Settings.Get(settings.KeyManaged).Text == "false"
@@ -104,9 +104,11 @@ func autoRepairOff(pool *model.Pool) (diagnostic.Finding, bool) {
 	return finding, true
 }
 
-// versionSkew speaks once the pool is as far behind as its provider allows: the next cluster upgrade would pass that.
+// versionSkew warns once a pool is as far behind as its provider allows,
+// since the next cluster upgrade would exceed that.
 func versionSkew(pool *model.Pool) (diagnostic.Finding, bool) {
-	ours, controlPlane := pool.Version(), pool.Parent.Version
+	ours := pool.Version()
+	controlPlane := pool.Parent.Version
 	behind, known := model.MinorsBehind(ours, controlPlane)
 	allowed := pool.Schema.VersionSkew
 	if !known || behind == 0 || behind > 0 && behind < allowed {

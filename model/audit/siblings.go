@@ -29,7 +29,8 @@ func chosen(pool *model.Pool) (values settings.Values, fingerprint string) {
 	var text strings.Builder
 	for _, entry := range pool.Settings.Under(settings.KubeletPrefix) {
 		row := pool.Schema.Row(entry.Key)
-		if row.ServerFills || row.Group == settings.GroupNetwork || row.Default != "" && row.Kind.Same(row.Default, entry.Text) {
+		isDefault := row.Default != "" && row.Kind.Same(row.Default, entry.Text)
+		if row.ServerFills || row.Group == settings.GroupNetwork || isDefault {
 			continue
 		}
 		values = append(values, entry)
@@ -74,7 +75,9 @@ func (m majorities) check(pool *model.Pool) (diagnostic.Finding, bool) {
 	finding := diagnostic.Finding{Rule: oddOneOut, Severity: diagnostic.Note, Fix: map[string]string{}}
 	var differences []string
 	for _, diff := range pool.Schema.Diff(ours, theirs) {
-		differences = append(differences, fmt.Sprintf("%s is %s, not %s", diff.Key, pool.Schema.Show(diff.Key, diff.Old), pool.Schema.Show(diff.Key, diff.New)))
+		own := pool.Schema.Show(diff.Key, diff.Old)
+		usual := pool.Schema.Show(diff.Key, diff.New)
+		differences = append(differences, fmt.Sprintf("%s is %s, not %s", diff.Key, own, usual))
 		finding.Fix[diff.Key] = diff.New.Text
 	}
 	finding.Message = fmt.Sprintf("differs from %d of the %d pools named %s, such as %s: %s",

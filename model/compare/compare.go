@@ -94,24 +94,8 @@ func differ(cells []Cell, same func(a, b string) bool) bool {
 }
 
 func settingRows(pools []*model.Pool) []Row {
-	var keys []string
-	for _, pool := range pools {
-		keys = append(keys, settings.Keys(pool.Settings)...)
-		keys = append(keys, slices.DeleteFunc(pool.Schema.Keys(), func(key string) bool { return strings.HasSuffix(key, ".") })...)
-	}
-	slices.Sort(keys)
-	keys = slices.Compact(keys)
-	for _, pool := range pools {
-		keys = slices.DeleteFunc(keys, pool.Schema.IsIdentity)
-	}
-	// In the order of the first pool's table, which starts with what matters most; then what only the others have.
-	ranks := map[string]int{}
-	for _, key := range keys {
-		if ranks[key] = slices.IndexFunc(pools[0].Schema.Settings, func(row settings.Setting) bool { return row.Owns(key) }); ranks[key] < 0 {
-			ranks[key] = len(pools[0].Schema.Settings)
-		}
-	}
-	slices.SortStableFunc(keys, func(a, b string) int { return ranks[a] - ranks[b] })
+	keys := settingKeys(pools)
+	sortByTable(keys, pools[0].Schema.Settings)
 	var rows []Row
 	for _, key := range keys {
 		if row, worthShowing := compareKey(pools, key); worthShowing {
@@ -121,12 +105,42 @@ func settingRows(pools []*model.Pool) []Row {
 	return rows
 }
 
+// settingKeys lists what any of the pools has or could have, without the keys that only identify a pool.
+func settingKeys(pools []*model.Pool) []string {
+	isOpenEnded := func(key string) bool { return strings.HasSuffix(key, ".") }
+	var keys []string
+	for _, pool := range pools {
+		keys = append(keys, settings.Keys(pool.Settings)...)
+		keys = append(keys, slices.DeleteFunc(pool.Schema.Keys(), isOpenEnded)...)
+	}
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	for _, pool := range pools {
+		keys = slices.DeleteFunc(keys, pool.Schema.IsIdentity)
+	}
+	return keys
+}
+
+// sortByTable follows a table's order, which starts with what matters most. Keys that it lacks come last.
+func sortByTable(keys []string, table []settings.Setting) {
+	ranks := map[string]int{}
+	for _, key := range keys {
+		rank := slices.IndexFunc(table, func(row settings.Setting) bool { return row.Owns(key) })
+		if rank < 0 {
+			rank = len(table)
+		}
+		ranks[key] = rank
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return ranks[a] - ranks[b] })
+}
+
 func compareKey(pools []*model.Pool, key string) (row Row, worthShowing bool) {
 	row.Key = key
 	kind := settings.Text
 	for _, pool := range pools {
 		ref, known := pool.Schema.Lookup(key)
-		if known = known && ref.Key == key; known {
+		known = known && ref.Key == key
+		if known {
 			kind = ref.Row.Kind
 		} else {
 			ref.Row = nil

@@ -23,12 +23,14 @@ func Identify(saved []*model.Pool, now *model.Fleet) ([]*model.Pool, error) {
 			return !mayBe(old, pool)
 		})
 		if len(candidates) > 1 {
-			return nil, fmt.Errorf("does not say whether %s is %s or %s; choose with --region, or name the one account or project",
+			return nil, fmt.Errorf(
+				"does not say whether %s is %s or %s; choose with --region, or name the one account or project",
 				old.Name, candidates[0], candidates[1])
 		}
 		if len(candidates) == 1 {
 			reading := *old
-			reading.Key, reading.Address = candidates[0].Key, candidates[0].Address
+			reading.Key = candidates[0].Key
+			reading.Address = candidates[0].Address
 			reading.Name = old.Name // the pool may have been renamed
 			identified[i] = &reading
 		}
@@ -36,7 +38,7 @@ func Identify(saved []*model.Pool, now *model.Fleet) ([]*model.Pool, error) {
 	return identified, nil
 }
 
-// mayBe reports whether nothing that a saved pool says of itself rules out that it is the other.
+// mayBe reports whether a saved pool could be a reading of a live one: they agree wherever both say something.
 func mayBe(saved, pool *model.Pool) bool {
 	agree := func(a, b string) bool {
 		return a == b || a == "" || b == "" || a == model.Unnamed || b == model.Unnamed
@@ -57,6 +59,7 @@ func MayHold(source model.SourceID, pool *model.Pool) bool {
 		return true
 	}
 	// A provider's own output may give the scope by its number, or not at all.
-	vague := pool.Scope == model.Unnamed || pool.Schema.IsScopeNumber(pool.Scope) && !pool.Schema.IsScopeNumber(source.Scope)
+	onlyNumberKnown := pool.Schema.IsScopeNumber(pool.Scope) && !pool.Schema.IsScopeNumber(source.Scope)
+	vague := pool.Scope == model.Unnamed || onlyNumberKnown
 	return vague && !pool.Raw.Empty()
 }

@@ -9,16 +9,22 @@ import (
 	"pooldeck/model/settings"
 )
 
-// What can happen to a pool between two listings.
+// Event is what can happen to a pool between two listings. Its values are part of the JSON output.
+type Event string
+
+// The events.
 const (
-	Added   = "added"
-	Removed = "removed"
-	Changed = "changed"
+	Added   Event = "added"
+	Removed Event = "removed"
+	Changed Event = "changed"
 )
+
+// order puts the removal of a pool before the addition of its namesake.
+func (e Event) order() int { return slices.Index([]Event{Removed, Changed, Added}, e) }
 
 // Change is what happened to one pool.
 type Change struct {
-	What string
+	What Event
 	// Was is the earlier reading of a pool that changed.
 	Pool, Was *model.Pool
 	Diff      []settings.Diff
@@ -26,9 +32,11 @@ type Change struct {
 
 // Since compares two listings. A pool has not been removed if it is only hidden, or if its source could not be read.
 func Since(before []*model.Pool, now *model.Fleet) []Change {
-	current, byAddress := map[model.Key]*model.Pool{}, map[model.Address]*model.Pool{}
+	current := map[model.Key]*model.Pool{}
+	byAddress := map[model.Address]*model.Pool{}
 	for _, pool := range slices.Concat(now.Pools, now.Hidden) {
-		current[pool.Key], byAddress[pool.Address] = pool, pool
+		current[pool.Key] = pool
+		byAddress[pool.Address] = pool
 	}
 	unread := now.Unread()
 	var changes []Change
@@ -56,7 +64,7 @@ func Since(before []*model.Pool, now *model.Fleet) []Change {
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
-		return cmp.Or(strings.Compare(a.Pool.String(), b.Pool.String()), strings.Compare(b.What, a.What))
+		return cmp.Or(strings.Compare(a.Pool.String(), b.Pool.String()), cmp.Compare(a.What.order(), b.What.order()))
 	})
 	return changes
 }

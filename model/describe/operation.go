@@ -11,15 +11,19 @@ import (
 	"pooldeck/model/words"
 )
 
-// Verb is the verb at the start of a sentence.
-func Verb(v model.Verb) string {
-	return map[model.Verb]string{model.Pause: "Pause", model.Resume: "Resume", model.Cancel: "Cancel", model.Rollback: "Roll back", model.Complete: "Complete"}[v]
+var verbForms = map[model.Verb]struct{ imperative, past string }{
+	model.Pause:    {"Pause", "paused"},
+	model.Resume:   {"Resume", "resumed"},
+	model.Cancel:   {"Cancel", "cancelled"},
+	model.Rollback: {"Roll back", "rolled back"},
+	model.Complete: {"Complete", "completed"},
 }
 
+// Verb is the verb at the start of a sentence.
+func Verb(v model.Verb) string { return verbForms[v].imperative }
+
 // PastVerb says what became of a rollout that the verb was applied to.
-func PastVerb(v model.Verb) string {
-	return map[model.Verb]string{model.Pause: "paused", model.Resume: "resumed", model.Cancel: "cancelled", model.Rollback: "rolled back", model.Complete: "completed"}[v]
-}
+func PastVerb(v model.Verb) string { return verbForms[v].past }
 
 // Target names what the operation works on.
 func Target(o model.Operation) string {

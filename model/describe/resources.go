@@ -20,7 +20,10 @@ var Resources = []Resource{
 	{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, words.Millis, 1000},
 	{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, words.Bytes, 1},
 	{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, words.Bytes, 1},
-	{"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods }, func(n int64) string { return words.Millis(n * 1000) }, 1},
+	{
+		"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods },
+		func(n int64) string { return words.Millis(n * 1000) }, 1,
+	},
 }
 
 // Show writes an amount from a share, marked when it is an estimate.

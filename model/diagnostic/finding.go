@@ -12,7 +12,9 @@ const (
 	Note
 )
 
-func (s Severity) String() string { return [...]string{"refused", "warning", "unchecked", "note"}[s] }
+var severityNames = [...]string{Refused: "refused", Warning: "warning", Unchecked: "unchecked", Note: "note"}
+
+func (s Severity) String() string { return severityNames[s] }
 
 // Finding is one fault, one thing that could not be judged, or something else worth knowing.
 type Finding struct {

@@ -1,4 +1,5 @@
-// Package journal holds the record of a write. docs/editing.md describes the format, which every later release must read.
+// Package journal holds the record of a write.
+// docs/editing.md describes the format, which every later release must read.
 package journal
 
 import (
@@ -85,61 +86,68 @@ type Entry struct {
 }
 
 // Changed reports whether the write may have changed anything.
-func (w Entry) Changed() bool {
-	return slices.ContainsFunc(w.Pools, Entry.Changed) ||
-		slices.ContainsFunc(w.Steps, func(step StepRecord) bool { return !step.Result.Untouched() })
+func (e Entry) Changed() bool {
+	return slices.ContainsFunc(e.Pools, Entry.Changed) ||
+		slices.ContainsFunc(e.Steps, func(step StepRecord) bool { return !step.Result.Untouched() })
 }
 
 // Summary says in a line what the write was.
-func (w Entry) Summary() string {
+func (e Entry) Summary() string {
 	var parts []string
-	if w.Undoes != "" {
-		parts = append(parts, "undo of "+w.Undoes)
+	if e.Undoes != "" {
+		parts = append(parts, "undo of "+e.Undoes)
 	}
-	switch w.Kind {
+	switch e.Kind {
 	case model.EditKind:
-		for _, step := range w.Steps {
+		for _, step := range e.Steps {
 			for _, diff := range step.Changes {
 				parts = append(parts, fmt.Sprintf("%s %s → %s", diff.Key, diff.Old, diff.New))
 			}
 		}
 	case model.BatchKind:
-		for _, edit := range w.Edits {
+		for _, edit := range e.Edits {
 			parts = append(parts, strings.Join(edit.Args(), " "))
 		}
-		parts = append(parts, words.Plural(len(w.Pools), "pool"))
+		parts = append(parts, words.Plural(len(e.Pools), "pool"))
 	case model.SteerKind:
-		parts = append(parts, string(w.Verb))
+		parts = append(parts, string(e.Verb))
 	default:
-		parts = append(parts, string(w.Kind))
+		parts = append(parts, string(e.Kind))
 	}
 	return strings.Join(parts, ", ")
 }
 
 // Report says how the write ended, and which steps were applied when it had several.
-func (w Entry) Report() []string {
-	lines := []string{safetext.Clean(strings.TrimSuffix(w.Target+": "+w.Standing()+": "+w.Message, ": "))}
-	if len(w.Steps) > 1 {
-		for i, step := range w.Steps {
-			result := map[Result]string{Done: "applied", NotSent: "not applied"}[step.Result]
-			if result == "" {
-				result = string(step.Result)
-			}
-			lines = append(lines, fmt.Sprintf("  step %d, %s: %s", i+1, step.Title, result))
+func (e Entry) Report() []string {
+	lines := []string{safetext.Clean(strings.TrimSuffix(e.Target+": "+e.Standing()+": "+e.Message, ": "))}
+	if len(e.Steps) > 1 {
+		for i, step := range e.Steps {
+			lines = append(lines, fmt.Sprintf("  step %d, %s: %s", i+1, step.Title, step.outcome()))
 		}
 	}
 	return lines
 }
 
+func (s StepRecord) outcome() string {
+	switch s.Result {
+	case Done:
+		return "applied"
+	case NotSent:
+		return "not applied"
+	}
+	return string(s.Result)
+}
+
 // Standing is the write's result, and whether it has been undone.
-func (w Entry) Standing() string {
+func (e Entry) Standing() string {
+	hasStarted := slices.ContainsFunc(e.Steps, func(step StepRecord) bool { return step.Result == Accepted })
 	switch {
-	case w.UndoneBy != "":
-		return string(w.Result) + ", undone"
-	case w.Result == Sending && (w.Kind == model.BatchKind || slices.ContainsFunc(w.Steps, func(step StepRecord) bool { return step.Result == Accepted })):
+	case e.UndoneBy != "":
+		return string(e.Result) + ", undone"
+	case e.Result == Sending && (e.Kind == model.BatchKind || hasStarted):
 		return "running"
 	}
-	return string(w.Result)
+	return string(e.Result)
 }
 
 // Flatten lists entries with each batch followed by its pools' entries.
@@ -179,38 +187,40 @@ type CanaryRecord struct {
 }
 
 // Repeats reports whether the entry is a batch of the same change to the same selection.
-func (w Entry) Repeats(selection string, edits []settings.Edit, newNodesOnly bool) bool {
+func (e Entry) Repeats(selection string, edits []settings.Edit, newNodesOnly bool) bool {
+	byKey := func(a, b settings.Edit) int { return strings.Compare(a.Key, b.Key) }
 	sorted := func(edits []settings.Edit) []settings.Edit {
-		return slices.SortedStableFunc(slices.Values(edits), func(a, b settings.Edit) int { return strings.Compare(a.Key, b.Key) })
+		return slices.SortedStableFunc(slices.Values(edits), byKey)
 	}
-	sameSelection := slices.Equal(strings.Fields(w.Target), strings.Fields(selection))
-	sameChange := slices.Equal(sorted(w.Edits), sorted(edits)) && w.NewNodesOnly == newNodesOnly
-	return w.Kind == model.BatchKind && w.Undoes == "" && sameSelection && sameChange
+	sameSelection := slices.Equal(strings.Fields(e.Target), strings.Fields(selection))
+	sameChange := slices.Equal(sorted(e.Edits), sorted(edits)) && e.NewNodesOnly == newNodesOnly
+	return e.Kind == model.BatchKind && e.Undoes == "" && sameSelection && sameChange
 }
 
-// AllCanaries are a batch's canaries so far. An entry that names only its first does not say what that stood for.
-func (w Entry) AllCanaries() []CanaryRecord {
-	if len(w.Canaries) == 0 && w.Canary != "" {
-		return []CanaryRecord{{Key: w.Canary, Ready: w.CanaryReady}}
+// AllCanaries are a batch's canaries so far. An entry with Canary but no Canaries gives one that has no Group.
+func (e Entry) AllCanaries() []CanaryRecord {
+	if len(e.Canaries) == 0 && e.Canary != "" {
+		return []CanaryRecord{{Key: e.Canary, Ready: e.CanaryReady}}
 	}
-	return w.Canaries
+	return e.Canaries
 }
 
 // PutCanary adds a canary to a batch's entry, or updates it.
-func (w *Entry) PutCanary(record CanaryRecord) {
-	i := slices.IndexFunc(w.Canaries, func(known CanaryRecord) bool { return known.Key == record.Key })
+func (e *Entry) PutCanary(record CanaryRecord) {
+	i := slices.IndexFunc(e.Canaries, func(known CanaryRecord) bool { return known.Key == record.Key })
 	if i < 0 {
-		w.Canaries = append(w.Canaries, record)
+		e.Canaries = append(e.Canaries, record)
 	} else {
-		w.Canaries[i] = record
+		e.Canaries[i] = record
 	}
-	w.Canary, w.CanaryReady = w.Canaries[0].Key, w.Canaries[0].Ready
+	e.Canary = e.Canaries[0].Key
+	e.CanaryReady = e.Canaries[0].Ready
 }
 
 // Changes lists those of all the steps.
-func (w Entry) Changes() []settings.Diff {
+func (e Entry) Changes() []settings.Diff {
 	var changes []settings.Diff
-	for _, step := range w.Steps {
+	for _, step := range e.Steps {
 		changes = append(changes, step.Changes...)
 	}
 	return changes

@@ -16,63 +16,78 @@ const FormatVersion = 1
 
 // Parse reads a journal. A line that cannot be read loses only itself.
 func Parse(file io.Reader) ([]Entry, error) {
-	var writes []Entry
+	var entries []Entry
 	position := map[string]int{}
-	for lines := bufio.NewReader(file); ; {
+	lines := bufio.NewReader(file)
+	for {
 		line, err := lines.ReadBytes('\n')
-		var write Entry
-		readable := json.Unmarshal(line, &write) == nil && write.ID != ""
-		switch i, known := position[write.ID]; {
-		case write.FormatVersion > FormatVersion:
-			return nil, fmt.Errorf("it has an entry in format %d, and this pooldeck reads up to %d; upgrade pooldeck", write.FormatVersion, FormatVersion)
+		var entry Entry
+		decodeErr := json.Unmarshal(line, &entry)
+		readable := decodeErr == nil && entry.ID != ""
+		switch i, known := position[entry.ID]; {
+		case entry.FormatVersion > FormatVersion:
+			return nil, fmt.Errorf("it has an entry in format %d, and this pooldeck reads up to %d; upgrade pooldeck",
+				entry.FormatVersion, FormatVersion)
 		case readable && known:
-			writes[i] = write
+			entries[i] = entry
 		case readable:
-			position[write.ID], writes = len(writes), append(writes, write)
+			position[entry.ID] = len(entries)
+			entries = append(entries, entry)
 		}
 		if errors.Is(err, io.EOF) {
-			return link(writes, position), nil
-		} else if err != nil {
+			markUndone(entries, position)
+			return nestBatches(entries, position), nil
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 }
 
-func link(writes []Entry, position map[string]int) []Entry {
-	for i := range writes {
-		writes[i].UndoneBy, writes[i].Pools = "", nil
+func markUndone(entries []Entry, position map[string]int) {
+	for i := range entries {
+		entries[i].UndoneBy = ""
 	}
 	// Newest first, so that an undo that was itself undone does not count.
-	for i := range slices.Backward(writes) {
-		if target, ok := position[writes[i].Undoes]; ok && target < i && writes[i].Result.OK() && writes[i].UndoneBy == "" {
-			writes[target].UndoneBy = writes[i].ID
+	for i, undo := range slices.Backward(entries) {
+		target, found := position[undo.Undoes]
+		stillHolds := undo.Result.OK() && undo.UndoneBy == ""
+		if found && target < i && stillHolds {
+			entries[target].UndoneBy = undo.ID
 		}
 	}
-	inBatch := func(write Entry) (int, bool) {
-		i, ok := position[write.Batch]
-		return i, ok && writes[i].Kind == model.BatchKind && write.Kind != model.BatchKind
+}
+
+// nestBatches moves the entries of each batch's pools inside the batch's own.
+func nestBatches(entries []Entry, position map[string]int) []Entry {
+	for i := range entries {
+		entries[i].Pools = nil
 	}
-	for _, write := range writes {
-		if i, ok := inBatch(write); ok {
-			writes[i].Pools = append(writes[i].Pools, write)
+	inBatch := func(entry Entry) (int, bool) {
+		i, ok := position[entry.Batch]
+		return i, ok && entries[i].Kind == model.BatchKind && entry.Kind != model.BatchKind
+	}
+	for _, entry := range entries {
+		if i, ok := inBatch(entry); ok {
+			entries[i].Pools = append(entries[i].Pools, entry)
 		}
 	}
 	var top []Entry
-	for _, write := range writes {
-		if _, ok := inBatch(write); !ok {
-			top = append(top, write)
+	for _, entry := range entries {
+		if _, ok := inBatch(entry); !ok {
+			top = append(top, entry)
 		}
 	}
 	return top
 }
 
 // Find returns the entry with an ID, in a batch or not.
-func Find(writes []Entry, id string) (Entry, bool) {
-	for _, write := range writes {
-		if write.ID == id {
-			return write, true
+func Find(entries []Entry, id string) (Entry, bool) {
+	for _, entry := range entries {
+		if entry.ID == id {
+			return entry, true
 		}
-		if member, ok := Find(write.Pools, id); ok {
+		if member, ok := Find(entry.Pools, id); ok {
 			return member, true
 		}
 	}

@@ -132,7 +132,9 @@ const (
 )
 
 func newFinding(severity diagnostic.Severity, rule, key, fix, format string, args ...any) diagnostic.Finding {
-	finding := diagnostic.Finding{Severity: severity, Rule: rule, Key: key, Message: plain(key) + " " + fmt.Sprintf(format, args...)}
+	finding := diagnostic.Finding{
+		Severity: severity, Rule: rule, Key: key, Message: plain(key) + " " + fmt.Sprintf(format, args...),
+	}
 	if fix != noFix {
 		finding.Fix = Settings{key: fix}
 	}
@@ -164,7 +166,10 @@ func (c *checker) alsoFix(key, value string) {
 // sorted keeps one finding on a value that is wrong in itself, so that the
 // kubelet's range and the provider's narrower one never give rival advice.
 func (c *checker) sorted() []diagnostic.Finding {
-	precedence := []string{ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip, ruleEvictionTooEager, ruleLowPIDLimit, ruleProviderAdvice}
+	precedence := []string{
+		ruleProviderLimit, ruleOutOfRange, ruleInvalidValue, ruleUnitSlip,
+		ruleEvictionTooEager, ruleLowPIDLimit, ruleProviderAdvice,
+	}
 	refusedAt := map[string]int{}
 	for _, f := range c.findings {
 		if rank := slices.Index(precedence, f.Rule); rank >= 0 && f.Severity == diagnostic.Refused {

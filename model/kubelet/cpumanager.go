@@ -46,7 +46,8 @@ func (c *checker) checkChoice(key string, choices ...string) {
 		return
 	}
 	fix := cmp.Or(nearest(text, choices), choices[0])
-	c.refuse(ruleInvalidValue, key, fix, "of %s stops the kubelet; use one of %s", plain(text), strings.Join(choices, ", "))
+	c.refuse(ruleInvalidValue, key, fix,
+		"of %s stops the kubelet; use one of %s", plain(text), strings.Join(choices, ", "))
 }
 
 func (c *checker) checkCPUManager() {
@@ -57,18 +58,23 @@ func (c *checker) checkCPUManager() {
 		return
 	}
 	b := c.budget(CPU)
-	reserved, cores := wholeCores(b.reserved().Least), wholeCores(b.capacity.Value)
+	reserved := wholeCores(b.reserved().Least)
+	cores := wholeCores(b.capacity.Value)
 	switch {
 	case b.reserved().Most == 0 && !c.platform.MeetsPrerequisites:
-		c.refuse(ruleStaticCPU, key, noFix, "of static stops the kubelet unless some CPU is reserved; set %s to 100m", CPU.kubeKey)
+		c.refuse(ruleStaticCPU, key, noFix,
+			"of static stops the kubelet unless some CPU is reserved; set %s to 100m", CPU.kubeKey)
 		c.alsoFix(CPU.kubeKey, "100m")
 	case b.capacity.Known && reserved > cores:
-		c.refuse(ruleStaticCPU, key, noFix, "of static rounds the reservation up to %d cores, and the kubelet exits on a node with %d; reserve at most %s",
+		c.refuse(ruleStaticCPU, key, noFix,
+			"of static rounds the reservation up to %d cores, and the kubelet exits on a node with %d; reserve at most %s",
 			reserved, cores, formatMillis(max((cores-1)*Core, Core/10)))
 	case b.capacity.Known && reserved == cores && len(c.claims(CPU)) > 0 && cores > 1:
-		c.warn(ruleStaticCPU, key, noFix, "of static rounds the reservation up to all %d cores, so none is left to pin; reserve at most %d", cores, cores-1)
+		c.warn(ruleStaticCPU, key, noFix,
+			"of static rounds the reservation up to all %d cores, so none is left to pin; reserve at most %d", cores, cores-1)
 	case b.capacity.Known && reserved == cores:
-		c.warn(ruleStaticCPU, key, "none", "of static sets every core aside for the system, so none is left to pin; use none or a larger machine")
+		c.warn(ruleStaticCPU, key, "none",
+			"of static sets every core aside for the system, so none is left to pin; use none or a larger machine")
 	}
 }
 
@@ -80,9 +86,11 @@ func (c *checker) checkReservedCPUs() {
 	}
 	cpus, ok := parseCPUSet(text)
 	if !ok {
-		c.refuse(ruleInvalidValue, key, Unset, "of %s stops the kubelet; use a list of CPU numbers such as 0-1,4", plain(text))
+		c.refuse(ruleInvalidValue, key, Unset,
+			"of %s stops the kubelet; use a list of CPU numbers such as 0-1,4", plain(text))
 	} else if cores := wholeCores(c.machine.CPUMillis); cores > 0 && cpus.highest >= cores {
-		c.refuse(ruleOutOfRange, key, "0", "names CPU %d, which does not exist and stops the kubelet; use numbers from 0 to %d", cpus.highest, cores-1)
+		c.refuse(ruleOutOfRange, key, "0",
+			"names CPU %d, which does not exist and stops the kubelet; use numbers from 0 to %d", cpus.highest, cores-1)
 	}
 }
 
@@ -94,7 +102,8 @@ func (c *checker) checkTopologyManager() {
 	policy := c.set[key]
 	rejects := policy == "restricted" || policy == "single-numa-node"
 	if rejects {
-		c.warn(ruleTopologyRejects, key, "best-effort", "of %s fails pods that it cannot align, after they are scheduled; use best-effort", policy)
+		c.warn(ruleTopologyRejects, key, "best-effort",
+			"of %s fails pods that it cannot align, after they are scheduled; use best-effort", policy)
 	}
 	if !rejects && policy != "best-effort" {
 		return
@@ -102,7 +111,8 @@ func (c *checker) checkTopologyManager() {
 	// No machine this small has that many NUMA nodes.
 	small := c.machine.CPUMillis > 0 && c.machine.CPUMillis <= 64*Core
 	if nodes := c.machine.NUMANodes; nodes > mostNUMANodes {
-		c.refuse(ruleNUMANodes, key, "none", "stops the kubelet on %d NUMA nodes, as it handles at most %d; use none", nodes, mostNUMANodes)
+		c.refuse(ruleNUMANodes, key, "none",
+			"stops the kubelet on %d NUMA nodes, as it handles at most %d; use none", nodes, mostNUMANodes)
 	} else if nodes == 0 && !small {
 		c.skip(ruleNUMANodes, key, "stops the kubelet on over %d NUMA nodes, and their number is unknown", mostNUMANodes)
 	}

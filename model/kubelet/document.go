@@ -65,10 +65,14 @@ type reader struct{ values int }
 func (r *reader) admit(line, depth int) error {
 	r.values++
 	if depth > mostDepth {
-		return fmt.Errorf("line %d: nested over %d deep, which no KubeletConfiguration is; check for an alias that contains itself", line, mostDepth)
+		return fmt.Errorf(
+			"line %d: nested over %d deep, which no KubeletConfiguration is; check for an alias that contains itself",
+			line, mostDepth)
 	}
 	if r.values > mostValues {
-		return fmt.Errorf("line %d: expands to over %d values, which no KubeletConfiguration does; check the file and its aliases", line, mostValues)
+		return fmt.Errorf(
+			"line %d: expands to over %d values, which no KubeletConfiguration does; check the file and its aliases",
+			line, mostValues)
 	}
 	return nil
 }
@@ -80,7 +84,8 @@ func duplicateKey(child value, firstLine int) error {
 // readDocuments gives the documents that are not empty.
 func readDocuments(text []byte) ([]value, error) {
 	if len(text) > mostBytes {
-		return nil, fmt.Errorf("over %s, which no KubeletConfiguration is; check that this is the right file", formatBytes(mostBytes))
+		return nil, fmt.Errorf("over %s, which no KubeletConfiguration is; check that this is the right file",
+			formatBytes(mostBytes))
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	if json.Valid(text) {
@@ -161,7 +166,8 @@ func (r *reader) fromYAMLMap(node *yaml.Node, depth int) (value, error) {
 		if err != nil {
 			return value{}, err
 		}
-		child.key, child.line = key.text, pair[0].Line
+		child.key = key.text
+		child.line = pair[0].Line
 		switch first, repeated := lines[child.key]; {
 		case key.shape == mapShape || key.shape == listShape:
 			return value{}, fmt.Errorf("line %d: a key is %s; if this is a template, render it first", child.line, key.shape)
@@ -202,9 +208,11 @@ func fromYAMLScalar(node *yaml.Node) value {
 	isTrue := slices.Contains(yamlTrue, node.Value)
 	switch {
 	case tag == "!!null":
-		result.shape, result.text = nullShape, ""
+		result.shape = nullShape
+		result.text = ""
 	case (node.Style == 0 || tag == "!!bool") && (isTrue || slices.Contains(yamlFalse, node.Value)):
-		result.shape, result.text = boolShape, strconv.FormatBool(isTrue)
+		result.shape = boolShape
+		result.text = strconv.FormatBool(isTrue)
 	case tag == "!!int" || tag == "!!float":
 		result.shape = numberShape
 		// The conversion to JSON writes 0x10, 1_000 and 110.0 as plain integers.
@@ -240,11 +248,14 @@ func (r *jsonReader) read(depth int) (value, error) {
 	}
 	switch token := token.(type) {
 	case bool:
-		result.shape, result.text = boolShape, strconv.FormatBool(token)
+		result.shape = boolShape
+		result.text = strconv.FormatBool(token)
 	case json.Number:
-		result.shape, result.text = numberShape, token.String()
+		result.shape = numberShape
+		result.text = token.String()
 	case string:
-		result.shape, result.text = stringShape, token
+		result.shape = stringShape
+		result.text = token
 	case json.Delim:
 		result.shape = listShape
 		if token == '{' {
@@ -262,7 +273,8 @@ func (r *jsonReader) readChildren(parent value, depth int) (value, error) {
 		if err == nil && parent.shape == mapShape {
 			key := child
 			child, err = r.read(depth)
-			child.key, child.line = key.text, key.line
+			child.key = key.text
+			child.line = key.line
 			if first, repeated := lines[child.key]; repeated {
 				err = duplicateKey(child, first)
 			}

@@ -6,7 +6,8 @@ func (c *checker) checkStateFiles(before *config) {
 	const cpuFile, memoryFile = "cpu_manager_state", "memory_manager_state"
 	stale := func(key, change, file string) {
 		c.warn(ruleStateFile, key, noFix,
-			"%s, and an old state file can stop the kubelet on existing nodes; delete %s on each, or use a new pool", change, file)
+			"%s, and an old state file can stop the kubelet on existing nodes; delete %s on each, or use a new pool",
+			change, file)
 	}
 
 	const cpuKey = "cpuManagerPolicy"
@@ -57,16 +58,19 @@ func (c *checker) checkLowerAllocatable(before *config) {
 	if was, now := before.pods(), c.pods(); now.Known && now.Allocatable < was.Allocatable {
 		key := c.firstChanged(before, "maxPods", "podsPerCore")
 		if was.Estimated || now.Estimated {
-			c.skip(ruleLowerAllocatable, key, "may lower the limit on pods, whose default is unknown; pods over it are rejected when the kubelet restarts")
+			c.skip(ruleLowerAllocatable, key,
+				"may lower the limit on pods, whose default is unknown; pods over it are rejected when the kubelet restarts")
 		} else {
 			c.warn(ruleLowerAllocatable, key, noFix,
-				"lowers the limit on pods from %d to %d, and pods over it are rejected when the kubelet restarts; drain full nodes first", was.Allocatable, now.Allocatable)
+				"lowers the limit on pods from %d to %d, and pods over it are rejected when the kubelet restarts; "+
+					"drain full nodes first", was.Allocatable, now.Allocatable)
 		}
 	}
 }
 
 func (c *checker) checkLowerShare(before *config, r *Resource) {
-	was, now := before.budget(r), c.budget(r)
+	was := before.budget(r)
+	now := c.budget(r)
 	if was.kube == now.kube && was.system == now.system && was.hard == now.hard {
 		return
 	}
@@ -89,16 +93,21 @@ func (c *checker) checkLowerShare(before *config, r *Resource) {
 		share = 0
 	}
 	const consequence = "which can evict or reject running pods when the kubelet restarts; check that they fit first"
+	replacesUnknown := was.kube.Known != now.kube.Known || was.system.Known != now.system.Known
+	pullBothWays := float32(loss)*share < 0
 	switch {
-	case was.kube.Known != now.kube.Known || was.system.Known != now.system.Known || float32(loss)*share < 0:
+	case replacesUnknown || pullBothWays:
 		if !now.capacity.Known {
-			c.skip(ruleLowerAllocatable, key, "may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
+			c.skip(ruleLowerAllocatable, key,
+				"may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
 		}
 	case share > 0:
 		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s, %s", r.noun, consequence)
 	case loss > 0:
-		by := Amount{Value: loss, Estimated: was.kube.Estimated != now.kube.Estimated || was.system.Estimated != now.system.Estimated ||
-			(was.hard != now.hard && (was.eviction().Estimated || now.eviction().Estimated))}
-		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
+		reservationIsEstimate := was.kube.Estimated != now.kube.Estimated || was.system.Estimated != now.system.Estimated
+		thresholdIsEstimate := was.hard != now.hard && (was.eviction().Estimated || now.eviction().Estimated)
+		by := Amount{Value: loss, Estimated: reservationIsEstimate || thresholdIsEstimate}
+		c.warn(ruleLowerAllocatable, key, noFix,
+			"lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
 	}
 }

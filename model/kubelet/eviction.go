@@ -65,7 +65,8 @@ func (c *checker) checkSignal(key, name, signal string) bool {
 				c.alsoFix(name+"."+meant, c.set[key])
 			}
 		} else {
-			c.refuse(ruleEvictionSignal, key, Unset, "is not a signal, which stops the kubelet; use one of %s", strings.Join(signals[:6], ", "))
+			c.refuse(ruleEvictionSignal, key, Unset,
+				"is not a signal, which stops the kubelet; use one of %s", strings.Join(signals[:6], ", "))
 		}
 		return false
 	}
@@ -73,7 +74,8 @@ func (c *checker) checkSignal(key, name, signal string) bool {
 		return true
 	}
 	if c.release.Before(containerfsSince) {
-		c.refuse(ruleEvictionSignal, key, Unset, "is not a signal before Kubernetes %s, which stops the kubelet; use nodefs or imagefs", containerfsSince)
+		c.refuse(ruleEvictionSignal, key, Unset,
+			"is not a signal before Kubernetes %s, which stops the kubelet; use nodefs or imagefs", containerfsSince)
 		return false
 	}
 	c.warn(ruleNoEffect, key, Unset, "is overwritten by the nodefs or imagefs value; set that instead")
@@ -110,7 +112,8 @@ func (c *checker) usualThreshold(key, signal string) string {
 }
 
 func (c *checker) checkThreshold(key, signal string, onByDefault bool) {
-	text, usual := c.set[key], c.usualThreshold(key, signal)
+	text := c.set[key]
+	usual := c.usualThreshold(key, signal)
 	value, ok := parseThreshold(text)
 	switch {
 	case !ok:
@@ -121,13 +124,15 @@ func (c *checker) checkThreshold(key, signal string, onByDefault bool) {
 			"of %s is neither a quantity above zero nor 0%% to 100%%, which stops the kubelet; use %s", plain(text), usual)
 	case !value.active():
 		if onByDefault || text != "0%" {
-			c.warn(ruleEvictionOff, key, usual, "of %s switches the signal off, so the node can run out unprotected; use %s", text, usual)
+			c.warn(ruleEvictionOff, key, usual,
+				"of %s switches the signal off, so the node can run out unprotected; use %s", text, usual)
 		}
 	case value.percent > 50:
 		if free := int64(100 - value.percent); free > 0 {
 			usual = formatInt(free) + "%"
 		}
-		c.warn(ruleEvictionTooEager, key, usual, "of %s is the free share, so pods are evicted at %.4g%% used; use %s", text, 100-value.percent, usual)
+		c.warn(ruleEvictionTooEager, key, usual,
+			"of %s is the free share, so pods are evicted at %.4g%% used; use %s", text, 100-value.percent, usual)
 	case !value.relative:
 		c.checkAbsoluteThreshold(key, signal, value.count)
 	}
@@ -136,7 +141,8 @@ func (c *checker) checkThreshold(key, signal string, onByDefault bool) {
 func (c *checker) checkAbsoluteThreshold(key, signal string, count int64) {
 	// A bare number up to this is more likely a percentage without its sign.
 	const likelyPercent = 50
-	text, fix := c.set[key], c.usualThreshold(key, signal)
+	text := c.set[key]
+	fix := c.usualThreshold(key, signal)
 	r := resourceOf(signal)
 	if count <= likelyPercent && text == formatInt(count) {
 		fix = text + "%"
@@ -148,18 +154,21 @@ func (c *checker) checkAbsoluteThreshold(key, signal string, count int64) {
 	case countsBytes(signal) && count < MiB:
 		c.warn(ruleUnitSlip, key, fix, "of %s is %s, so eviction comes too late to help; use %s", text, tinySize(text), fix)
 	case !countsBytes(signal) && count <= likelyPercent:
-		c.warn(ruleUnitSlip, key, fix, "of %s is a count of %d, not a share, so eviction comes too late to help; use %s", text, count, fix)
+		c.warn(ruleUnitSlip, key, fix,
+			"of %s is a count of %d, not a share, so eviction comes too late to help; use %s", text, count, fix)
 	case !countsBytes(signal) && (count > mostPIDs || strings.HasSuffix(text, "Mi")):
 		things := "inodes"
 		if signal == PIDSignal {
 			things = "process IDs"
 		}
-		c.warn(ruleUnitSlip, key, fix, "of %s is %d million %s, not a size, and can keep the node under pressure for good; use %s",
+		c.warn(ruleUnitSlip, key, fix,
+			"of %s is %d million %s, not a size, and can keep the node under pressure for good; use %s",
 			text, (count+500000)/1000000, things, fix)
 	case r != nil && key != "evictionHard."+r.signal:
 		// The thresholds that lower allocatable are judged with the reservations.
 		if capacity := c.capacity(r); capacity.Known && count > capacity.Most/2 {
-			c.warn(ruleEvictionTooEager, key, fix, "of %s is over half of the node's %s, so pods are evicted from a half-empty node; use %s", text, r.noun, fix)
+			c.warn(ruleEvictionTooEager, key, fix,
+				"of %s is over half of the node's %s, so pods are evicted from a half-empty node; use %s", text, r.noun, fix)
 		}
 	}
 }
@@ -170,7 +179,8 @@ func (c *checker) checkSoft(key, signal string) {
 		return
 	}
 	if graceKey := "evictionSoftGracePeriod." + signal; !c.has(graceKey) {
-		c.refuse(ruleSoftGrace, graceKey, usualGrace, "is missing, and a soft threshold without it stops the kubelet; use %s", usualGrace)
+		c.refuse(ruleSoftGrace, graceKey, usualGrace,
+			"is missing, and a soft threshold without it stops the kubelet; use %s", usualGrace)
 	}
 	if !soft.active() {
 		return
@@ -191,13 +201,16 @@ func (c *checker) checkSoft(key, signal string) {
 		}
 	}
 	if !capacity.Known {
-		c.skip(ruleSoftBelowHard, key, "cannot be compared with the hard threshold, because one is a share of an unknown capacity")
+		c.skip(ruleSoftBelowHard, key,
+			"cannot be compared with the hard threshold, because one is a share of an unknown capacity")
 	} else if soft.of(capacity.Value) <= hard.of(capacity.Value) {
 		fix := formatBytes(2 * hard.count)
 		if hard.relative {
 			fix = formatInt(min(int64(hard.percent)+5, 99)) + "%"
 		}
-		c.warn(ruleSoftBelowHard, key, fix, "of %s never gives its grace period, because the hard threshold of %s fires first; use %s", c.set[key], hardText, fix)
+		c.warn(ruleSoftBelowHard, key, fix,
+			"of %s never gives its grace period, because the hard threshold of %s fires first; use %s",
+			c.set[key], hardText, fix)
 	}
 }
 
@@ -207,7 +220,8 @@ func (c *checker) checkPodShutdown() {
 		c.warn(ruleSoftPodShutdown, key, "30", "of 0 gives pods no time to shut down in a soft eviction; use 30")
 	} else if !c.has(key) {
 		// Nearly every soft threshold leaves this alone, and only the pods know whether it matters.
-		c.skip(ruleSoftPodShutdown, key, "defaults to 0, so a soft eviction gives pods no time to shut down; whether they need any is unknown")
+		c.skip(ruleSoftPodShutdown, key,
+			"defaults to 0, so a soft eviction gives pods no time to shut down; whether they need any is unknown")
 	}
 }
 
@@ -216,7 +230,8 @@ func (c *checker) checkGrace(key, signal string) {
 	softText, hasSoft := c.set["evictionSoft."+signal]
 	switch {
 	case !ok || grace < 0:
-		c.refuse(ruleInvalidValue, key, usualGrace, "of %s stops the kubelet; use a duration with a unit, such as %s", plain(c.set[key]), usualGrace)
+		c.refuse(ruleInvalidValue, key, usualGrace,
+			"of %s stops the kubelet; use a duration with a unit, such as %s", plain(c.set[key]), usualGrace)
 	case !hasSoft || switchesOff(softText):
 		c.warn(ruleNoEffect, key, Unset, "does nothing without evictionSoft.%s; set that or unset this", signal)
 	case grace == 0:
@@ -228,7 +243,8 @@ func (c *checker) checkReclaim(key string) {
 	text := c.set[key]
 	percent, _ := ParsePercent(text)
 	if count, ok := ParseCount(text); percent <= 0 && (!ok || count < 0) {
-		c.refuse(ruleInvalidValue, key, "5%", "of %s is neither a quantity nor a percentage above 0%%, which stops the kubelet; use 5%%", plain(text))
+		c.refuse(ruleInvalidValue, key, "5%",
+			"of %s is neither a quantity nor a percentage above 0%%, which stops the kubelet; use 5%%", plain(text))
 	}
 }
 
@@ -240,7 +256,8 @@ func (c *checker) checkDroppedSignals() {
 	}
 	consequence := "a set evictionHard replaces all the defaults, so this signal is off"
 	if c.platform.MayMergeMaps {
-		consequence = c.platform.Name + " may replace all its defaults with a set evictionHard, which would switch this signal off"
+		consequence = c.platform.Name +
+			" may replace all its defaults with a set evictionHard, which would switch this signal off"
 	}
 	for signal, usual := range c.platform.EvictionHard {
 		// Providers ship without imagefs.inodesFree; on one disk, nodefs.inodesFree covers it.

@@ -211,7 +211,8 @@ func (f *flattener) numaEntry(key string, entry value) string {
 }
 
 func (f *flattener) wrongType(key string, v value, want kind) {
-	found, advice := string(v.shape), "use "+want.String()
+	found := string(v.shape)
+	advice := "use " + want.String()
 	if v.shape != mapShape && v.shape != listShape && v.shape != nullShape {
 		found += ", " + plain(v.text)
 		if want == stringKind {
@@ -230,7 +231,8 @@ func isBareScalar(k kind) bool {
 
 func (f *flattener) unknown(prefix string, member value) {
 	const notKnown = "is no field that these rules know and was not checked"
-	key, meant := prefix+member.key, nearest(member.key, fieldsUnder(prefix))
+	key := prefix + member.key
+	meant := nearest(member.key, fieldsUnder(prefix))
 	var note string
 	switch {
 	case strings.Contains(member.key, "."):

@@ -33,9 +33,11 @@ func (c *checker) checkKnownGate(key string, g gate) {
 	case certain:
 		c.refuse(ruleFeatureGate, key, Unset, "%s, so it stops the kubelet; unset it", reason)
 	case reason != "":
-		c.warn(ruleFeatureGate, key, Unset, "is unchecked: it probably %s, which would stop the kubelet; see kubelet --help, or unset it", reason)
+		c.warn(ruleFeatureGate, key, Unset,
+			"is unchecked: it probably %s, which would stop the kubelet; see kubelet --help, or unset it", reason)
 	case c.release < oldestGateRelease || c.release > newestGateRelease:
-		c.warn(ruleFeatureGate, key, noFix, "is unchecked: gates are known for Kubernetes %s to %s only, and a wrong one stops the kubelet; see kubelet --help",
+		c.warn(ruleFeatureGate, key, noFix,
+			"is unchecked: gates are known for Kubernetes %s to %s only, and a wrong one stops the kubelet; see kubelet --help",
 			oldestGateRelease, newestGateRelease)
 	}
 }
@@ -44,7 +46,9 @@ func (c *checker) checkKnownGate(key string, g gate) {
 func (c *checker) checkGateOnAnyRelease(key string, g gate, enabled bool) {
 	for _, r := range []Release{newestGateRelease, referenceRelease} {
 		if reason, _ := g.fault(r, enabled); reason != "" {
-			c.warn(ruleFeatureGate, key, noFix, "is unchecked because the version is unknown: it %s, and then stops the kubelet; give the version or unset it", reason)
+			c.warn(ruleFeatureGate, key, noFix,
+				"is unchecked because the version is unknown: it %s, and then stops the kubelet; give the version or unset it",
+				reason)
 			return
 		}
 	}
@@ -54,8 +58,10 @@ func (c *checker) checkGateOnAnyRelease(key string, g gate, enabled bool) {
 }
 
 func (c *checker) checkUnknownGate(name string) {
-	const unknown = "is unchecked: it is no gate that these rules know, and an unknown gate stops the kubelet even when false"
-	key, meant := gatePrefix+name, nearest(name, gates().names)
+	const unknown = "is unchecked: it is no gate that these rules know, " +
+		"and an unknown gate stops the kubelet even when false"
+	key := gatePrefix + name
+	meant := nearest(name, gates().names)
 	switch {
 	case meant == "":
 		c.warn(ruleFeatureGate, key, Unset, "%s; see kubelet --help", unknown)
@@ -97,7 +103,8 @@ func (c *config) gateState(name string, r Release) (enabled, known bool) {
 }
 
 func (c *checker) checkGateNeed(need gateNeed) {
-	gateKey, neededKey := gatePrefix+need.gate, gatePrefix+need.needs
+	gateKey := gatePrefix + need.gate
+	neededKey := gatePrefix + need.needs
 	r := cmp.Or(c.release, newestGateRelease)
 	if r < need.since || (!c.has(gateKey) && !c.has(neededKey)) ||
 		!gates().byName[need.gate].existsIn(r) || !gates().byName[need.needs].existsIn(r) {
@@ -108,9 +115,11 @@ func (c *checker) checkGateNeed(need gateNeed) {
 	switch {
 	case !enabled || met:
 	case c.release == 0 || !known || !metKnown:
-		c.skip(ruleGateRequired, neededKey, "must be on while %s is, from Kubernetes %s, and whether that holds is unknown", need.gate, need.since)
+		c.skip(ruleGateRequired, neededKey,
+			"must be on while %s is, from Kubernetes %s, and whether that holds is unknown", need.gate, need.since)
 	case c.has(neededKey):
-		c.refuse(ruleGateRequired, gateKey, "false", "is on, which stops the kubelet while %s is false; use false", need.needs)
+		c.refuse(ruleGateRequired, gateKey, "false",
+			"is on, which stops the kubelet while %s is false; use false", need.needs)
 	default:
 		c.refuse(ruleGateRequired, neededKey, "true", "is off, which stops the kubelet while %s is on; use true", need.gate)
 	}
@@ -121,13 +130,15 @@ func (c *checker) requireGate(key, name string) {
 	if c.platform.MeetsPrerequisites {
 		return
 	}
-	gateKey, since := gatePrefix+name, gates().byName[name].onByDefault.at
+	gateKey := gatePrefix + name
+	since := gates().byName[name].onByDefault.at
 	switch enabled, known := c.gateState(name, cmp.Or(c.release, newestGateRelease)); {
 	case !known:
 		c.skip(ruleGateRequired, key, "needs %s, which AllAlpha or AllBeta may switch; set that gate itself", gateKey)
 	case enabled:
 		if c.release == 0 && since >= recentRelease && !c.has(gateKey) {
-			c.skip(ruleGateRequired, key, "stops the kubelet before Kubernetes %s unless %s is true, and the version is unknown", since, gateKey)
+			c.skip(ruleGateRequired, key,
+				"stops the kubelet before Kubernetes %s unless %s is true, and the version is unknown", since, gateKey)
 		}
 	case key == memoryPolicyKey && !c.platform.RejectsNewFields:
 		// The memory manager alone is skipped rather than fatal without its gate.

@@ -48,7 +48,8 @@ func isImagePattern(pattern string) bool {
 	}
 	// The kubelet rejects a name that it would have to complete, such as nginx or docker.io/nginx.
 	registry, repository, _ := strings.Cut(pattern, "/")
-	namesRegistry := strings.ContainsAny(registry, ".:") || registry == "localhost" || registry != strings.ToLower(registry)
+	namesRegistry := strings.ContainsAny(registry, ".:") ||
+		registry == "localhost" || registry != strings.ToLower(registry)
 	isShortened := registry == "index.docker.io" || (registry == "docker.io" && !strings.Contains(repository, "/"))
 	return namesRegistry && !isShortened && fullImageName().MatchString(pattern)
 }

@@ -47,7 +47,8 @@ func (c *checker) checkRanges() {
 	for _, key := range c.keys {
 		if bounds, ok := integerRanges[key]; ok {
 			if value, ok := c.setInteger(key); ok && (value < bounds.least || value > bounds.most) {
-				c.outOfRange(key, formatInt(bounds.least), formatInt(bounds.most), bounds.most >= math.MaxInt32 && value < bounds.least)
+				openEnded := bounds.most >= math.MaxInt32 && value < bounds.least
+				c.outOfRange(key, formatInt(bounds.least), formatInt(bounds.most), openEnded)
 			}
 		}
 		if bounds, ok := durationRanges[key]; ok {

@@ -95,6 +95,7 @@ func (c *checker) checkPodLogsDir() {
 		c.refuse(ruleInvalidValue, key, Unset,
 			"of %s stops the kubelet in a drop-in file, and otherwise puts logs beside the file; start it with /", plain(dir))
 	case path.Clean(dir) != dir:
-		c.refuse(ruleInvalidValue, key, path.Clean(dir), "of %s stops the kubelet; use %s", plain(dir), plain(path.Clean(dir)))
+		c.refuse(ruleInvalidValue, key, path.Clean(dir),
+			"of %s stops the kubelet; use %s", plain(dir), plain(path.Clean(dir)))
 	}
 }

@@ -66,7 +66,8 @@ func (c *checker) checkMemoryManager() {
 		return
 	}
 	if policy == "None" && len(limits) > 0 {
-		c.warn(ruleNoEffect, reservedMemoryKey, Unset, "is ignored unless %s is Static; set that or unset this", memoryPolicyKey)
+		c.warn(ruleNoEffect, reservedMemoryKey, Unset,
+			"is ignored unless %s is Static; set that or unset this", memoryPolicyKey)
 	}
 	if policy == "Static" {
 		c.requireGate(memoryPolicyKey, "MemoryManager")
@@ -80,13 +81,16 @@ func (c *checker) checkNUMALimits(limits []numaLimit) {
 	for i, limit := range limits {
 		name := plain(limit.resource)
 		if limit.resource != Memory.name && !strings.HasPrefix(limit.resource, "hugepages-") {
-			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix, "limits %s, which stops the kubelet; use memory or hugepages-<size>", name)
+			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix,
+				"limits %s, which stops the kubelet; use memory or hugepages-<size>", name)
 		}
 		if limit.bytes == 0 {
-			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix, "has zero %s on NUMA node %d, which stops the kubelet; remove that limit", name, limit.node)
+			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix,
+				"has zero %s on NUMA node %d, which stops the kubelet; remove that limit", name, limit.node)
 		}
 		if i > 0 && limits[i-1].node == limit.node && limits[i-1].resource == limit.resource {
-			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix, "repeats %s on NUMA node %d, which stops the kubelet; give it once", name, limit.node)
+			c.refuse(ruleReservedMemory, reservedMemoryKey, noFix,
+				"repeats %s on NUMA node %d, which stops the kubelet; give it once", name, limit.node)
 		}
 	}
 }
@@ -96,7 +100,8 @@ func (c *checker) checkStaticNodes(limits []numaLimit) {
 	for _, limit := range limits {
 		switch {
 		case limit.node < 0 || (nodes > 0 && int(limit.node) >= nodes):
-			c.refuse(ruleNUMANodes, reservedMemoryKey, noFix, "names NUMA node %d, which does not exist and stops the kubelet; use node 0", limit.node)
+			c.refuse(ruleNUMANodes, reservedMemoryKey, noFix,
+				"names NUMA node %d, which does not exist and stops the kubelet; use node 0", limit.node)
 		case limit.node > 0 && nodes == 0:
 			c.skip(ruleNUMANodes, reservedMemoryKey, "names NUMA node %d, and whether that exists is unknown", limit.node)
 		}
@@ -121,7 +126,8 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 
 	switch {
 	case want.Most == 0:
-		c.refuse(ruleStaticMemory, memoryPolicyKey, "None", "of Static stops the kubelet when no memory is reserved; use None, or reserve some and list it in reservedMemory")
+		c.refuse(ruleStaticMemory, memoryPolicyKey, "None",
+			"of Static stops the kubelet when no memory is reserved; use None, or reserve some and list it in reservedMemory")
 	case exact && total == want.Value && !b.merged:
 	case exact && total != want.Value:
 		wanted, found := inOneUnit(want.Value, total)
@@ -129,13 +135,16 @@ func (c *checker) checkStaticTotal(limits []numaLimit) {
 			"must total %s, it totals %s; under the Static policy the kubelet exits unless it equals %s", wanted, found, sum)
 	case total <= 0 || total < want.Least || total > want.Most:
 		c.refuse(ruleStaticMemory, reservedMemoryKey, noFix,
-			"totals %s, which cannot equal %s, so the kubelet would exit; set those three as quantities and total them", formatBytes(total), sum)
+			"totals %s, which cannot equal %s, so the kubelet would exit; set those three as quantities and total them",
+			formatBytes(total), sum)
 		c.pinMemory(b)
 	case want.Known && total == want.Value && !b.hard.relative:
-		c.skip(ruleStaticMemory, reservedMemoryKey, "matches %s only if the provider's defaults are as estimated; set all three to be sure", sum)
+		c.skip(ruleStaticMemory, reservedMemoryKey,
+			"matches %s only if the provider's defaults are as estimated; set all three to be sure", sum)
 	default:
 		c.warn(ruleStaticMemory, reservedMemoryKey, noFix,
-			"must equal %s to the byte or the kubelet exits, and that sum is not known exactly; set those three as quantities", sum)
+			"must equal %s to the byte or the kubelet exits, and that sum is not known exactly; "+
+				"set those three as quantities", sum)
 		c.pinMemory(b)
 	}
 }

@@ -35,7 +35,8 @@ func (c *checker) checkReadOnlyPort() {
 	}
 	for _, other := range []string{"port", "healthzPort"} {
 		if taken, _ := c.integer(other); port == taken {
-			c.refuse(rulePortTaken, key, "0", "of %d is already the kubelet's %s, and the kubelet exits when it cannot listen; use 0", port, other)
+			c.refuse(rulePortTaken, key, "0",
+				"of %d is already the kubelet's %s, and the kubelet exits when it cannot listen; use 0", port, other)
 			return
 		}
 	}
@@ -50,7 +51,8 @@ func (c *checker) checkPodAddresses() {
 		return
 	}
 	pods, ok := c.integer(key)
-	given, mask := int64(c.machine.MaxPods), c.machine.PodCIDRMask
+	given := int64(c.machine.MaxPods)
+	mask := c.machine.PodCIDRMask
 	if !ok || pods <= given {
 		return
 	}
@@ -58,7 +60,8 @@ func (c *checker) checkPodAddresses() {
 		addresses := int64(1) << (32 - mask)
 		if safe := max(addresses/2, given); pods > addresses {
 			c.warn(rulePodAddresses, key, formatInt(safe),
-				"of %d exceeds the %d addresses of a /%d, so the surplus pods hang without a network; use %d or less", pods, addresses, mask, safe)
+				"of %d exceeds the %d addresses of a /%d, so the surplus pods hang without a network; use %d or less",
+				pods, addresses, mask, safe)
 		} else if pods > safe {
 			c.warn(rulePodAddresses, key, formatInt(safe),
 				"of %d leaves under two addresses a pod on a /%d, so new pods can wait for one; use %d or less", pods, mask, safe)
@@ -123,9 +126,11 @@ func (c *checker) checkTracing() {
 	if !strings.Contains(target, "//") {
 		target = "dns://" + target
 	}
-	if parsed, err := url.Parse(target); err != nil || !slices.Contains([]string{"dns", "unix", "unix-abstract"}, parsed.Scheme) {
+	parsed, err := url.Parse(target)
+	if err != nil || !slices.Contains([]string{"dns", "unix", "unix-abstract"}, parsed.Scheme) {
 		c.refuse(ruleInvalidValue, key, noFix,
-			"of %s stops the kubelet; use a host and port such as localhost:4317, or a dns, unix or unix-abstract URL", quote(endpoint))
+			"of %s stops the kubelet; use a host and port such as localhost:4317, or a dns, unix or unix-abstract URL",
+			quote(endpoint))
 	}
 }
 
@@ -160,7 +165,8 @@ func (c *checker) checkSysctls() {
 
 func (c *checker) sysctlFault(entry string) string {
 	if len(entry) > longestSysctl || !sysctlPattern().MatchString(entry) {
-		return "which is malformed and stops the kubelet; use at most 253 lower-case characters with * only last, such as net.core.*"
+		return "which is malformed and stops the kubelet; " +
+			"use at most 253 lower-case characters with * only last, such as net.core.*"
 	}
 	namespace, _, _ := sysctl.GetNamespace(entry)
 	if namespace == sysctl.IPCNamespace || namespace == sysctl.NetNamespace {
@@ -169,5 +175,6 @@ func (c *checker) sysctlFault(entry string) string {
 	if namespace != sysctl.UnknownNamespace && c.release >= moreNamespacesSince && !c.platform.MeetsPrerequisites {
 		return ""
 	}
-	return "which is not namespaced and stops the kubelet; use names within net.*, fs.mqueue.*, kernel.shm*, kernel.msg* or kernel.sem"
+	return "which is not namespaced and stops the kubelet; " +
+		"use names within net.*, fs.mqueue.*, kernel.shm*, kernel.msg* or kernel.sem"
 }

@@ -29,7 +29,8 @@ func (c *checker) checkDefaultSysctls() {
 	}
 	seen := map[string]bool{}
 	for _, entry := range c.entries(name) {
-		key, normalized := name+"."+entry, sysctl.NormalizeName(entry)
+		key := name + "." + entry
+		normalized := sysctl.NormalizeName(entry)
 		c.requireGate(name, "DefaultPodSysctls")
 		namespace, _, _ := sysctl.GetNamespace(entry)
 		switch {

@@ -30,7 +30,8 @@ func (c *checker) checkReservations() {
 func (c *checker) checkReservation(key, name, entry string) {
 	text := c.set[key]
 	if !slices.Contains(reservable, entry) {
-		c.refuse(ruleInvalidValue, key, Unset, "cannot be reserved, which stops the kubelet; use one of %s", strings.Join(reservable, ", "))
+		c.refuse(ruleInvalidValue, key, Unset,
+			"cannot be reserved, which stops the kubelet; use one of %s", strings.Join(reservable, ", "))
 		if meant := nearest(entry, reservable); meant != "" && !c.has(name+"."+meant) {
 			c.alsoFix(name+"."+meant, text)
 		}
@@ -46,16 +47,20 @@ func (c *checker) checkReservation(key, name, entry string) {
 
 	switch count, ok := ParseCount(text); {
 	case !ok || count < 0:
-		c.refuse(ruleInvalidValue, key, example, "of %s is not a quantity of zero or more, which stops the kubelet; use %s", plain(text), example)
+		c.refuse(ruleInvalidValue, key, example,
+			"of %s is not a quantity of zero or more, which stops the kubelet; use %s", plain(text), example)
 	case sized && count > 0 && count < MiB:
-		c.warn(ruleUnitSlip, key, example, "of %s is %s, so in effect nothing is reserved; use %s", text, tinySize(text), example)
+		c.warn(ruleUnitSlip, key, example,
+			"of %s is %s, so in effect nothing is reserved; use %s", text, tinySize(text), example)
 	case entry == "pid" && count >= mostPIDs:
-		c.warn(ruleUnitSlip, key, example, "of %s is every process ID that Linux can have, so pods get none; use %s", text, example)
+		c.warn(ruleUnitSlip, key, example,
+			"of %s is every process ID that Linux can have, so pods get none; use %s", text, example)
 	case entry == CPU.name && count >= suspectCores && count > c.machine.CPUMillis/Core/2:
 		if text == formatInt(count) {
 			example = text + "m"
 		}
-		c.warn(ruleUnitSlip, key, example, "of %s is %d whole cores, more than most nodes can spare; use %s", text, count, example)
+		c.warn(ruleUnitSlip, key, example,
+			"of %s is %d whole cores, more than most nodes can spare; use %s", text, count, example)
 	}
 }
 
@@ -99,7 +104,8 @@ func (c *checker) checkCapacity(r *Resource) {
 		return
 	}
 
-	reserved, total := b.reserved(), b.withheld().Value
+	reserved := b.reserved()
+	total := b.withheld().Value
 	left := b.capacity.Value - total
 	certain := reserved.Least+b.hard.of(b.capacity.Most) > b.capacity.Most
 	possible := reserved.Value+b.hard.of(b.capacity.Least) > b.capacity.Least
@@ -113,7 +119,8 @@ func (c *checker) checkCapacity(r *Resource) {
 			largest = claim
 		}
 	}
-	key, text := largest.key, plain(c.set[largest.key])
+	key := largest.key
+	text := plain(c.set[largest.key])
 	fix, advice := c.capacityAdvice(r, b, largest)
 	taken := "brings the " + r.noun + " held back from pods to " + approximately(b.withheld(), r)
 	switch {

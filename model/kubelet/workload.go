@@ -34,7 +34,8 @@ func (c *checker) checkRates() {
 		burst, burstOK := c.integer(pair.burst)
 		if rateOK && rate == 0 && pair.viaClientGo {
 			usual := c.defaultOf(pair.rate)
-			c.warn(ruleZeroRate, pair.rate, usual, "of 0 is not unlimited: it becomes 5 a second; use the rate you want, such as %s", usual)
+			c.warn(ruleZeroRate, pair.rate, usual,
+				"of 0 is not unlimited: it becomes 5 a second; use the rate you want, such as %s", usual)
 		}
 		if rateOK && burstOK && burst > 0 && burst < rate {
 			c.warn(ruleBurstBelowRate, pair.burst, formatInt(rate),
@@ -45,12 +46,14 @@ func (c *checker) checkRates() {
 
 func (c *checker) checkImages() {
 	if parallel, _ := c.setInteger("maxParallelImagePulls"); parallel > 1 && c.set["serializeImagePulls"] == "true" {
-		c.refuse(ruleSerialPulls, "serializeImagePulls", "false", "with maxParallelImagePulls over 1 stops the kubelet; use false")
+		c.refuse(ruleSerialPulls, "serializeImagePulls", "false",
+			"with maxParallelImagePulls over 1 stops the kubelet; use false")
 	}
 	if oldest, ok := c.setDuration("imageMaximumGCAge"); ok && oldest > 0 {
 		if youngest, ok := c.duration("imageMinimumGCAge"); ok && oldest <= youngest {
 			c.refuse(ruleImageGCOrder, "imageMaximumGCAge", Unset,
-				"of %s stops the kubelet; use more than imageMinimumGCAge (%s), or 0s for no limit", c.set["imageMaximumGCAge"], c.text("imageMinimumGCAge"))
+				"of %s stops the kubelet; use more than imageMinimumGCAge (%s), or 0s for no limit",
+				c.set["imageMaximumGCAge"], c.text("imageMinimumGCAge"))
 		}
 		c.requireGate("imageMaximumGCAge", "ImageMaximumGCAge")
 	}
@@ -74,7 +77,8 @@ func (c *checker) checkImageGC() {
 		}
 	}
 	if high == 100 {
-		c.warn(ruleImageGCOff, gcHighKey, "85", "of 100 switches image collection off, so images pile up until pods are evicted; use 85")
+		c.warn(ruleImageGCOff, gcHighKey, "85",
+			"of 100 switches image collection off, so images pile up until pods are evicted; use 85")
 		return
 	}
 
@@ -84,11 +88,13 @@ func (c *checker) checkImageGC() {
 	if disk := c.capacity(Storage); hard.count > 0 && disk.Value > 0 {
 		free = 100 * float64(hard.count) / float64(disk.Value)
 	} else if hard.count > 0 {
-		c.skip(ruleImageGCLate, gcHighKey, "cannot be compared with evictionHard.%s, because the disk size is unknown", ImagefsSignal)
+		c.skip(ruleImageGCLate, gcHighKey,
+			"cannot be compared with evictionHard.%s, because the disk size is unknown", ImagefsSignal)
 	}
 	if latest := int64(100 - free); high > latest && latest > 0 {
 		c.warn(ruleImageGCLate, gcHighKey, formatInt(latest),
-			"of %d lets disk pressure (%s under %s) come before routine image collection; use %d or less", high, ImagefsSignal, text, latest)
+			"of %d lets disk pressure (%s under %s) come before routine image collection; use %d or less",
+			high, ImagefsSignal, text, latest)
 		if low >= latest {
 			c.alsoFix(gcLowKey, formatInt(max(latest-5, 0)))
 		}
@@ -109,18 +115,22 @@ func (c *checker) checkLogSize() {
 		if rounded, ok := ParseCount(text); ok && rounded >= MiB && rounded < Unbounded {
 			fix = RoughBytes(rounded)
 		}
-		c.refuse(ruleInvalidValue, key, fix, "of %s is not a whole number with a size suffix, which stops the kubelet; use %s", plain(text), fix)
+		c.refuse(ruleInvalidValue, key, fix,
+			"of %s is not a whole number with a size suffix, which stops the kubelet; use %s", plain(text), fix)
 	case bytes < 0:
-		c.warn(ruleLogRotationOff, key, Unset, "of %s switches log rotation off, so logs can fill the disk; use %s", text, c.defaultOf(key))
+		c.warn(ruleLogRotationOff, key, Unset,
+			"of %s switches log rotation off, so logs can fill the disk; use %s", text, c.defaultOf(key))
 	case bytes < MiB/16:
 		fix := respell(text, c.defaultOf(key))
-		c.warn(ruleUnitSlip, key, fix, "of %s is %s, so logs rotate at nearly every check and history is lost; use %s", text, tinySize(text), fix)
+		c.warn(ruleUnitSlip, key, fix,
+			"of %s is %s, so logs rotate at nearly every check and history is lost; use %s", text, tinySize(text), fix)
 	}
 }
 
 func (c *checker) checkPodLimits() {
 	if c.set["cpuCFSQuota"] == "false" {
-		c.warn(ruleCPULimitsOff, "cpuCFSQuota", "true", "of false ends CPU limits, so one pod can starve the others; use true")
+		c.warn(ruleCPULimitsOff, "cpuCFSQuota", "true",
+			"of false ends CPU limits, so one pod can starve the others; use true")
 	}
 	if period, ok := c.setDuration("cpuCFSQuotaPeriod"); ok && period != 100*time.Millisecond {
 		c.requireGate("cpuCFSQuotaPeriod", "CustomCPUCFSQuotaPeriod")
@@ -129,10 +139,12 @@ func (c *checker) checkPodLimits() {
 		c.requireGate(restartPeriodKey, "KubeletCrashLoopBackOffMax")
 	}
 	if pids, _ := c.setInteger("podPidsLimit"); pids > 0 && pids < fewestPIDs {
-		c.warn(ruleLowPIDLimit, "podPidsLimit", "1024", "of %d counts threads too, so ordinary programs fail to start; use 1024 or more", pids)
+		c.warn(ruleLowPIDLimit, "podPidsLimit", "1024",
+			"of %d counts threads too, so ordinary programs fail to start; use 1024 or more", pids)
 	}
 	if pods, _ := c.setInteger("maxPods"); pods > 0 && pods < fewestPods && pods != int64(c.machine.MaxPods) {
-		c.warn(ruleFewPods, "maxPods", Unset, "of %d leaves little or no room beside DaemonSets; use %d or more", pods, fewestPods)
+		c.warn(ruleFewPods, "maxPods", Unset,
+			"of %d leaves little or no room beside DaemonSets; use %d or more", pods, fewestPods)
 	}
 }
 
@@ -151,7 +163,8 @@ func (c *checker) checkShutdown() {
 	if critical, _ := c.setDuration(criticalShutdownKey); critical > 0 {
 		if total, ok := c.duration(totalKey); ok && critical > total {
 			c.refuse(ruleShutdownOrder, criticalShutdownKey, Unset,
-				"of %s exceeds %s, of which it is a part, and stops the kubelet; use %s or less", c.set[criticalShutdownKey], totalKey, c.text(totalKey))
+				"of %s exceeds %s, of which it is a part, and stops the kubelet; use %s or less",
+				c.set[criticalShutdownKey], totalKey, c.text(totalKey))
 		}
 	}
 }

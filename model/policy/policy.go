@@ -38,7 +38,8 @@ func (p Policy) MatchesIn(pool *model.Pool, scope string) bool {
 	return p.Match.Matches(&readdressed)
 }
 
-// Misspelt describes each policy that protects less than it seems to: it matches no pool, or names one that is not there.
+// Misspelt describes each policy that protects less than it seems to: it matches no pool,
+// or names one that is not there.
 func Misspelt(policies []Policy, fleet *model.Fleet) []string {
 	if len(policies) == 0 {
 		return nil

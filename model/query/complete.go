@@ -1,6 +1,7 @@
 package query
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ var comparison = regexp.MustCompile(`(?s)^([^!=<>]*)(!=|==|<=|>=|=|<|>)(.*)$`)
 // Complete offers endings for the last term of a query: keys, or values that the pools have.
 // Each offer is the whole text.
 func (c *Catalog) Complete(text string, pools []*model.Pool) []string {
-	const mostOffers, mostPools = 50, 2000
+	const mostOffers = 50
 	start := strings.LastIndexAny(text, " \t") + 1
 	if strings.HasPrefix(text[start:], "!") {
 		start++
@@ -26,28 +27,9 @@ func (c *Catalog) Complete(text string, pools []*model.Pool) []string {
 			return nil
 		}
 		start += len(match[1]) + len(match[2]) + strings.LastIndexAny(match[3], ",|") + 1
-		if candidates = slices.Clone(field.Choices); field.Kind == settings.Bool {
-			candidates = []string{"false", "true"}
-		} else if len(candidates) == 0 {
-			// A large fleet is sampled, so that a keystroke stays within a frame.
-			for i := 0; i < len(pools); i += len(pools)/mostPools + 1 {
-				if cell := field.Of(pools[i]); cell.Set && !strings.ContainsAny(cell.Text, " ~") {
-					candidates = append(candidates, cell.Text)
-				}
-			}
-		}
+		candidates = field.valueCandidates(pools)
 	} else if text[start:] != "" {
-		for _, key := range c.Keys() {
-			if !strings.HasSuffix(key, ".") {
-				candidates = append(candidates, key+"=")
-			} else if candidates = append(candidates, key); strings.HasPrefix(text[start:], key) {
-				for i := 0; i < len(pools); i += len(pools)/mostPools + 1 {
-					for _, entry := range pools[i].Settings.Under(key) {
-						candidates = append(candidates, entry.Key+"=")
-					}
-				}
-			}
-		}
+		candidates = c.keyCandidates(text[start:], pools)
 	}
 	typed := strings.ToLower(text[start:])
 	candidates = slices.DeleteFunc(candidates, func(candidate string) bool {
@@ -60,4 +42,55 @@ func (c *Catalog) Complete(text string, pools []*model.Pool) []string {
 		offers[i] = text[:start] + offers[i]
 	}
 	return offers
+}
+
+// sample thins a large fleet out, so that a keystroke stays within a frame.
+func sample(pools []*model.Pool) iter.Seq[*model.Pool] {
+	const mostPools = 2000
+	step := len(pools)/mostPools + 1
+	return func(yield func(*model.Pool) bool) {
+		for i := 0; i < len(pools); i += step {
+			if !yield(pools[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (f Field) valueCandidates(pools []*model.Pool) []string {
+	if f.Kind == settings.Bool {
+		return []string{"false", "true"}
+	}
+	if len(f.Choices) > 0 {
+		return slices.Clone(f.Choices)
+	}
+	var values []string
+	for pool := range sample(pools) {
+		if cell := f.Of(pool); cell.Set && !strings.ContainsAny(cell.Text, " ~") {
+			values = append(values, cell.Text)
+		}
+	}
+	return values
+}
+
+// keyCandidates lists every key, and once a map's name has been typed, the entries that the pools have in it.
+func (c *Catalog) keyCandidates(typed string, pools []*model.Pool) []string {
+	var keys []string
+	for _, key := range c.Keys() {
+		isMap := strings.HasSuffix(key, ".")
+		if !isMap {
+			keys = append(keys, key+"=")
+			continue
+		}
+		keys = append(keys, key)
+		if !strings.HasPrefix(typed, key) {
+			continue
+		}
+		for pool := range sample(pools) {
+			for _, entry := range pool.Settings.Under(key) {
+				keys = append(keys, entry.Key+"=")
+			}
+		}
+	}
+	return keys
 }

@@ -75,7 +75,8 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 		states = append(states, string(state))
 	}
 	part := func(key, title string, choices []string, of func(*model.Pool) string) Field {
-		return Field{Key: key, Title: title, InAddress: true, Choices: choices, Of: func(p *model.Pool) Cell { return text(of(p)) }}
+		cell := func(p *model.Pool) Cell { return text(of(p)) }
+		return Field{Key: key, Title: title, InAddress: true, Choices: choices, Of: cell}
 	}
 	fields := []Field{
 		part("name", "POOL", nil, func(p *model.Pool) string { return p.Name }),
@@ -127,7 +128,8 @@ func (c *Catalog) Field(name string) (Field, error) {
 func (c *Catalog) Fields(names ...string) ([]Field, error) {
 	var fields []Field
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name == "" {
+		name = strings.TrimSpace(name)
+		if name == "" {
 			continue
 		}
 		field, err := c.Field(name)
@@ -168,12 +170,14 @@ func (c *Catalog) setting(name string) (Field, error) {
 				return Field{}, err
 			}
 		}
-		if refs[schema] = ref; field.Key == "" {
+		refs[schema] = ref
+		if field.Key == "" {
 			field = Field{Key: ref.Key, Title: ref.Key, Kind: ref.Row.Kind, convert: ref.Convert}
 		}
 	}
 	if field.Key == "" {
-		return Field{}, fmt.Errorf("there is no field or setting %q%s", name, words.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
+		return Field{}, fmt.Errorf("there is no field or setting %q%s",
+			name, words.Suggest(name, c.Keys(), "docs/settings.md lists the settings"))
 	}
 	if field.Key == settings.KeyVersion || field.Key == settings.KeySize {
 		field.Title = strings.ToUpper(field.Key)
@@ -226,7 +230,8 @@ func text(value string) Cell { return Cell{Text: value, Set: true, Applies: true
 
 func stateCell(pool *model.Pool) Cell {
 	cell := text(string(pool.Phase()))
-	cell.Number, cell.Numeric = float64(slices.Index(model.States, pool.Phase())), true
+	cell.Number = float64(slices.Index(model.States, pool.Phase()))
+	cell.Numeric = true
 	if pool.State == model.Unknown && pool.ProviderState != "" {
 		cell.Shown = cell.Text + " (" + pool.ProviderState + ")"
 	}
@@ -239,11 +244,19 @@ func stateCell(pool *model.Pool) Cell {
 // nodesCell shows READY/TARGET, or one number when they agree.
 func nodesCell(pool *model.Pool) Cell {
 	size := pool.Size()
-	cell := Cell{Text: pool.Nodes.String(), Number: float64(pool.Nodes.N), Numeric: pool.Nodes.Known, Set: pool.Nodes.Known, Applies: true}
-	if !pool.Nodes.Known {
-		cell.Unknown, cell.Unread = true, pool.Unread.Size
+	cell := Cell{
+		Text:    pool.Nodes.String(),
+		Number:  float64(pool.Nodes.N),
+		Numeric: pool.Nodes.Known,
+		Set:     pool.Nodes.Known,
+		Applies: true,
 	}
-	if cell.Shown = cell.Text; size.Known && size != pool.Nodes {
+	if !pool.Nodes.Known {
+		cell.Unknown = true
+		cell.Unread = pool.Unread.Size
+	}
+	cell.Shown = cell.Text
+	if size.Known && size != pool.Nodes {
 		cell.Shown += "/" + size.String()
 	}
 	return cell
@@ -255,7 +268,8 @@ func rangeCell(pool *model.Pool) Cell {
 	}
 	high := pool.Settings.Count(settings.KeyMax)
 	cell := text(pool.Settings.Count(settings.KeyMin).String() + "-" + high.String())
-	cell.Number, cell.Numeric = float64(high.N), high.Known
+	cell.Number = float64(high.N)
+	cell.Numeric = high.Known
 	return cell
 }
 
@@ -280,6 +294,12 @@ func resourceField(prefix string, resource describe.Resource, reserved bool) Fie
 		if reserved {
 			amount = share.Kube + share.System
 		}
-		return Cell{Text: resource.Show(share, amount), Number: float64(amount) / resource.PerUnit, Numeric: true, Set: true, Applies: true}
+		return Cell{
+			Text:    resource.Show(share, amount),
+			Number:  float64(amount) / resource.PerUnit,
+			Numeric: true,
+			Set:     true,
+			Applies: true,
+		}
 	}}
 }

@@ -14,7 +14,8 @@ import (
 )
 
 func glob(pattern string) *regexp.Regexp {
-	return regexp.MustCompile("(?is)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?")), `\*`, ".*") + "$")
+	literal := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
+	return regexp.MustCompile("(?is)^" + strings.ReplaceAll(literal, `\*`, ".*") + "$")
 }
 
 // test judges a pool's cell, which has a value.
@@ -35,7 +36,8 @@ func addressContains(word string) test {
 	}
 	return func(pool *model.Pool, _ Cell) Answer {
 		isID := pool.Place.Pool == word || pool.Place.Cluster == word
-		return answer(isID || has(pool.Name) || has(pool.Cluster) || has(pool.Location) || has(pool.Scope) || has(pool.Provider))
+		return answer(isID || has(pool.Name) || has(pool.Cluster) ||
+			has(pool.Location) || has(pool.Scope) || has(pool.Provider))
 	}
 }
 

@@ -98,7 +98,8 @@ func (c *Catalog) parseWords(tokens []token) (term, error) {
 
 // parseComparison reads FIELD, a sign and its values.
 func (c *Catalog) parseComparison(tokens []token) (term, error) {
-	name, sign := tokens[0].text, tokens[1].text
+	name := tokens[0].text
+	sign := tokens[1].text
 	field, err := c.Field(name)
 	if err != nil {
 		return term{}, err
@@ -176,7 +177,8 @@ func checkAddressPart(text string) error {
 	}
 	for _, r := range text {
 		if !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("-_./:@*", r) {
-			return fmt.Errorf("no address holds %q, so %q would match nothing; write choices as a,b, with * as the only wildcard", r, text)
+			return fmt.Errorf(
+				"no address holds %q, so %q would match nothing; write choices as a,b, with * as the only wildcard", r, text)
 		}
 	}
 	return nil

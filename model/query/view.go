@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -39,10 +40,12 @@ type View struct {
 
 // View resolves a view's names.
 func (c *Catalog) View(spec ViewSpec) (view View, err error) {
-	if view.Query, err = c.Parse(spec.Query); err != nil {
+	view.Query, err = c.Parse(spec.Query)
+	if err != nil {
 		return view, err
 	}
-	if view.Columns, err = c.Fields(spec.Columns...); err != nil {
+	view.Columns, err = c.Fields(spec.Columns...)
+	if err != nil {
 		return view, err
 	}
 	if len(view.Columns) == 0 {
@@ -53,9 +56,11 @@ func (c *Catalog) View(spec ViewSpec) (view View, err error) {
 		if err != nil {
 			return view, err
 		}
-		view.Sort, view.Descending = &field, descending
+		view.Sort = &field
+		view.Descending = descending
 	}
-	if view.Group = strings.ToLower(spec.Group); view.Group != "" && !slices.Contains(Groupings, view.Group) {
+	view.Group = strings.ToLower(spec.Group)
+	if view.Group != "" && !slices.Contains(Groupings, view.Group) {
 		return view, fmt.Errorf("cannot group by %q; use %s", spec.Group, words.Either(Groupings))
 	}
 	return view, nil
@@ -75,7 +80,8 @@ func (v View) Order(pools []*model.Pool) {
 	rows := make([]row, len(pools))
 	for i, pool := range pools {
 		cell := v.Sort.Of(pool)
-		if rows[i] = (row{missing: !cell.Set, index: int32(i), number: cell.Number}); !cell.Numeric {
+		rows[i] = row{missing: !cell.Set, index: int32(i), number: cell.Number}
+		if !cell.Numeric {
 			rows[i].text = cell.Text
 		}
 	}
@@ -114,6 +120,11 @@ func (t *Total) add(amount int64, known bool) {
 	}
 }
 
+// addNodes adds the capacity of a pool's nodes. A perNode of zero is unknown, which matters only if there are nodes.
+func (t *Total) addNodes(size settings.Count, perNode int64) {
+	t.add(int64(size.N)*perNode, size.Known && (size.N == 0 || perNode > 0))
+}
+
 // Show writes the total, with a "+" when it is incomplete.
 func (t Total) Show(format func(int64) string) string {
 	if t.Missing > 0 {
@@ -132,7 +143,8 @@ type Group struct {
 // Totals says in a line what the group holds.
 func (g Group) Totals() string {
 	text := fmt.Sprintf("%s, %s nodes, %s CPU, %s memory", words.Plural(len(g.Pools), "pool"),
-		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }), g.CPUMillis.Show(words.Millis), g.Memory.Show(words.Bytes))
+		g.Nodes.Show(func(n int64) string { return fmt.Sprint(n) }),
+		g.CPUMillis.Show(words.Millis), g.Memory.Show(words.Bytes))
 	if missing := max(g.CPUMillis.Missing, g.Memory.Missing); missing > 0 {
 		text += fmt.Sprintf(" (incomplete: %d unknown)", missing)
 	}
@@ -153,14 +165,16 @@ func (v View) Groups(pools []*model.Pool) []Group {
 		}
 		i, ok := index[name]
 		if !ok {
-			i, index[name] = len(groups), len(groups)
+			i = len(groups)
+			index[name] = i
 			groups = append(groups, Group{Name: name})
 		}
-		group, size := &groups[i], pool.Size()
+		group := &groups[i]
+		size := pool.Size()
 		group.Pools = append(group.Pools, pool)
 		group.Nodes.add(int64(size.N), size.Known)
-		group.CPUMillis.add(int64(size.N)*pool.Machine.CPUMillis, size.Known && (size.N == 0 || pool.Machine.CPUMillis > 0))
-		group.Memory.add(int64(size.N)*pool.Machine.MemoryBytes, size.Known && (size.N == 0 || pool.Machine.MemoryBytes > 0))
+		group.CPUMillis.addNodes(size, pool.Machine.CPUMillis)
+		group.Memory.addNodes(size, pool.Machine.MemoryBytes)
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
 		if v.Group == "version" {

@@ -64,12 +64,15 @@ func syntaxError(err error) error {
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// withYAMLEscapes respells the strings of JSON, since the YAML parser refuses the escapes that JSON has for emoji and /.
+// withYAMLEscapes respells the strings of JSON,
+// since the YAML parser refuses the escapes that JSON has for emoji and /.
 func withYAMLEscapes(text string) string {
 	if !json.Valid([]byte(text)) {
 		return text
 	}
-	return jsonString.ReplaceAllStringFunc(text, func(quoted string) string { return strconv.Quote(gjson.Parse(quoted).Str) })
+	return jsonString.ReplaceAllStringFunc(text, func(quoted string) string {
+		return strconv.Quote(gjson.Parse(quoted).Str)
+	})
 }
 
 // converter writes YAML as JSON. Decoding into Go values would lose the spelling of 1.30 and 010.
@@ -97,7 +100,8 @@ func (c *converter) value(node *yaml.Node, depth int) error {
 		return fmt.Errorf("line %d: it is nested more than %d levels deep", node.Line, maxDepth)
 	}
 	if c.aliasBytes > maxAliasBytes {
-		return fmt.Errorf("line %d: its aliases stand for more than %d MiB; write the values out", node.Line, maxAliasBytes>>20)
+		return fmt.Errorf("line %d: its aliases stand for more than %d MiB; write the values out",
+			node.Line, maxAliasBytes>>20)
 	}
 	switch node.Kind {
 	case yaml.AliasNode:

@@ -3,15 +3,8 @@
 package snapshot
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
@@ -94,8 +87,10 @@ func AllocatableOf(allocation kubelet.Allocation) *Allocatable {
 		all.Estimated = all.Estimated || share.Estimated
 		return &share.Allocatable
 	}
-	all.CPUMillis, all.MemoryBytes = figure(allocation.CPU), figure(allocation.Memory)
-	all.StorageBytes, all.Pods = figure(allocation.Storage), figure(allocation.Pods)
+	all.CPUMillis = figure(allocation.CPU)
+	all.MemoryBytes = figure(allocation.Memory)
+	all.StorageBytes = figure(allocation.Storage)
+	all.Pods = figure(allocation.Pods)
 	if all == (Allocatable{}) {
 		return nil
 	}
@@ -105,16 +100,20 @@ func AllocatableOf(allocation kubelet.Allocation) *Allocatable {
 // Of is a pool's record.
 func Of(pool *model.Pool) Record {
 	record := Record{
-		FormatVersion: FormatVersion, ID: pool.String(), Provider: pool.Provider, Scope: pool.Scope, Location: pool.Location,
-		Cluster: pool.Cluster, Name: pool.Name, State: pool.State, ProviderState: pool.ProviderState, Reconciling: pool.Reconciling,
-		Size: pool.Size(), Nodes: pool.Nodes, Version: pool.Settings.Get(settings.KeyVersion), Messages: append([]string{}, pool.Messages...),
-		Settings: Settings(pool.Schema, pool.Settings), Key: pool.Key, ClusterVersion: pool.Parent.Version, FailedNodes: pool.Failed.N,
-		ReadOnly: pool.ReadOnly, Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()), Details: map[string]string{},
+		FormatVersion: FormatVersion, ID: pool.String(), Key: pool.Key,
+		Provider: pool.Provider, Scope: pool.Scope, Location: pool.Location, Cluster: pool.Cluster, Name: pool.Name,
+		State: pool.State, ProviderState: pool.ProviderState, Reconciling: pool.Reconciling,
+		Size: pool.Size(), Nodes: pool.Nodes, FailedNodes: pool.Failed.N,
+		Version: pool.Settings.Get(settings.KeyVersion), ClusterVersion: pool.Parent.Version,
+		Messages: append([]string{}, pool.Messages...), ReadOnly: pool.ReadOnly,
+		Settings: Settings(pool.Schema, pool.Settings), Details: map[string]string{},
+		Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()),
 	}
 	record.Unlisted = json.RawMessage(pool.UnlistedJSON())
 	record.Unfinished = unfinishedOf(pool.Unfinished)
 	if pool.Place.Pool != pool.Name {
-		record.ClusterID, record.PoolID = pool.Place.Cluster, pool.Place.Pool
+		record.ClusterID = pool.Place.Cluster
+		record.PoolID = pool.Place.Pool
 	}
 	for _, detail := range pool.Details() {
 		record.Details[detail.Key] = detail.Text
@@ -135,7 +134,7 @@ func Settings(schema *model.Schema, values settings.Values) map[string]json.RawM
 	return typed
 }
 
-// kindOf takes a key in its own spelling, which is several times quicker to find than with Schema.Row.
+// kindOf needs the canonical spelling of a key, and so is several times quicker than Schema.Row.
 func kindOf(schema *model.Schema, key string) settings.Kind {
 	for i := range schema.Settings {
 		row := &schema.Settings[i]
@@ -144,57 +143,4 @@ func kindOf(schema *model.Schema, key string) settings.Kind {
 		}
 	}
 	return settings.Text
-}
-
-// Is reports whether saved JSON is a record.
-func Is(saved gjson.Result) bool { return saved.Get("formatVersion").Exists() }
-
-// Open reads a record back. Settings that this release does not know are left out.
-func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
-	if version := saved.Get("formatVersion").Int(); version > FormatVersion {
-		return nil, fmt.Errorf("is in snapshot format %d, and this pooldeck reads up to %d; upgrade pooldeck", version, FormatVersion)
-	}
-	var record Record
-	if err := json.Unmarshal([]byte(saved.Raw), &record); err != nil {
-		return nil, fmt.Errorf("is not a pooldeck snapshot: %w", err)
-	}
-	i := slices.IndexFunc(schemas, func(s *model.Schema) bool { return s.Provider == record.Provider })
-	if i < 0 || record.Name == "" {
-		return nil, errors.New("holds a record without a name or a known provider; save it again with `pooldeck list -o json`")
-	}
-	part := func(text string) string { return cmp.Or(text, model.Unnamed) }
-	pool := &model.Pool{
-		Address: model.Address{Provider: record.Provider, Scope: part(record.Scope), Location: part(record.Location), Cluster: part(record.Cluster), Name: record.Name},
-		Key:     record.Key, Schema: schemas[i], State: model.Unknown, ProviderState: record.ProviderState, Reconciling: record.Reconciling,
-		Messages: record.Messages, ReadOnly: record.ReadOnly, Nodes: record.Nodes, Failed: settings.Counted(record.FailedNodes), Machine: kubelet.Machine(record.Machine),
-	}
-	if slices.Contains(model.States, record.State) {
-		pool.State = record.State
-	}
-	pool.Place = model.Place{Location: pool.Location, Cluster: cmp.Or(record.ClusterID, pool.Cluster), Pool: cmp.Or(record.PoolID, pool.Name)}
-	pool.Parent = &model.Cluster{Location: pool.Location, ID: pool.Place.Cluster, Name: pool.Cluster, Version: record.ClusterVersion}
-	pool.Unfinished = record.Unfinished.on(pool)
-	var entries, details []settings.Entry
-	for key, value := range record.Settings {
-		if ref, ok := pool.Schema.Lookup(key); ok && !ref.Whole() && string(value) != "null" {
-			entries = append(entries, settings.Entry{Key: ref.Key, Text: gjson.ParseBytes(pretty.Ugly(value)).String()})
-		}
-	}
-	for key, text := range record.Details {
-		details = append(details, settings.Entry{Key: key, Text: text})
-	}
-	pool.Settings, pool.SavedDetails = settings.NewValues(entries), settings.NewValues(details)
-	pool.Saved = &model.Saved{}
-	if unlisted := gjson.ParseBytes(record.Unlisted); unlisted.IsObject() {
-		// A field that had no key when the snapshot was made may have one now.
-		pool.Settings = pool.Settings.Merge(pool.Schema.ReadStated(unlisted.Raw))
-		pool.Saved.Unlisted = pool.Schema.SavedUnlisted(unlisted.Raw)
-	}
-	if record.Size.Known {
-		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeySize, Text: record.Size.String()}})
-	}
-	if strings.TrimSpace(record.Version.Text) != "" {
-		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeyVersion, Text: record.Version.Text}})
-	}
-	return pool, nil
 }

@@ -16,9 +16,12 @@ func unfinishedOf(operation *model.Operation) *unfinished {
 	if operation == nil {
 		return nil
 	}
-	record := &unfinished{Operation: operation.ID, Kind: operation.Kind, Status: operation.Status, Message: operation.Message}
+	record := &unfinished{
+		Operation: operation.ID, Kind: operation.Kind, Status: operation.Status, Message: operation.Message,
+	}
 	if operation.Total > 0 {
-		record.NodesDone, record.NodesTotal = &operation.Done, operation.Total
+		record.NodesDone = &operation.Done
+		record.NodesTotal = operation.Total
 	}
 	return record
 }

@@ -52,7 +52,9 @@ func textNode(text string) *yaml.Node {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	scalar := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	// Double quotes escape what a terminal would act on, and keep YAML 1.1 readers from seeing a boolean.
-	if _, err := settings.ParseBool(text); err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN") || strings.ContainsFunc(text, safetext.Unsafe) {
+	_, err := settings.ParseBool(text)
+	looksBoolean := err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN")
+	if looksBoolean || strings.ContainsFunc(text, safetext.Unsafe) {
 		scalar.Style = yaml.DoubleQuotedStyle
 	}
 	return scalar
@@ -90,7 +92,9 @@ func Describe(text string) (Description, error) {
 	var repeated []settings.Edit
 	printed := false
 	for i := 0; i < len(root.Content); i += 2 {
-		switch key, value := root.Content[i], root.Content[i+1]; key.Value {
+		key := root.Content[i]
+		value := root.Content[i+1]
+		switch key.Value {
 		case "provider":
 			description.Provider = value.Value
 		case "scope":
@@ -109,17 +113,20 @@ func Describe(text string) (Description, error) {
 				repeated = append(repeated, settings.Edit{Key: key.Value, Value: settings.Is(value.Value)})
 			}
 		case "settings":
-			if description.Settings, err = edits(value); err != nil {
+			description.Settings, err = edits(value)
+			if err != nil {
 				return Description{}, err
 			}
 		case "formatVersion":
 			printed = true
 			if settings.ParseCount(value.Value).N > FormatVersion {
-				return Description{}, fmt.Errorf("line %d: format %s is newer than this pooldeck reads; upgrade pooldeck", key.Line, value.Value)
+				return Description{}, fmt.Errorf("line %d: format %s is newer than this pooldeck reads; upgrade pooldeck",
+					key.Line, value.Value)
 			}
 		default:
 			if !slices.Contains(recordFields, key.Value) {
-				return Description{}, fmt.Errorf("line %d: unknown key %q%s", key.Line, key.Value, words.Suggest(key.Value, recordFields, "settings go under `settings:`"))
+				return Description{}, fmt.Errorf("line %d: unknown key %q%s",
+					key.Line, key.Value, words.Suggest(key.Value, recordFields, "settings go under `settings:`"))
 			}
 		}
 	}
@@ -130,15 +137,25 @@ func Describe(text string) (Description, error) {
 	if !printed && description.Saved.Unlisted == "" {
 		description.Saved.Unlisted = "{}"
 	}
-	for _, edit := range repeated {
-		i := slices.IndexFunc(description.Settings, func(e settings.Edit) bool { return e.Key == edit.Key })
-		if i < 0 {
-			description.Settings = append(description.Settings, edit)
-		} else if inner := description.Settings[i].Value; inner != edit.Value {
-			return Description{}, fmt.Errorf("%s is %s at the top and %s under settings; remove the one that you did not mean", edit.Key, edit.Value, inner)
-		}
+	description.Settings, err = withRepeated(description.Settings, repeated)
+	if err != nil {
+		return Description{}, err
 	}
 	return description, nil
+}
+
+// withRepeated adds the values that a record also gives at its top. Where both are given, they must agree.
+func withRepeated(all, repeated []settings.Edit) ([]settings.Edit, error) {
+	for _, edit := range repeated {
+		i := slices.IndexFunc(all, func(e settings.Edit) bool { return e.Key == edit.Key })
+		if i < 0 {
+			all = append(all, edit)
+		} else if all[i].Value != edit.Value {
+			return nil, fmt.Errorf("%s is %s at the top and %s under settings; remove the one that you did not mean",
+				edit.Key, edit.Value, all[i].Value)
+		}
+	}
+	return all, nil
 }
 
 func unlistedJSON(value *yaml.Node) (string, error) {
@@ -172,7 +189,9 @@ func document(text string) (*yaml.Node, error) {
 	case err != nil:
 		return nil, syntaxError(err)
 	}
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
+	err := decoder.Decode(&second)
+	isAlone := errors.Is(err, io.EOF) || err == nil && second.Content[0].Tag == "!!null"
+	if !isAlone {
 		return nil, errors.New("holds more than one document; keep one")
 	}
 	root := first.Content[0]
@@ -200,7 +219,8 @@ func edits(mapping *yaml.Node) ([]settings.Edit, error) {
 			return fmt.Errorf("line %d: expected KEY: VALUE lines", mapping.Line)
 		}
 		for i := 0; i < len(mapping.Content); i += 2 {
-			key, value := prefix+mapping.Content[i].Value, mapping.Content[i+1]
+			key := prefix + mapping.Content[i].Value
+			value := mapping.Content[i+1]
 			if given[key] {
 				return fmt.Errorf("line %d: %s is given twice; keep one", mapping.Content[i].Line, key)
 			}

@@ -20,7 +20,8 @@ func Suggest(word string, candidates []string, otherwise string) string {
 func Nearest(word string, candidates []string) string {
 	const longest = 200
 	word = Fold(word)
-	best, distance := "", utf8.RuneCountInString(word)/3+2
+	best := ""
+	distance := utf8.RuneCountInString(word)/3 + 2
 	for _, candidate := range candidates {
 		if len(word) > longest {
 			break
@@ -31,7 +32,8 @@ func Nearest(word string, candidates []string) string {
 			d = min(d, 1)
 		}
 		if d < distance {
-			best, distance = candidate, d
+			best = candidate
+			distance = d
 		}
 	}
 	return best

@@ -10,12 +10,14 @@ import (
 
 // Bytes writes a size as Kubernetes does, to about three figures.
 func Bytes(n int64) string {
-	value, unit := float64(n), ""
+	value := float64(n)
+	unit := ""
 	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti", "Pi"} {
 		if math.Abs(value) < 1024 {
 			break
 		}
-		value, unit = value/1024, larger
+		value /= 1024
+		unit = larger
 	}
 	if math.Abs(value) >= 100 {
 		return fmt.Sprintf("%.0f%s", value, unit)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -27,13 +28,15 @@ func (p *Poller) pollFleet(ctx context.Context, s *source) {
 		}
 		p.mu.Lock()
 		if s.status.NotInUse {
-			delay = 1<<63 - 1
+			delay = math.MaxInt64 // until the operator refreshes
 		} else if err != nil {
 			s.status.RetryAt = time.Now().Add(delay)
 		}
 		p.mu.Unlock()
 		p.changed.raise()
-		if priority = providers.Background; pace.wait(ctx, delay, s.listNow) {
+		woken := pace.wait(ctx, delay, s.listNow)
+		priority = providers.Background
+		if woken {
 			priority = providers.Operator
 		}
 	}
@@ -108,14 +111,15 @@ func (p *Poller) listOperations(ctx context.Context, s *source, clusters []*mode
 		caveat = "operations cannot be read, so unfinished rollouts may not show: " + firstLine(err)
 	}
 	changed := s.putOperations(operations, err == nil, began, time.Now()) || caveat != s.operationsCaveat
-	if s.operationsCaveat = caveat; changed {
+	s.operationsCaveat = caveat
+	if changed {
 		s.changeSuspected.raise()
 		p.changed.raise()
 	}
 	return err
 }
 
-// pollChanging reads each pool that is changing or open by itself. With none, it has no timer running.
+// pollChanging reads the pools that are changing or open, one request each. While there are none, no timer runs.
 func (p *Poller) pollChanging(ctx context.Context, s *source) {
 	ctx = providers.WithPriority(ctx, providers.Watch)
 	pace := newPace(p.intervals.Changing)
@@ -134,7 +138,8 @@ func (p *Poller) pollChanging(ctx context.Context, s *source) {
 			if len(targets) == 0 {
 				break
 			}
-			start, failures := time.Now(), make([]error, len(targets))
+			start := time.Now()
+			failures := make([]error, len(targets))
 			parallel.Each(targets, func(i int, target target) { failures[i] = p.watch(ctx, s, target) })
 			pace.wait(ctx, pace.after(start, cmp.Or(failures...)), s.watchNow)
 		}
@@ -152,7 +157,13 @@ func (p *Poller) watch(ctx context.Context, s *source, target target) error {
 		began := p.clock.Add(1)
 		followed, err := api.Follow(ctx, operation)
 		p.mu.Lock()
-		if err == nil && s.putOperation(followed, began, time.Now()) || providers.KindOf(err) == providers.NotFound && s.lose(operation.ID, time.Now()) {
+		changed := false
+		if err == nil {
+			changed = s.putOperation(followed, began, time.Now())
+		} else if providers.KindOf(err) == providers.NotFound {
+			changed = s.lose(operation.ID, time.Now())
+		}
+		if changed {
 			p.changed.raise()
 		}
 		p.mu.Unlock()
@@ -165,7 +176,8 @@ func (p *Poller) watch(ctx context.Context, s *source, target target) error {
 	fresh, err := read(ctx, api, target)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if s.putReading(target, fresh, err, began, time.Now()) {
+	changed := s.putReading(target, fresh, err, began, time.Now())
+	if changed {
 		p.changed.raise()
 	}
 	if providers.KindOf(err) == providers.NotFound {

@@ -33,10 +33,11 @@ func (s *source) putOperations(operations []model.Operation, whole bool, began u
 		if !operation.InFlight() {
 			finished++
 		}
+		isTooOld := now.Sub(operation.Ended) > keepFinished || finished > mostFinished
 		switch {
-		case known == nil && !operation.InFlight() && (now.Sub(operation.Ended) > keepFinished || finished > mostFinished):
+		case known == nil && !operation.InFlight() && isTooOld:
 		case known != nil && known.InFlight() && operation.InFlight():
-			// Following says more than a listing, and is under way.
+			// It is already being followed, which gives more detail than a listing.
 		default:
 			changed = s.putOperation(operation, began, now) || changed
 		}
@@ -49,7 +50,9 @@ func (s *source) putOperations(operations []model.Operation, whole bool, began u
 }
 
 // putUnfinished takes the unfinished rollouts from a listing, except on pools that have had news since it began.
-func (s *source) putUnfinished(operations []model.Operation, before map[model.Place]*model.Operation, whole bool, began uint64) {
+func (s *source) putUnfinished(
+	operations []model.Operation, before map[model.Place]*model.Operation, whole bool, began uint64,
+) {
 	s.unfinished = maps.Clone(before)
 	if whole {
 		clear(s.unfinished)
@@ -108,17 +111,20 @@ func (s *source) putOperation(operation model.Operation, began uint64, now time.
 		operation.Ended = now
 	}
 	earlier := known.Operation
-	known.Operation, known.began = operation.After(earlier, now), began
+	known.Operation = operation.After(earlier, now)
+	known.began = began
 	s.operations[operation.ID] = known
 	if operation.Status == earlier.Status {
 		return known.Operation != earlier
 	}
 	s.setUnfinished(operation.Place, model.UnfinishedAfter(s.unfinished[operation.Place], operation))
+	// What had ended before the first listing is history.
+	isNews := s.operationsSeen || earlier.ID != ""
 	// One that began and ended between two polls has still changed its pool.
-	if operation.Place.Pool != "" && !operation.InFlight() && (s.operationsSeen || earlier.ID != "") {
+	if operation.Place.Pool != "" && !operation.InFlight() && isNews {
 		s.due[operation.Place] = true
 	}
-	if entry := s.entries[operation.Place]; entry != nil && (operation.InFlight() || s.operationsSeen || earlier.ID != "") {
+	if entry := s.entries[operation.Place]; entry != nil && (operation.InFlight() || isNews) {
 		entry.record(now, describe.Progress(operation, now)+" ("+operation.ID+")")
 	}
 	return true

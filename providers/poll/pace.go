@@ -49,12 +49,15 @@ type pace struct {
 
 func newPace(interval time.Duration) *pace {
 	delays := backoff.NewExponentialBackOff()
-	delays.InitialInterval, delays.Multiplier, delays.MaxInterval = min(2*time.Second, interval), 2, min(time.Minute, 30*interval)
+	delays.InitialInterval = min(2*time.Second, interval)
+	delays.Multiplier = 2
+	delays.MaxInterval = min(time.Minute, 30*interval)
 	return &pace{interval: interval, delays: delays}
 }
 
 func (p *pace) next(err error) time.Duration {
-	if p.hold = providers.RetryAfter(err); err == nil {
+	p.hold = providers.RetryAfter(err)
+	if err == nil {
 		p.delays.Reset()
 		return p.interval
 	}

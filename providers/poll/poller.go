@@ -22,7 +22,7 @@ type Intervals struct {
 	Fleet      time.Duration
 }
 
-// DefaultIntervals are the polite ones.
+// DefaultIntervals apply unless the configuration gives others.
 var DefaultIntervals = Intervals{Changing: 2 * time.Second, Operations: 15 * time.Second, Fleet: time.Minute}
 
 // Poller reads every source by itself, so that none holds up another.
@@ -56,7 +56,9 @@ func (p *Poller) Load(ctx context.Context) *model.Fleet {
 
 // LoadWithOperations also reads the operations in the clusters of the wanted pools, for at most limit.
 // A failure becomes a source's status.
-func (p *Poller) LoadWithOperations(ctx context.Context, wanted func(*model.Pool) bool, limit time.Duration) *model.Fleet {
+func (p *Poller) LoadWithOperations(
+	ctx context.Context, wanted func(*model.Pool) bool, limit time.Duration,
+) *model.Fleet {
 	parallel.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
 		sources, _ := p.connect(ctx, provider)
 		parallel.Each(sources, func(_ int, s *source) {
@@ -176,7 +178,8 @@ func (p *Poller) Refresh(id model.SourceID) {
 func (p *Poller) Open(pool *model.Pool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.open = ""; pool == nil {
+	p.open = ""
+	if pool == nil {
 		return
 	}
 	if s := p.sources[pool.Source()]; s != nil {

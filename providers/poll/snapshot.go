@@ -30,46 +30,11 @@ func (p *Poller) Snapshot() *model.Fleet {
 	}
 	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, total), Connecting: len(p.connected) < len(p.hub.Providers),
 		Active: map[model.Key]model.Operation{}, Stale: map[model.Key]model.Staleness{}}
-	// One account reached through two profiles shows its clusters once.
-	owners, operations := map[[2]string]*source{}, map[string]bool{}
+	owners := map[clusterID]*source{}
+	seenOperations := map[string]bool{}
 	for _, s := range sources {
-		active := s.addOperations(fleet, operations, hidden)
-		status := s.currentStatus()
-		var cluster *model.Cluster
-		var foreign bool
-		for _, entry := range s.sorted() {
-			pool := entry.pool
-			if pool.Parent != cluster {
-				cluster = pool.Parent
-				id := [2]string{pool.Provider, cluster.UID}
-				if owners[id] == nil {
-					owners[id] = s
-				}
-				foreign = cluster.UID != "" && owners[id] != s
-			}
-			if foreign {
-				fleet.Duplicates = append(fleet.Duplicates, pool)
-				continue
-			}
-			if len(hidden) > 0 && hidden[pool.Key] {
-				fleet.Hidden = append(fleet.Hidden, pool)
-				continue
-			}
-			if len(active) > 0 || len(s.unfinished) > 0 {
-				operation, busy := active[pool.Place]
-				if busy {
-					fleet.Active[pool.Key] = operation
-				}
-				pool = entry.withOperations(busy, s.unfinished[pool.Place])
-			}
-			if entry.stale != "" {
-				fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
-				status.Stale++
-			}
-			fleet.Pools = append(fleet.Pools, pool)
-			status.Pools++
-		}
-		fleet.Sources = append(fleet.Sources, status)
+		active := s.addOperations(fleet, seenOperations, hidden)
+		s.addPools(fleet, owners, active, hidden)
 	}
 	slices.SortFunc(fleet.Operations, func(a, b model.Operation) int {
 		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
@@ -80,8 +45,56 @@ func (p *Poller) Snapshot() *model.Fleet {
 	return fleet
 }
 
+// clusterID is the same for a cluster however it was reached.
+type clusterID struct{ provider, uid string }
+
+// addPools adds the source's pools and its status. One account may be reached through two profiles,
+// so each cluster is shown by its owner: the first source that listed it.
+func (s *source) addPools(
+	fleet *model.Fleet, owners map[clusterID]*source, active map[model.Place]model.Operation, hidden map[model.Key]bool,
+) {
+	status := s.currentStatus()
+	var cluster *model.Cluster
+	var isDuplicate bool
+	for _, entry := range s.sorted() {
+		pool := entry.pool
+		if pool.Parent != cluster {
+			cluster = pool.Parent
+			id := clusterID{pool.Provider, cluster.UID}
+			if owners[id] == nil {
+				owners[id] = s
+			}
+			isDuplicate = cluster.UID != "" && owners[id] != s
+		}
+		if isDuplicate {
+			fleet.Duplicates = append(fleet.Duplicates, pool)
+			continue
+		}
+		if len(hidden) > 0 && hidden[pool.Key] {
+			fleet.Hidden = append(fleet.Hidden, pool)
+			continue
+		}
+		if len(active) > 0 || len(s.unfinished) > 0 {
+			operation, busy := active[pool.Place]
+			if busy {
+				fleet.Active[pool.Key] = operation
+			}
+			pool = entry.withOperations(busy, s.unfinished[pool.Place])
+		}
+		if entry.stale != "" {
+			fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
+			status.Stale++
+		}
+		fleet.Pools = append(fleet.Pools, pool)
+		status.Pools++
+	}
+	fleet.Sources = append(fleet.Sources, status)
+}
+
 // addOperations adds those not seen through another source, and returns the ones in flight on pools.
-func (s *source) addOperations(fleet *model.Fleet, seen map[string]bool, hidden map[model.Key]bool) map[model.Place]model.Operation {
+func (s *source) addOperations(
+	fleet *model.Fleet, seen map[string]bool, hidden map[model.Key]bool,
+) map[model.Place]model.Operation {
 	active := map[model.Place]model.Operation{}
 	for _, known := range s.operations {
 		operation := known.Operation
@@ -110,7 +123,8 @@ func (e *entry) withOperations(busy bool, unfinished *model.Operation) *model.Po
 	reconciling := busy || e.pool.Reconciling
 	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished {
 		shown := *e.pool
-		shown.Reconciling, shown.Unfinished = reconciling, unfinished
+		shown.Reconciling = reconciling
+		shown.Unfinished = unfinished
 		e.shown = &shown
 	}
 	return e.shown
@@ -120,11 +134,15 @@ func (e *entry) withOperations(busy bool, unfinished *model.Operation) *model.Po
 func (p *Poller) Timeline(pool *model.Pool) model.Timeline {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if s := p.sources[pool.Source()]; s != nil && s.entries[pool.Place] != nil && s.entries[pool.Place].timeline != nil {
-		timeline := s.entries[pool.Place].timeline
-		return model.Timeline{Events: slices.Clone(timeline.Events), Sizes: slices.Clone(timeline.Sizes)}
+	s := p.sources[pool.Source()]
+	if s == nil {
+		return model.Timeline{}
 	}
-	return model.Timeline{}
+	entry := s.entries[pool.Place]
+	if entry == nil || entry.timeline == nil {
+		return model.Timeline{}
+	}
+	return model.Timeline{Events: slices.Clone(entry.timeline.Events), Sizes: slices.Clone(entry.timeline.Sizes)}
 }
 
 func keepLast[T any](items []T, item T, most int) []T {

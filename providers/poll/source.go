@@ -48,9 +48,12 @@ type entry struct {
 }
 
 func newSource(id model.SourceID) *source {
-	return &source{id: id, status: model.SourceStatus{ID: id}, entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{},
-		due: map[model.Place]bool{}, operations: map[string]*tracked{}, unfinished: map[model.Place]*model.Operation{},
-		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), changeSuspected: newSignal()}
+	return &source{
+		id: id, status: model.SourceStatus{ID: id},
+		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), changeSuspected: newSignal(),
+		entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{}, due: map[model.Place]bool{},
+		operations: map[string]*tracked{}, unfinished: map[model.Place]*model.Operation{},
+	}
 }
 
 func firstLine(err error) string {
@@ -62,7 +65,8 @@ func (s *source) setProblem(problem string) {
 	if s.status.Problem == "" {
 		s.status.Since = time.Now()
 	}
-	s.status.Problem, s.status.RetryAt = problem, time.Time{}
+	s.status.Problem = problem
+	s.status.RetryAt = time.Time{}
 }
 
 // fail keeps the source's rows and marks them stale.
@@ -94,9 +98,17 @@ func (s *source) putListing(listing providers.Listing, began uint64, now time.Ti
 			delete(s.gone, place)
 		}
 	}
-	s.clusters, s.listed, s.status.Loaded, s.status.Caveat = listing.Clusters, began, now, listing.Caveat
+	s.clusters = listing.Clusters
+	s.listed = began
+	s.status.Loaded = now
+	s.status.Caveat = listing.Caveat
+	s.putGaps(listing.Gaps)
+}
+
+// putGaps makes the parts that a listing could not read the source's problem, or clears that.
+func (s *source) putGaps(gaps []providers.Gap) {
 	var causes []string
-	for _, gap := range listing.Gaps {
+	for _, gap := range gaps {
 		if cause := firstLine(gap.Err); !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
@@ -104,7 +116,8 @@ func (s *source) putListing(listing providers.Listing, began uint64, now time.Ti
 	slices.Sort(causes)
 	switch len(causes) {
 	case 0:
-		s.status.Problem, s.status.RetryAt = "", time.Time{}
+		s.status.Problem = ""
+		s.status.RetryAt = time.Time{}
 	case 1:
 		s.setProblem(causes[0])
 	default:
@@ -124,11 +137,14 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 	case old == nil && began < s.listed, old != nil && old.began > began:
 		return false
 	case old == nil || old.pool.Key != pool.Key:
-		s.entries[pool.Place], s.ordered = &entry{pool: pool, began: began, read: now}, nil
+		s.entries[pool.Place] = &entry{pool: pool, began: began, read: now}
+		s.ordered = nil
 		return true
 	}
 	wasStale := old.stale != ""
-	old.began, old.read, old.stale = began, now, ""
+	old.began = began
+	old.read = now
+	old.stale = ""
 	if old.pool.Unchanged(pool) {
 		return wasStale
 	}
@@ -136,7 +152,8 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 		s.ordered = nil
 	}
 	old.recordChanges(pool, now)
-	old.pool, old.shown = pool, nil
+	old.pool = pool
+	old.shown = nil
 	return true
 }
 
@@ -148,11 +165,12 @@ func (s *source) putReading(target target, fresh *model.Pool, err error, began u
 		return s.put(fresh, began, now)
 	case old == nil || old.began > began:
 		return false
-	case providers.KindOf(err) == providers.NotFound && old.pool.State != model.Stopping && !target.ending:
+	case providers.KindOf(err) != providers.NotFound:
+		old.stale = firstLine(err)
+		return true
+	case old.pool.State != model.Stopping && !target.ending:
 		// A pool that vanishes unannounced is gone only once a listing agrees.
 		s.listNow.raise()
-		fallthrough
-	case providers.KindOf(err) != providers.NotFound:
 		old.stale = firstLine(err)
 		return true
 	}
@@ -194,7 +212,8 @@ func (s *source) targets(open model.Key) []target {
 	for _, operation := range s.operations {
 		if operation.InFlight() {
 			target := want(operation.Place)
-			target.operations, target.ending = append(target.operations, operation.Operation), true
+			target.operations = append(target.operations, operation.Operation)
+			target.ending = true
 		}
 	}
 	var targets []target

@@ -101,7 +101,8 @@ func jsonDocuments(text string) ([]gjson.Result, error) {
 		case err != nil:
 			return nil, err
 		}
-		found, rest = append(found, document), after
+		found = append(found, document)
+		rest = after
 	}
 	return found, nil
 }

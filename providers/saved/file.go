@@ -26,7 +26,7 @@ type File struct {
 	Skipped []string
 }
 
-// Gap is a sign in a file that it lacks some pools of a source. Its cause reads on from the file's name.
+// Gap is a sign in a file that it lacks some pools of a source. Its cause is worded to follow the file's name.
 type Gap struct {
 	Source model.SourceID
 	Cause  string
@@ -45,7 +45,8 @@ type reader struct {
 	sawEmptyList bool
 }
 
-// Read reads API replies, vendor CLI output, a snapshot or a watch log. Its errors read on from the file's name.
+// Read reads API replies, vendor CLI output, a snapshot or a watch log.
+// Its errors are worded to follow the file's name.
 func Read(text string, all []providers.Provider) (File, error) {
 	r := &reader{providers: all, removedAt: map[string]int{}}
 	for _, provider := range all {
@@ -67,7 +68,8 @@ func Read(text string, all []providers.Provider) (File, error) {
 			return File{}, err
 		}
 	}
-	if len(r.Pools) == 0 && (len(r.failures) > 0 || len(r.Gaps) == 0 && !r.sawEmptyList) {
+	explainsNoPools := len(r.failures) == 0 && (len(r.Gaps) > 0 || r.sawEmptyList)
+	if len(r.Pools) == 0 && !explainsNoPools {
 		return File{}, r.explain(r.errNoPools())
 	}
 	if found[len(found)-1].Get("nextPageToken").Str != "" {
@@ -133,7 +135,7 @@ func (r *reader) readRecord(record gjson.Result) error {
 		return err
 	}
 	r.Pools = append(r.Pools, pool)
-	if record.Get("event").Str == compare.Removed {
+	if compare.Event(record.Get("event").Str) == compare.Removed {
 		r.removedAt[logIdentity(pool)] = len(r.Pools)
 	}
 	return nil
@@ -193,7 +195,7 @@ func (r *reader) noteUnreached(places gjson.Result, schema *model.Schema) {
 	}
 }
 
-// addFailures holds a failure against each provider in the file, because an error does not say whose it is.
+// addFailures records each failure as a gap of every provider in the file, because an error does not say whose it is.
 func (r *reader) addFailures() {
 	for _, schema := range r.schemas {
 		if !slices.ContainsFunc(r.Pools, func(pool *model.Pool) bool { return pool.Schema == schema }) {

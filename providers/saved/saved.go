@@ -86,7 +86,9 @@ func Readings(from providers.Provider, pool *model.Pool) []*model.Pool {
 	}
 	files := opened.sources[pool.Scope]
 	id := identity(pool)
-	return slices.DeleteFunc(slices.Clone(files.readings), func(reading *model.Pool) bool { return identity(reading) != id })
+	return slices.DeleteFunc(slices.Clone(files.readings), func(reading *model.Pool) bool {
+		return identity(reading) != id
+	})
 }
 
 type provider struct {
@@ -123,7 +125,8 @@ func (s source) List(context.Context) (providers.Listing, error) {
 func (s source) Lookup(_ context.Context, location, cluster string) (listing providers.Listing, _ error) {
 	for _, pool := range s.pools {
 		if pool.Location == location && (pool.Cluster == cluster || pool.Place.Cluster == cluster) {
-			listing.Pools, listing.Clusters = append(listing.Pools, pool), []*model.Cluster{pool.Parent}
+			listing.Pools = append(listing.Pools, pool)
+			listing.Clusters = []*model.Cluster{pool.Parent}
 		}
 	}
 	return listing, nil

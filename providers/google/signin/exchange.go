@@ -50,7 +50,8 @@ func restate(err error) error {
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
 		return unreadable
 	}
-	status, code := firstGroup(refusalStatus, err), firstGroup(refusalCode, err)
+	status := firstGroup(refusalStatus, err)
+	code := firstGroup(refusalCode, err)
 	switch {
 	case status >= "500" || status == "429":
 		return fmt.Errorf("%w: it answered HTTP %s; try again shortly", credential.ErrUnreachable, status)

@@ -118,5 +118,6 @@ func isMetadataURL(address string) bool {
 	}
 	host := parsed.Hostname()
 	ip, _ := netip.ParseAddr(host)
-	return ip.IsLinkLocalUnicast() || slices.Contains([]string{"metadata.google.internal", "100.100.100.200", "fd00:ec2::254"}, host)
+	metadataHosts := []string{"metadata.google.internal", "100.100.100.200", "fd00:ec2::254"}
+	return ip.IsLinkLocalUnicast() || slices.Contains(metadataHosts, host)
 }

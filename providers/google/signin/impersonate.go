@@ -28,7 +28,8 @@ func (f finder) impersonating(base *login, accounts string) *login {
 		f.secrets.Add(own.Value)
 		lease, err := f.tradeToken(ctx, own.Value, chain)
 		if err != nil {
-			step := fmt.Sprintf("check that %s has roles/iam.serviceAccountTokenCreator on %s, or %s", base.identity, chain[0], base.mend)
+			step := fmt.Sprintf("check that %s has roles/iam.serviceAccountTokenCreator on %s, or %s",
+				base.identity, chain[0], base.mend)
 			return tokenLease{}, stepError{err, step}
 		}
 		return lease, nil

@@ -44,7 +44,8 @@ func instanceLogin() *login {
 func fetchInstanceProject(ctx context.Context, _ bool) (credential.Lease[string], error) {
 	project, err := readMetadata(ctx, "project/project-id")
 	if err != nil {
-		return credential.Lease[string]{}, fmt.Errorf("cannot learn this instance's project: %w; name one with --project", err)
+		return credential.Lease[string]{}, fmt.Errorf("cannot learn this instance's project: %w; name one with --project",
+			err)
 	}
 	return credential.Until(strings.TrimSpace(project), time.Now().Add(24*time.Hour)), nil
 }
@@ -62,7 +63,8 @@ func readMetadata(ctx context.Context, entry string) (string, error) {
 		return "", fmt.Errorf("the metadata service answered HTTP %d", refusal.Code)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w: no metadata service answers, so this may not be a Compute Engine instance", credential.ErrUnreachable)
+		return "", fmt.Errorf("%w: no metadata service answers, so this may not be a Compute Engine instance",
+			credential.ErrUnreachable)
 	}
 	return body, nil
 }

@@ -81,7 +81,8 @@ func (c *Catalog) Failure(names ...string) string {
 // Fetch asks the provider about some machine types.
 type Fetch func(names []string) (map[string]Capacity, error)
 
-// Learn looks up those of the names that are not known, perCall at a time. Callers that want the same ones share a call.
+// Learn looks up those of the names that are not known, perCall at a time.
+// Callers that want the same ones share a call.
 func (c *Catalog) Learn(ctx context.Context, names []string, perCall int, fetch Fetch) {
 	chunks := slices.Collect(slices.Chunk(c.worthAsking(names), perCall))
 	parallel.Each(chunks, func(_ int, chunk []string) {

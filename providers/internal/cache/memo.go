@@ -33,7 +33,9 @@ func (m *Memo) Begin() *Decoding { return &Decoding{memo: m, seen: map[memoKey][
 
 // Pools returns what decode makes of raw under a parent. The caller may change the pools until it calls End,
 // and may get them back next time with those changes.
-func (d *Decoding) Pools(raw string, parent model.Cluster, decode func() ([]*model.Pool, error)) (pools []*model.Pool, err error) {
+func (d *Decoding) Pools(
+	raw string, parent model.Cluster, decode func() ([]*model.Pool, error),
+) (pools []*model.Pool, err error) {
 	if d == nil {
 		return decode()
 	}
@@ -46,7 +48,8 @@ func (d *Decoding) Pools(raw string, parent model.Cluster, decode func() ([]*mod
 		pools = append(pools, new(*pool))
 	}
 	if len(kept) == 0 {
-		if pools, err = decode(); err != nil {
+		pools, err = decode()
+		if err != nil {
 			return nil, err
 		}
 		kept = pools

@@ -61,7 +61,9 @@ func (c *Cache[T]) Get(ctx context.Context) (T, error) {
 		// Others will wait for this renewal, so it outlives the caller that began it.
 		go c.renew(context.WithoutCancel(ctx), c.running, c.rejected)
 	}
-	lease, running, failure := c.lease, c.running, c.failure
+	lease := c.lease
+	running := c.running
+	failure := c.failure
 	c.mu.Unlock()
 
 	if now.Before(lease.expiry) {
@@ -87,7 +89,9 @@ func (c *Cache[T]) Invalidate() {
 		return
 	}
 	c.invalidatedAt = time.Now()
-	c.lease, c.failure, c.rejected = Lease[T]{}, nil, true
+	c.lease = Lease[T]{}
+	c.failure = nil
+	c.rejected = true
 }
 
 func (c *Cache[T]) renew(ctx context.Context, r *renewal[T], rejected bool) {
@@ -97,13 +101,16 @@ func (c *Cache[T]) renew(ctx context.Context, r *renewal[T], rejected bool) {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.running, c.failure = nil, err
+	c.running = nil
+	c.failure = err
 	if err == nil {
-		c.lease, c.rejected = lease, false
+		c.lease = lease
+		c.rejected = false
 	} else {
 		c.failedAt = time.Now()
 	}
-	r.value, r.err = lease.Value, err
+	r.value = lease.Value
+	r.err = err
 	close(r.done)
 }
 

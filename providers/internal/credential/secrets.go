@@ -29,7 +29,7 @@ func (s *Secrets) Add(values ...string) {
 			continue
 		}
 		inURL := url.QueryEscape(value)
-		// Alibaba's signature errors quote the query, escaped a second time.
+		// Some signature errors quote the query, escaped a second time.
 		inSignature := url.QueryEscape(inURL)
 		inJSON := strings.ReplaceAll(value, "\n", `\n`)
 		s.spellings = append(s.spellings, slices.Compact([]string{value, inJSON, inURL, inSignature})...)

@@ -64,9 +64,11 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
+	ctx = httptrace.WithClientTrace(ctx, trace)
 
-	host, start := request.URL.Host, time.Now()
+	host := request.URL.Host
+	start := time.Now()
 	defer func() {
 		c.log.Debug("request", "method", request.Method, "host", host, "path", request.URL.Path,
 			"status", reply.Status, "bytes", len(reply.Body), "took", time.Since(start), "error", err)
@@ -83,7 +85,8 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 		return Reply{}, transportError(ctx, host, err, true)
 	}
 	if body.Len() > MaxReply {
-		return Reply{}, providers.Errorf(providers.Malformed, "the reply from %s is over the limit of %d MiB", host, MaxReply>>20)
+		return Reply{}, providers.Errorf(providers.Malformed,
+			"the reply from %s is over the limit of %d MiB", host, MaxReply>>20)
 	}
 	return Reply{response.StatusCode, response.Header, body.String()}, nil
 }
@@ -92,7 +95,8 @@ func transportError(ctx context.Context, host string, err error, connected bool)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case untrusted:
-		return providers.Errorf(providers.Unreachable, "cannot trust %s: %v; name your authority's certificate in SSL_CERT_FILE", host, err)
+		return providers.Errorf(providers.Unreachable,
+			"cannot trust %s: %v; name your authority's certificate in SSL_CERT_FILE", host, err)
 	case !connected:
 		return providers.Errorf(providers.Unreachable, "cannot reach %s: %v; check the network and HTTPS_PROXY", host, err)
 	case ctx.Err() != nil:
@@ -104,19 +108,7 @@ func transportError(ctx context.Context, host string, err error, connected bool)
 // Failure classifies a reply by its status alone. Providers refine it from the body.
 func (r Reply) Failure(message string) *providers.Error {
 	const longest = 1000
-	kind, known := map[int]providers.Kind{
-		http.StatusUnauthorized: providers.SignedOut, http.StatusForbidden: providers.Forbidden,
-		http.StatusNotFound: providers.NotFound, http.StatusConflict: providers.Conflict,
-		http.StatusPreconditionFailed: providers.Conflict, http.StatusTooManyRequests: providers.Throttled,
-		http.StatusNotImplemented: providers.Invalid,
-	}[r.Status]
-	switch {
-	case known:
-	case r.Status/100 == 4 && r.Status != http.StatusRequestTimeout && r.Status != 499:
-		kind = providers.Invalid
-	default:
-		kind = providers.Unavailable
-	}
+	kind := kindOfStatus(r.Status)
 	if message == "" {
 		message = "HTTP " + strconv.Itoa(r.Status) + " " + http.StatusText(r.Status)
 		// Only the API's own word shows that a pool is gone; a bare 404 may be a proxy's.
@@ -128,6 +120,30 @@ func (r Reply) Failure(message string) *providers.Error {
 		message = strings.ToValidUTF8(message[:longest], "") + "…"
 	}
 	return &providers.Error{Kind: kind, Message: message, RetryAfter: r.retryAfter()}
+}
+
+func kindOfStatus(status int) providers.Kind {
+	const statusClientClosedRequest = 499
+	switch status {
+	case http.StatusUnauthorized:
+		return providers.SignedOut
+	case http.StatusForbidden:
+		return providers.Forbidden
+	case http.StatusNotFound:
+		return providers.NotFound
+	case http.StatusConflict, http.StatusPreconditionFailed:
+		return providers.Conflict
+	case http.StatusTooManyRequests:
+		return providers.Throttled
+	case http.StatusNotImplemented:
+		return providers.Invalid
+	case http.StatusRequestTimeout, statusClientClosedRequest:
+		return providers.Unavailable
+	}
+	if status/100 == 4 {
+		return providers.Invalid
+	}
+	return providers.Unavailable
 }
 
 func (r Reply) retryAfter() time.Duration {
@@ -154,7 +170,8 @@ func Endpoint(text string) (*url.URL, error) {
 	address, _ := netip.ParseAddr(endpoint.Hostname())
 	local := address.IsLoopback() || endpoint.Hostname() == "localhost"
 	if endpoint.Scheme != "https" && (endpoint.Scheme != "http" || !local) {
-		return nil, providers.Errorf(providers.Invalid, "the endpoint %s is not https; plain HTTP is accepted for loopback only", endpoint)
+		return nil, providers.Errorf(providers.Invalid,
+			"the endpoint %s is not https; plain HTTP is accepted for loopback only", endpoint)
 	}
 	return endpoint, nil
 }

@@ -34,11 +34,13 @@ func Split(text string) (document gjson.Result, rest string, err error) {
 		case '"':
 			i = endOfString(text, i)
 		case '{', '[':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return gjson.Result{}, "", ErrTooDeep
 			}
 		case '}', ']':
-			if depth--; depth > 0 {
+			depth--
+			if depth > 0 {
 				continue
 			}
 			if !gjson.Valid(text[:i+1]) {

@@ -20,17 +20,20 @@ const (
 )
 
 // ErrEndlessPages is the failure of a listing that never ends.
-var ErrEndlessPages = providers.Errorf(providers.Malformed, "the listing does not end: its pages repeat, or there are more than %d", MaxPages)
+var ErrEndlessPages = providers.Errorf(providers.Malformed,
+	"the listing does not end: its pages repeat, or there are more than %d", MaxPages)
 
 // Retry repeats a read that failed for a passing reason. Writes never come here.
 func Retry[T any](ctx context.Context, read func() (T, error)) (T, error) {
 	delays := backoff.NewExponentialBackOff()
-	delays.InitialInterval, delays.Multiplier = 200*time.Millisecond, 2
+	delays.InitialInterval = 200 * time.Millisecond
+	delays.Multiplier = 2
 	var lastErr error
 	attempt := func() (T, error) {
 		result, err := read()
 		lastErr = err
-		kind, wait := providers.KindOf(err), providers.RetryAfter(err)
+		kind := providers.KindOf(err)
+		wait := providers.RetryAfter(err)
 		isPassing := kind == providers.Throttled || kind == providers.Unavailable
 		switch {
 		case !isPassing || wait > patience:
@@ -53,11 +56,11 @@ func Optional(ctx context.Context, limit time.Duration) (context.Context, contex
 	return context.WithTimeout(ctx, limit)
 }
 
-var turns = make(chan struct{}, runtime.GOMAXPROCS(0))
+var decodeSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // AcquireDecodeSlot waits for a processor to decode a large reply on, and returns the function that frees it.
 // Decoded side by side, every reply would stay in memory until the last was done.
 func AcquireDecodeSlot() (done func()) {
-	turns <- struct{}{}
-	return func() { <-turns }
+	decodeSlots <- struct{}{}
+	return func() { <-decodeSlots }
 }

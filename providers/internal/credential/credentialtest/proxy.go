@@ -25,9 +25,11 @@ import (
 const Untrusted = "untrusted.invalid"
 
 var (
-	certifiedHosts = []string{"*.googleapis.com", "*.aliyuncs.com", "*.cn-hangzhou.aliyuncs.com", "oauth.aliyun.com", "*.example.test"}
-	proxyAddress   string
-	active         atomic.Pointer[Machine]
+	certifiedHosts = []string{
+		"*.googleapis.com", "*.aliyuncs.com", "*.cn-hangzhou.aliyuncs.com", "oauth.aliyun.com", "*.example.test",
+	}
+	proxyAddress string
+	active       atomic.Pointer[Machine]
 )
 
 // Main runs a package's tests behind a loopback proxy that answers every request
@@ -70,7 +72,9 @@ func startProxy(authorityPath string) error {
 		http.DefaultTransport.(*http.Transport).TLSClientConfig = secure.Client().Transport.(*http.Transport).TLSClientConfig
 	}
 	return errors.Join(
-		os.WriteFile(authorityPath, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}), 0o600),
+		os.WriteFile(authorityPath, pem.EncodeToMemory(&pem.Block{
+			Type: "CERTIFICATE", Bytes: certificate.Certificate[0],
+		}), 0o600),
 		os.Setenv("SSL_CERT_FILE", authorityPath),
 		os.Setenv("HTTP_PROXY", proxy.URL), os.Setenv("http_proxy", proxy.URL),
 		os.Setenv("HTTPS_PROXY", proxy.URL), os.Setenv("https_proxy", proxy.URL),
