@@ -1,4 +1,4 @@
-// Package model holds pooldeck's plain values: pools, their settings, and plans to change them.
+// Package model holds pooldeck's plain values: pools, clusters, fleets and operations.
 // It does no I/O.
 package model
 

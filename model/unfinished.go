@@ -47,7 +47,7 @@ func NewestFirst(operations []Operation) {
 	slices.SortStableFunc(operations, func(a, b Operation) int { return b.Started.Compare(a.Started) })
 }
 
-// UnfinishedIn finds, among operations that are newest first, each pool's that stopped and has not been made good.
+// UnfinishedIn finds each pool's operation that stopped and was never made good. The operations must be newest first.
 func UnfinishedIn(operations []Operation) map[Place]*Operation {
 	unfinished := map[Place]*Operation{}
 	for _, operation := range slices.Backward(operations) {

@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/app"
-	"pooldeck/model"
 	"pooldeck/model/plan"
 )
 
@@ -38,23 +39,32 @@ func (in *invocation) createCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		finder := w.finder()
-		var template *model.Pool
-		if *file == "" {
-			template, err = finder.toWrite(ctx, *like)
-			if err != nil {
-				return err
-			}
-		}
-		address, err := finder.newAddress(ctx, args[0], template)
-		if err == nil && template == nil {
-			cloud, _ := in.clouds.Find(address.Provider) // the address names one
-			template, err = app.ReadTemplate(*file, in.streams.In, cloud.Schema)
-		}
+		intent, err := w.createIntent(ctx, args[0], *like, *file)
 		if err != nil {
 			return err
 		}
-		return w.write(ctx, plan.CreateIntent{Address: address, Template: template, Change: plan.Change{Edits: edits}})
+		intent.Change = plan.Change{Edits: edits}
+		return w.write(ctx, intent)
 	}
 	return cmd
+}
+
+// createIntent finds where the new pool goes and what it starts from: a file, or else another pool.
+func (w *writer) createIntent(ctx context.Context, name, like, file string) (plan.CreateIntent, error) {
+	finder := w.finder()
+	if file == "" {
+		template, err := finder.toWrite(ctx, like)
+		if err != nil {
+			return plan.CreateIntent{}, err
+		}
+		address, err := finder.newAddress(ctx, name, template)
+		return plan.CreateIntent{Address: address, Template: template}, err
+	}
+	address, err := finder.newAddress(ctx, name, nil)
+	if err != nil {
+		return plan.CreateIntent{}, err
+	}
+	cloud, _ := w.clouds.Find(address.Provider) // the address names one
+	template, err := app.ReadTemplate(file, w.streams.In, cloud.Schema)
+	return plan.CreateIntent{Address: address, Template: template}, err
 }

@@ -47,8 +47,9 @@ func (in *invocation) deleteCommand() *cobra.Command {
 // unless the address looks like a slip for a pool that still runs.
 func (w *writer) deleteMissing(ctx context.Context, address model.Address, missing *inventory.Missing) error {
 	for _, neighbour := range missing.Neighbours {
-		if strings.EqualFold(neighbour.Name, strings.TrimSpace(address.Name)) ||
-			strings.HasPrefix(address.Name, neighbour.Name+"/") {
+		isMisspelt := strings.EqualFold(neighbour.Name, strings.TrimSpace(address.Name))
+		hasExtraPart := strings.HasPrefix(address.Name, neighbour.Name+"/")
+		if isMisspelt || hasExtraPart {
 			return missing
 		}
 	}

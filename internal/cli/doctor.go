@@ -19,44 +19,58 @@ import (
 )
 
 func (in *invocation) doctorCommand() *cobra.Command {
-	return &cobra.Command{Use: "doctor", Short: "Show who each source is read as, and what is missing", Args: exactly(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			a, err := in.open(cmd.Context())
-			if err != nil {
-				return err
-			}
-			ctx, cancel := context.WithTimeout(cmd.Context(), app.ReadingTime)
-			defer cancel()
-			fleet := a.Poller.Load(ctx)
-			if fleet.Advice != "" {
-				return errors.New(fleet.Advice)
-			}
-			sources := slices.Clone(fleet.Sources)
-			parallel.Each(sources, func(i int, source model.SourceStatus) {
-				inSource := func(pool *model.Pool) bool { return pool.Source() == source.ID }
-				if first := slices.IndexFunc(fleet.Pools, inSource); first >= 0 {
-					if _, err := a.Inventory.Operations(ctx, fleet.Pools[first]); err != nil {
-						sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
-					}
-				}
-			})
-			for _, source := range sources {
-				in.printSource(source, a.Hub.Provider(source.ID.Provider).Schema())
-			}
-			for _, provider := range a.Hub.Providers {
-				name := provider.Schema().Provider
-				hasSource := slices.ContainsFunc(sources, func(s model.SourceStatus) bool { return s.ID.Provider == name })
-				if !hasSource {
-					in.out.Linef("%s: not signed in", name)
-				}
-			}
-			in.printPolicies(a.Writes.Policies, fleet)
-			in.out.Linef("journal: %s", a.Journal.Path())
-			if !fleet.Complete() {
-				return &exit{status: exitIncomplete}
-			}
-			return nil
-		}}
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Show who each source is read as, and what is missing",
+		Args:  exactly(),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return in.doctor(cmd.Context()) },
+	}
+}
+
+func (in *invocation) doctor(ctx context.Context) error {
+	a, err := in.open(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
+	defer cancel()
+	fleet := a.Poller.Load(ctx)
+	if fleet.Advice != "" {
+		return errors.New(fleet.Advice)
+	}
+	sources := probeOperations(ctx, a, fleet)
+	for _, source := range sources {
+		in.printSource(source, a.Hub.Provider(source.ID.Provider).Schema())
+	}
+	for _, provider := range a.Hub.Providers {
+		name := provider.Schema().Provider
+		hasSource := slices.ContainsFunc(sources, func(s model.SourceStatus) bool { return s.ID.Provider == name })
+		if !hasSource {
+			in.out.Linef("%s: not signed in", name)
+		}
+	}
+	in.printPolicies(a.Writes.Policies, fleet)
+	in.out.Linef("journal: %s", a.Journal.Path())
+	if !fleet.Complete() {
+		return &exit{status: exitIncomplete}
+	}
+	return nil
+}
+
+// probeOperations reads the operations of one pool in each source, and gives a caveat to those where that fails.
+func probeOperations(ctx context.Context, a *app.App, fleet *model.Fleet) []model.SourceStatus {
+	sources := slices.Clone(fleet.Sources)
+	parallel.Each(sources, func(i int, source model.SourceStatus) {
+		first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID })
+		if first < 0 {
+			return
+		}
+		_, err := a.Inventory.Operations(ctx, fleet.Pools[first])
+		if err != nil {
+			sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
+		}
+	})
+	return sources
 }
 
 func (in *invocation) printPolicies(policies []policy.Policy, fleet *model.Fleet) {
@@ -98,5 +112,6 @@ func (in *invocation) configCommand() *cobra.Command {
 			in.out.Raw(config.Example(in.clouds.Names(), in.clouds.Vendors()))
 			_, err := config.Load(in.globals.ConfigFile, query.NewCatalog(in.clouds.Schemas()), in.clouds.Vendors())
 			return err
-		}}
+		},
+	}
 }

@@ -32,7 +32,8 @@ func (in *invocation) sandboxCommand() *cobra.Command {
 	cmd.Flags().IntVar(&options.Pools, "pools", 0, "serve `N` pools (default: the demo fleet)")
 	cmd.Flags().DurationVar(&options.Latency, "latency", 0, "delay every reply by `D`")
 	cmd.RunE = func(cmd *cobra.Command, command []string) error {
-		if cmd.Flags().Changed("pools") && (options.Pools < 1 || options.Pools > mostSandboxPools) || options.Latency < 0 {
+		badCount := cmd.Flags().Changed("pools") && (options.Pools < 1 || options.Pools > mostSandboxPools)
+		if badCount || options.Latency < 0 {
 			return fmt.Errorf("--pools takes 1-%d, and --latency cannot be negative", mostSandboxPools)
 		}
 		server, err := sandbox.Start(options)

@@ -65,6 +65,17 @@ func (p *Printer) Pool(format Format, pool *model.Pool) {
 }
 
 func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
+	rows := append(statusRows(pool), []string{""})
+	for _, entry := range pool.Settings {
+		rows = append(rows, []string{entry.Key, pool.Schema.Show(entry.Key, settings.Is(entry.Text))})
+	}
+	if withDefaults {
+		rows = append(rows, defaultRows(pool)...)
+	}
+	p.Table(rows)
+}
+
+func statusRows(pool *model.Pool) [][]string {
 	state := string(pool.Phase())
 	if pool.ProviderState != "" && pool.ProviderState != state {
 		state += " (" + pool.ProviderState + ")"
@@ -88,17 +99,18 @@ func (p *Printer) describe(pool *model.Pool, withDefaults bool) {
 	for _, detail := range pool.Details() {
 		rows = append(rows, []string{"details." + detail.Key, detail.Text})
 	}
-	rows = append(rows, []string{""})
-	for _, entry := range pool.Settings {
-		rows = append(rows, []string{entry.Key, pool.Schema.Show(entry.Key, settings.Is(entry.Text))})
-	}
+	return rows
+}
+
+func defaultRows(pool *model.Pool) [][]string {
+	var rows [][]string
 	for _, key := range pool.Schema.Keys() {
-		if !withDefaults || strings.HasSuffix(key, ".") {
+		if strings.HasSuffix(key, ".") {
 			continue
 		}
 		if value, isDefault := pool.Effective(key, pool.Schema.Row(key)); isDefault {
 			rows = append(rows, []string{key, value.Text + " (default)"})
 		}
 	}
-	p.Table(rows)
+	return rows
 }

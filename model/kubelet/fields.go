@@ -215,10 +215,10 @@ func fieldSetOf(platforms ...*Platform) fieldSet {
 
 // namedField describes a field by its whole name.
 func (s fieldSet) namedField(name string) (field, bool) {
-	if slices.Contains(s.portSwitches, name) {
+	found, known := fields[name]
+	if !known && slices.Contains(s.portSwitches, name) {
 		return field{kind: boolKind}, true
 	}
-	found, known := fields[name]
 	return found, known
 }
 

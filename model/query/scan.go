@@ -77,13 +77,7 @@ func (s *scanner) take() rune {
 	return r
 }
 
-func (s *scanner) takeIf(wanted rune) bool {
-	found := len(s.rest) > 0 && plainForm(s.rest[0]) == wanted
-	if found {
-		s.take()
-	}
-	return found
-}
+func (s *scanner) nextIs(wanted rune) bool { return len(s.rest) > 0 && plainForm(s.rest[0]) == wanted }
 
 func (s *scanner) add(kind tokenKind, text string) {
 	s.tokens = append(s.tokens, token{kind: kind, text: text})
@@ -101,9 +95,12 @@ func (s *scanner) next() error {
 	case r == ',' || r == '|':
 		s.add(orToken, string(r))
 	case r == '=':
-		s.takeIf('=')
+		if s.nextIs('=') {
+			s.take()
+		}
 		s.add(signToken, "=")
-	case strings.ContainsRune("!<>", r) && s.takeIf('='):
+	case strings.ContainsRune("!<>", r) && s.nextIs('='):
+		s.take()
 		s.add(signToken, string(r)+"=")
 	case r == '!':
 		s.add(notToken, "!")
@@ -146,7 +143,9 @@ func (s *scanner) quote(opening rune) error {
 
 // inValue reports whether the term being scanned already has its sign.
 func (s *scanner) inValue() bool {
-	for _, token := range slices.Backward(withoutInnerSpaces(append(slices.Clone(s.tokens), token{kind: textToken}))) {
+	// The text to come decides whether a space before it ends the term.
+	withText := append(slices.Clone(s.tokens), token{kind: textToken})
+	for _, token := range slices.Backward(withoutInnerSpaces(withText)) {
 		if token.kind == signToken || token.kind == spaceToken {
 			return token.kind == signToken
 		}

@@ -69,11 +69,9 @@ func keysPage() string {
 
 func settingsPage() string {
 	var p page
-	p.WriteString(generated +
-		"# Settings\n\nThese keys work in the form, `set`, " +
-		"queries and columns. Their fixed part matches in any letter case " +
-		"and with or without underscores, so Terraform's and Pulumi's spellings work " +
-		"too. `KEY` stands for an entry of a map. " +
+	p.WriteString(generated + "# Settings\n\nThese keys work in the form, `set`, queries and columns. " +
+		"Their fixed part matches in any letter case and with or without underscores, " +
+		"so Terraform's and Pulumi's spellings work too. `KEY` stands for an entry of a map. " +
 		"The last column but one says what an edit usually does to the nodes; the confirmation says what this one will do.\n")
 	for _, schema := range app.BuiltIn.Schemas() {
 		p.table(fmt.Sprintf("%s (`%s`)", schema.Title, schema.Provider), "Key", "Value", "Default", "Edit", "Meaning")

@@ -26,20 +26,20 @@ func reserve(node kubelet.Effective, r *kubelet.Resource) (kube, system kubelet.
 	if r == kubelet.Storage {
 		return kubelet.Exactly(0), kubelet.Exactly(0)
 	}
-	if node.Machine().Windows || !node.Capacity(r).Known {
+	capacity := node.Capacity(r)
+	if node.Machine().Windows || !capacity.Known {
 		return kubelet.UnknownAmount(), kubelet.UnknownAmount()
 	}
-	share := half(node, r, node.Release().Before(leanPolicySince))
+	share := half(node, r, capacity, node.Release().Before(leanPolicySince))
 	if node.Release() == 0 {
 		// Either policy may apply, so the bounds cover both.
-		old := half(node, r, true)
+		old := half(node, r, capacity, true)
 		share = kubelet.Between(min(share.Least, old.Least), share.Value, max(share.Most, old.Most))
 	}
 	return share, share
 }
 
-func half(node kubelet.Effective, r *kubelet.Resource, oldPolicy bool) kubelet.Amount {
-	capacity := node.Capacity(r)
+func half(node kubelet.Effective, r *kubelet.Resource, capacity kubelet.Amount, oldPolicy bool) kubelet.Amount {
 	if r == kubelet.CPU {
 		return kubelet.Exactly(totalCPUMillis(capacity.Value, oldPolicy) / 2)
 	}
