@@ -6,7 +6,8 @@ func (c *checker) checkStateFiles(before *config) {
 	const cpuFile, memoryFile = "cpu_manager_state", "memory_manager_state"
 	stale := func(key, change, file string) {
 		c.warn(ruleStateFile, key, noFix,
-			"%s, and an old state file can stop the kubelet on existing nodes; delete %s on each, or use a new pool", change, file)
+			"%s, and an old state file can stop the kubelet on existing nodes; delete %s on each, or use a new pool",
+			change, file)
 	}
 
 	const cpuKey = "cpuManagerPolicy"
@@ -34,9 +35,9 @@ func (c *checker) movedCores(before *config) string {
 		return listKey
 	}
 	// The static policy always holds at least one core, whatever an unknown default is.
-	cores := func(of *config) int64 { return max(wholeCores(of.budget(cpu).reserved().value), 1) }
+	cores := func(of *config) int64 { return max(wholeCores(of.budget(CPU).reserved().Value), 1) }
 	if cores(&c.config) > cores(before) {
-		return c.firstChanged(before, cpu.kubeKey, cpu.systemKey)
+		return c.firstChanged(before, CPU.kubeKey, CPU.systemKey)
 	}
 	return ""
 }
@@ -51,29 +52,32 @@ func (c *checker) firstChanged(before *config, keys ...string) string {
 }
 
 func (c *checker) checkLowerAllocatable(before *config) {
-	for _, r := range resourceKinds {
+	for _, r := range resources {
 		c.checkLowerShare(before, r)
 	}
 	if was, now := before.pods(), c.pods(); now.Known && now.Allocatable < was.Allocatable {
 		key := c.firstChanged(before, "maxPods", "podsPerCore")
 		if was.Estimated || now.Estimated {
-			c.skip(ruleLowerAllocatable, key, "may lower the limit on pods, whose default is unknown; pods over it are rejected when the kubelet restarts")
+			c.skip(ruleLowerAllocatable, key,
+				"may lower the limit on pods, whose default is unknown; pods over it are rejected when the kubelet restarts")
 		} else {
 			c.warn(ruleLowerAllocatable, key, noFix,
-				"lowers the limit on pods from %d to %d, and pods over it are rejected when the kubelet restarts; drain full nodes first", was.Allocatable, now.Allocatable)
+				"lowers the limit on pods from %d to %d, and pods over it are rejected when the kubelet restarts; "+
+					"drain full nodes first", was.Allocatable, now.Allocatable)
 		}
 	}
 }
 
-func (c *checker) checkLowerShare(before *config, r *resourceKind) {
-	was, now := before.budget(r), c.budget(r)
+func (c *checker) checkLowerShare(before *config, r *Resource) {
+	was := before.budget(r)
+	now := c.budget(r)
 	if was.kube == now.kube && was.system == now.system && was.hard == now.hard {
 		return
 	}
 	key := c.firstChanged(before, r.kubeKey, r.systemKey, "evictionHard."+r.signal)
 	switch {
 	case key != "":
-	case r == cpu:
+	case r == CPU:
 		key = "reservedSystemCPUs"
 	case was.hard == now.hard:
 		// Some providers' default reservation grows with the number of pods.
@@ -83,22 +87,27 @@ func (c *checker) checkLowerShare(before *config, r *resourceKind) {
 	}
 
 	// An unknown term that the edit leaves alone is zero on both sides and cancels out.
-	loss := now.withheld().value - was.withheld().value
+	loss := now.withheld().Value - was.withheld().Value
 	share := now.hard.percent - was.hard.percent
-	if now.capacity.known {
+	if now.capacity.Known {
 		share = 0
 	}
 	const consequence = "which can evict or reject running pods when the kubelet restarts; check that they fit first"
+	replacesUnknown := was.kube.Known != now.kube.Known || was.system.Known != now.system.Known
+	pullBothWays := float32(loss)*share < 0
 	switch {
-	case was.kube.known != now.kube.known || was.system.known != now.system.known || float32(loss)*share < 0:
-		if !now.capacity.known {
-			c.skip(ruleLowerAllocatable, key, "may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
+	case replacesUnknown || pullBothWays:
+		if !now.capacity.Known {
+			c.skip(ruleLowerAllocatable, key,
+				"may lower allocatable %s; by how much depends on the node's size, which is unknown", r.noun)
 		}
 	case share > 0:
 		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s, %s", r.noun, consequence)
 	case loss > 0:
-		by := amount{value: loss, estimated: was.kube.estimated != now.kube.estimated || was.system.estimated != now.system.estimated ||
-			(was.hard != now.hard && (was.eviction().estimated || now.eviction().estimated))}
-		c.warn(ruleLowerAllocatable, key, noFix, "lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
+		reservationIsEstimate := was.kube.Estimated != now.kube.Estimated || was.system.Estimated != now.system.Estimated
+		thresholdIsEstimate := was.hard != now.hard && (was.eviction().Estimated || now.eviction().Estimated)
+		by := Amount{Value: loss, Estimated: reservationIsEstimate || thresholdIsEstimate}
+		c.warn(ruleLowerAllocatable, key, noFix,
+			"lowers allocatable %s by %s a node, %s", r.noun, approximately(by, r), consequence)
 	}
 }

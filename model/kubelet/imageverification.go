@@ -19,12 +19,12 @@ func (c *checker) checkImageVerification() {
 	}
 	patterns := recordsOf[string](c, listKey)
 	if len(patterns) > 0 && c.setText(policyKey) != usesList {
-		c.refuse(ruleFieldRequired, listKey, unset,
+		c.refuse(ruleFieldRequired, listKey, Unset,
 			"stops the kubelet unless %s is %s; set that or unset this", policyKey, usesList)
 	}
 	for _, pattern := range patterns {
 		if !isImagePattern(pattern) {
-			c.refuse(ruleInvalidValue, listKey, unset,
+			c.refuse(ruleInvalidValue, listKey, Unset,
 				"has %s, which stops the kubelet; give a registry and a full name without tag or digest, or end it in /*",
 				quote(pattern))
 		}
@@ -48,7 +48,8 @@ func isImagePattern(pattern string) bool {
 	}
 	// The kubelet rejects a name that it would have to complete, such as nginx or docker.io/nginx.
 	registry, repository, _ := strings.Cut(pattern, "/")
-	namesRegistry := strings.ContainsAny(registry, ".:") || registry == "localhost" || registry != strings.ToLower(registry)
+	namesRegistry := strings.ContainsAny(registry, ".:") ||
+		registry == "localhost" || registry != strings.ToLower(registry)
 	isShortened := registry == "index.docker.io" || (registry == "docker.io" && !strings.Contains(repository, "/"))
 	return namesRegistry && !isShortened && fullImageName().MatchString(pattern)
 }

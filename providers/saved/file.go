@@ -26,7 +26,7 @@ type File struct {
 	Skipped []string
 }
 
-// Gap is a sign in a file that it lacks some pools of a source. Its cause reads on from the file's name.
+// Gap is a sign in a file that it lacks some pools of a source. Its cause is worded to follow the file's name.
 type Gap struct {
 	Source model.SourceID
 	Cause  string
@@ -45,13 +45,14 @@ type reader struct {
 	sawEmptyList bool
 }
 
-// Read reads API replies, vendor CLI output, a snapshot or a watch log. Its errors read on from the file's name.
+// Read reads API replies, vendor CLI output, a snapshot or a watch log.
+// Its errors are worded to follow the file's name.
 func Read(text string, all []providers.Provider) (File, error) {
 	r := &reader{providers: all, removedAt: map[string]int{}}
 	for _, provider := range all {
 		r.schemas = append(r.schemas, provider.Schema())
 	}
-	text, strays := blankStrayLines(text)
+	text, strays := blankStrayLines(text, shellPrompt(r.schemas))
 	for _, line := range strays {
 		r.noteStray(line)
 	}
@@ -67,7 +68,8 @@ func Read(text string, all []providers.Provider) (File, error) {
 			return File{}, err
 		}
 	}
-	if len(r.Pools) == 0 && (len(r.failures) > 0 || len(r.Gaps) == 0 && !r.sawEmptyList) {
+	explainsNoPools := len(r.failures) == 0 && (len(r.Gaps) > 0 || r.sawEmptyList)
+	if len(r.Pools) == 0 && !explainsNoPools {
 		return File{}, r.explain(r.errNoPools())
 	}
 	if found[len(found)-1].Get("nextPageToken").Str != "" {
@@ -97,7 +99,7 @@ func (r *reader) explain(err error) error {
 }
 
 func (r *reader) noteStray(line strayLine) {
-	// gcloud tells of zones that did not answer only in a warning.
+	// A CLI may tell of places that did not answer only in a warning.
 	partial := strings.Contains(line.text, "did not respond") || strings.Contains(line.text, "incomplete")
 	switch {
 	case !cliMessage.MatchString(line.text):
@@ -133,7 +135,7 @@ func (r *reader) readRecord(record gjson.Result) error {
 		return err
 	}
 	r.Pools = append(r.Pools, pool)
-	if record.Get("event").Str == compare.Removed {
+	if compare.Event(record.Get("event").Str) == compare.Removed {
 		r.removedAt[logIdentity(pool)] = len(r.Pools)
 	}
 	return nil
@@ -193,7 +195,7 @@ func (r *reader) noteUnreached(places gjson.Result, schema *model.Schema) {
 	}
 }
 
-// addFailures holds a failure against each provider in the file, because an error does not say whose it is.
+// addFailures records each failure as a gap of every provider in the file, because an error does not say whose it is.
 func (r *reader) addFailures() {
 	for _, schema := range r.schemas {
 		if !slices.ContainsFunc(r.Pools, func(pool *model.Pool) bool { return pool.Schema == schema }) {
@@ -205,7 +207,7 @@ func (r *reader) addFailures() {
 	}
 }
 
-// errorIn is the code and message of Google's or Alibaba's error body, or "" for any other reply.
+// errorIn is the code and message of an error body, flat or nested, or "" for any other reply.
 func errorIn(reply gjson.Result) string {
 	if nested := reply.Get("error"); nested.IsObject() {
 		reply = nested
@@ -215,7 +217,7 @@ func errorIn(reply gjson.Result) string {
 	if code == "" || message == "" {
 		return ""
 	}
-	// Alibaba quotes the signed request, token included, after this.
+	// An error about a signature may go on to quote the signed request, token included.
 	message, _, _ = strings.Cut(message, "string to sign")
 	return code + ": " + message
 }
