@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
@@ -41,7 +40,7 @@ var schema = &model.Schema{
 	Provider:     "gke-aws",
 	Title:        "GKE on AWS",
 	Table:        table,
-	Kubelet:      kubelet.GKEOnAWS,
+	Kubelet:      kubeletPlatform,
 	KubeletNote:  "GKE on AWS has five kubelet settings, fixed when a pool is created",
 	Machines:     &model.MachineRules{Architecture: architectureOf, ZonesKey: keySubnet, NeedEveryZone: true},
 	EndOfService: "2027-03-17",

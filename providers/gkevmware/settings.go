@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 	"pooldeck/providers/google/anthos"
@@ -33,7 +32,7 @@ var schema = &model.Schema{
 	Provider:             "gke-vmware",
 	Title:                "GKE on VMware",
 	Table:                table,
-	Kubelet:              kubelet.GKEOnVMware,
+	Kubelet:              kubeletPlatform,
 	KubeletNote:          "GKE on VMware has no kubelet settings",
 	LazyMinimum:          true,
 	FewestUntaintedNodes: 3,
