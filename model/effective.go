@@ -64,9 +64,13 @@ func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) T {
 	return result
 }
 
-// Allocation is what one of the pool's nodes leaves for pods.
+// Allocation is what one of the pool's nodes leaves for pods: as the nodes report it, if they have been read.
 func (p *Pool) Allocation() kubelet.Allocation {
-	return knownAllocations.get(p, kubelet.Node.Allocation)
+	computed := knownAllocations.get(p, kubelet.Node.Allocation)
+	if usage, _ := p.Usage(); usage != nil {
+		return measured(computed, usage)
+	}
+	return computed
 }
 
 // Default is what the provider applies to a key that is not set. Row may be nil.

@@ -62,6 +62,8 @@ type Operation struct {
 	// WaitReason is the provider's reason for waiting; Delay is how long it has waited in all.
 	WaitReason string
 	Delay      time.Duration
+	// HeldBy names the budget and pod that hold it up, where the cluster has been read.
+	HeldBy string
 
 	watch observation
 }

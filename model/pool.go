@@ -78,6 +78,9 @@ type Pool struct {
 	Groups []string
 	// Uneven is each group's size, when they are not all the same.
 	Uneven []int
+	// ClusterUsage is nil unless the cluster's Kubernetes API has been asked. Plans never rest on it.
+	ClusterUsage *ClusterUsage
+
 	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
 	Raw settings.Packed
 	// SavedDetails stands in for Raw on a pool from a snapshot.
@@ -117,7 +120,8 @@ func (p *Pool) Changing() bool {
 
 // Troubled reports whether the pool needs an operator's attention.
 func (p *Pool) Troubled() bool {
-	short := !p.Changing() && p.Nodes.Known && p.Nodes.N < p.Size().N
+	ready := p.Ready()
+	short := !p.Changing() && ready.Known && ready.N < p.Size().N
 	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short || p.Unfinished != nil
 }
 

@@ -25,6 +25,9 @@ const ReadingTime = 15 * time.Second
 // Options are the operator's choices that apply to every command.
 type Options struct {
 	Demo, ReadOnly, InstanceCredentials, Debug bool
+	NoKubernetes bool
+	// Kubeconfig is empty for the usual files.
+	Kubeconfig string
 	// ConfigFile is empty for the usual one.
 	ConfigFile string
 	// From names saved files to open in place of the clouds.
@@ -94,8 +97,8 @@ func (a *App) wire() (err error) {
 	if err != nil {
 		return err
 	}
-	a.Poller = poll.New(a.Hub, a.Config.Poll, a.Abandoned)
-	a.Inventory = &inventory.Inventory{Hub: a.Hub, Journal: a.Journal}
+	a.Inventory = &inventory.Inventory{Hub: a.Hub, Journal: a.Journal, Kubernetes: a.kubernetes()}
+	a.Poller = poll.New(a.Hub, a.Config.Poll, a.Abandoned, a.Inventory.Usage)
 	a.Writes = &apply.Service{
 		Hub:       a.Hub,
 		Inventory: a.Inventory,

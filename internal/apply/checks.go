@@ -107,18 +107,13 @@ func (p *pipeline) checkWithProvider(ctx context.Context, planned *plan.Plan) {
 	}
 }
 
-func (*pipeline) checkPods(_ context.Context, plans []*plan.Plan) {
-	for _, planned := range plans {
-		planned.Pods = plan.Pods{Unchecked: []string{"pooldeck does not read the cluster's pods"}}
-	}
-}
-
 // enforceStrict comes after the checks. In a batch it stops the whole, where a check only leaves one pool out.
 func (p *pipeline) enforceStrict(plans ...*plan.Plan) {
 	for _, planned := range plans {
 		if !p.options.Strict || planned.Refused() || len(planned.Steps) == 0 {
 			continue
 		}
+		planned.Strict = true
 		for _, danger := range planned.Dangers {
 			planned.Refuse("", "--strict allows no danger, and %s", danger.Message)
 		}

@@ -60,7 +60,10 @@ func pause(ctx context.Context, length time.Duration) error {
 }
 
 // follow polls an operation until it reaches a state.
-func (s *Service) follow(ctx context.Context, operation model.Operation, reached func(model.Operation) bool, report func(model.Operation)) (model.Operation, error) {
+func (s *Service) follow(
+	ctx context.Context, pool *model.Pool, operation model.Operation, reached func(model.Operation) bool, report func(model.Operation),
+) (model.Operation, error) {
+	holds := &holdFinder{Service: s, pool: pool}
 	source, err := s.Hub.Source(ctx, operation.Source)
 	if err != nil {
 		return operation, err
@@ -71,7 +74,7 @@ func (s *Service) follow(ctx context.Context, operation model.Operation, reached
 			return false, err
 		}
 		operation = followed.After(operation, time.Now())
-		report(operation)
+		report(holds.annotate(ctx, operation))
 		return reached(operation), nil
 	})
 	return operation, err
@@ -103,7 +106,7 @@ func (r *run) await(ctx context.Context, i int, step plan.Step, operation model.
 	}
 	var err error
 	if operation.ID != "" && operation.InFlight() {
-		operation, err = r.follow(ctx, operation, reached, func(o model.Operation) {
+		operation, err = r.follow(ctx, r.pool, operation, reached, func(o model.Operation) {
 			r.options.Progress(plan.Progress{Pool: r.pool, Text: r.label(i) + describe.Progress(o, time.Now()), Operation: &o})
 		})
 	}

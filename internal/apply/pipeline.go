@@ -23,24 +23,15 @@ type pipeline struct {
 	history func() ([]journal.Entry, error)
 
 	mu         sync.Mutex
-	operations map[clusterKey]func() (inventory.Operations, error)
+	operations map[model.ClusterKey]func() (inventory.Operations, error)
 	fleet      func() *model.Fleet
-}
-
-type clusterKey struct {
-	source       model.SourceID
-	location, id string
-}
-
-func clusterOf(pool *model.Pool) clusterKey {
-	return clusterKey{pool.Source(), pool.Location, pool.Place.Cluster}
 }
 
 func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeline {
 	return &pipeline{
 		Service: s, options: options,
 		history:    sync.OnceValues(s.Journal.Read),
-		operations: map[clusterKey]func() (inventory.Operations, error){},
+		operations: map[model.ClusterKey]func() (inventory.Operations, error){},
 		fleet:      sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
 	}
 }
@@ -48,7 +39,14 @@ func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeli
 // Review plans what the operator asks for, against fresh readings, and returns all that they must see of it.
 // It sends no write. An undo or a resumed batch that has nothing left to do is marked so in the journal.
 func (s *Service) Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error) {
-	p := s.newPipeline(ctx, options)
+	review, err := s.newPipeline(ctx, options).review(ctx, intent)
+	if err == nil && options.DeferPods && s.Inventory.Kubernetes.Off == "" {
+		review.AwaitPods()
+	}
+	return review, err
+}
+
+func (p *pipeline) review(ctx context.Context, intent plan.Intent) (*plan.Review, error) {
 	switch intent := intent.(type) {
 	case plan.BatchIntent:
 		return p.reviewBatch(ctx, intent)
@@ -103,10 +101,10 @@ func (p *pipeline) check(ctx context.Context, checks checklist, plans ...*plan.P
 }
 
 func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
-	byCluster := map[clusterKey][]*plan.Plan{}
+	byCluster := map[model.ClusterKey][]*plan.Plan{}
 	for _, planned := range plans {
 		if !planned.Refused() && len(planned.Steps) > 0 {
-			cluster := clusterOf(planned.Pool)
+			cluster := planned.Pool.ClusterKey()
 			byCluster[cluster] = append(byCluster[cluster], planned)
 		}
 	}
@@ -116,10 +114,10 @@ func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
 // operationsOf lists those of the pool's cluster.
 func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventory.Operations, error) {
 	p.mu.Lock()
-	list := p.operations[clusterOf(pool)]
+	list := p.operations[pool.ClusterKey()]
 	if list == nil {
 		list = sync.OnceValues(func() (inventory.Operations, error) { return p.Inventory.Operations(ctx, pool) })
-		p.operations[clusterOf(pool)] = list
+		p.operations[pool.ClusterKey()] = list
 	}
 	p.mu.Unlock()
 	return list()

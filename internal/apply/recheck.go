@@ -118,6 +118,9 @@ func (r *run) compare(ctx context.Context, p *pipeline, again *plan.Plan, shown 
 	if sizeIsKnown && step.Effect > shown.Effect {
 		return shown, stopf(journal.Conflict, "the pool's size changed since the plan was shown. Now: %s", step.Impact)
 	}
+	if halt := r.comparePods(again); halt != nil {
+		return shown, halt
+	}
 	for _, danger := range again.Dangers {
 		wasShown := slices.ContainsFunc(r.plan.Dangers, func(known plan.Danger) bool { return known.Rule == danger.Rule })
 		if !wasShown && (sizeIsKnown || danger.Rule != plan.DangerShrink) {
@@ -125,6 +128,18 @@ func (r *run) compare(ctx context.Context, p *pipeline, again *plan.Plan, shown 
 		}
 	}
 	return step, nil
+}
+
+// comparePods stops for any harm to pods that the operator was not shown.
+func (r *run) comparePods(again *plan.Plan) *stop {
+	const mostNamed = 3
+	if r.plan.Strict && !again.Pods.Checked {
+		return stopf(journal.NotSent, "--strict needs the pods to be checked, and now %s", words.FirstFew(again.Pods.Unchecked, mostNamed))
+	}
+	if harms := again.Pods.HarmsBeyond(r.plan.Pods); len(harms) > 0 {
+		return stopf(journal.Conflict, "the pods changed since the plan was shown, and now %s; look again", words.FirstFew(harms, mostNamed))
+	}
+	return nil
 }
 
 func (r *run) recheckCreate(ctx context.Context) *stop {

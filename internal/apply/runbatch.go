@@ -115,18 +115,18 @@ func (r *batchRun) runMember(ctx context.Context, planned *plan.Plan) journal.En
 // runRest runs plans a few at a time and one to a cluster, and starts no more after a failure.
 func (r *batchRun) runRest(ctx context.Context) {
 	type ending struct {
-		cluster clusterKey
+		cluster model.ClusterKey
 		result  journal.Entry
 	}
 	endings := make(chan ending)
-	running := map[clusterKey]bool{}
+	running := map[model.ClusterKey]bool{}
 	for {
-		next := slices.IndexFunc(r.waiting, func(planned *plan.Plan) bool { return !running[clusterOf(planned.Pool)] })
+		next := slices.IndexFunc(r.waiting, func(planned *plan.Plan) bool { return !running[planned.Pool.ClusterKey()] })
 		if next >= 0 && len(running) < atOnce && r.problem == "" && ctx.Err() == nil {
 			planned := r.waiting[next]
 			r.waiting = slices.Delete(r.waiting, next, next+1)
-			running[clusterOf(planned.Pool)] = true
-			go parallel.Guarded(func() { endings <- ending{clusterOf(planned.Pool), r.runMember(ctx, planned)} })
+			running[planned.Pool.ClusterKey()] = true
+			go parallel.Guarded(func() { endings <- ending{planned.Pool.ClusterKey(), r.runMember(ctx, planned)} })
 			continue
 		}
 		if len(running) == 0 {

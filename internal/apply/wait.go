@@ -29,7 +29,7 @@ func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func
 		if blocker == nil {
 			return true, ctx.Err()
 		}
-		_, err := s.follow(ctx, *blocker, ended, report)
+		_, err := s.follow(ctx, pool, *blocker, ended, report)
 		return err != nil, err
 	})
 	if err != nil {
@@ -92,7 +92,7 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 
 func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (over bool, err error) {
 	hasStopped := func(o model.Operation) bool { return o.Status != model.InProgress }
-	operation, err = w.follow(ctx, operation, hasStopped, func(o model.Operation) {
+	operation, err = w.follow(ctx, w.pool, operation, hasStopped, func(o model.Operation) {
 		w.progress(plan.Progress{Pool: w.pool, Text: describe.Progress(o, time.Now()), Operation: &o})
 	})
 	if err != nil || !operation.Stopped() {

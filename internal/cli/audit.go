@@ -36,10 +36,11 @@ func (in *invocation) auditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fleet, err := in.fleetWithRollouts(cmd.Context(), a, match, app.ReadingTime)
+		_, err = in.fleetWithRollouts(cmd.Context(), a, match, app.ReadingTime)
 		if err != nil {
 			return err
 		}
+		fleet := in.withUsage(cmd.Context(), a, match)
 		report := audit.Run(fleet, match, a.Config.Silences)
 		in.printAudit(report, format.Format)
 		incomplete := in.reportLeftOut(fleet, match)

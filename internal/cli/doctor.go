@@ -49,6 +49,7 @@ func (in *invocation) doctor(ctx context.Context) error {
 			in.out.Linef("%s: not signed in", name)
 		}
 	}
+	in.printRoutes(ctx, a, fleet)
 	in.printPolicies(a.Writes.Policies, fleet)
 	in.out.Linef("journal: %s", a.Journal.Path())
 	if !fleet.Complete() {

@@ -48,8 +48,11 @@ func (in *invocation) getCommand() *cobra.Command {
 		case format.Format == output.CSV:
 			columns, _ := a.Catalog.Fields(output.CSVColumns...)
 			in.out.PoolsCSV([]*model.Pool{pool}, columns)
+		case format.Format == output.RawJSON:
+			in.out.Pool(format.Format, pool)
 		default:
-			in.out.Pool(format.Format, in.withRollouts(cmd.Context(), a, pool))
+			pool = in.withRollouts(cmd.Context(), a, pool)
+			in.out.Pool(format.Format, in.poolWithUsage(cmd.Context(), a, pool))
 		}
 		return finder.completeness()
 	}

@@ -22,6 +22,8 @@ func (in *invocation) addGlobalFlags(root *cobra.Command) {
 		"open saved JSON or YAML from `FILE`, read-only (repeatable; - is standard input)")
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "refuse every write")
 	flags.StringVar(&options.ConfigFile, "config", "", "read the configuration from `FILE`")
+	flags.StringVar(&options.Kubeconfig, "kubeconfig", "", "look for clusters in `FILE`, not in KUBECONFIG or ~/.kube/config")
+	flags.BoolVar(&options.NoKubernetes, "no-kubernetes", false, "connect to no Kubernetes API, and leave pods unchecked")
 	flags.StringSliceVar(&options.Regions, "region", nil, "read only region `R` (repeatable)")
 	flags.BoolVar(&options.InstanceCredentials, "instance-credentials", false,
 		"sign in as this cloud machine's own role or service account")

@@ -36,6 +36,9 @@ func (in *invocation) listCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if view.NeedsUsage() {
+			fleet = in.withUsage(cmd.Context(), a, view.Query)
+		}
 		pools := view.Query.Filter(fleet.Pools)
 		view.Order(pools)
 		in.out.Pools(format.Format, pools, view)

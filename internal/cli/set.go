@@ -105,6 +105,9 @@ func (w *writer) selectPools(ctx context.Context, match query.Query, change plan
 		return nil, errors.New("the query might match pools that could not be listed, so nothing was changed; " +
 			"mend the source, or leave it out with " + words.Either(w.sourceFlags()))
 	}
+	if match.NeedsUsage() {
+		fleet = w.withUsage(ctx, w.app, match)
+	}
 	w.sayHidden(fleet, match)
 	intent := plan.BatchIntent{Query: match.Text, Pools: match.Filter(fleet.Pools), Change: change}
 	for _, undecided := range match.Undecided(fleet.Pools) {

@@ -36,6 +36,9 @@ func (in *invocation) diffSince(
 	if err != nil {
 		return err
 	}
+	if match.NeedsUsage() {
+		fleet = in.withUsage(ctx, a, match)
+	}
 	before, err := compare.Identify(saved.Latest(file.Pools), fleet)
 	if err != nil {
 		return fmt.Errorf("%s %w", textfile.Name(path), err)

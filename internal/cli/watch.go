@@ -30,6 +30,9 @@ func (in *invocation) watch(ctx context.Context, a *app.App, match query.Query, 
 	var polling sync.WaitGroup
 	defer polling.Wait()
 	defer cancel()
+	if match.NeedsUsage() {
+		a.Poller.WantUsage(match.MayMatch)
+	}
 	polling.Go(func() { a.Poller.Poll(ctx) })
 	var before []*model.Pool
 	problems := map[model.SourceID]string{}

@@ -35,6 +35,7 @@ var Themes = []string{"auto", "dark", "light", "ascii"}
 // Config is the file, checked and resolved.
 type Config struct {
 	Sources  Sources
+	Kubernetes Kubernetes
 	Poll     poll.Intervals
 	Policies []policy.Policy
 	Silences []audit.Silence
@@ -88,6 +89,7 @@ func Load(flag string, catalog *query.Catalog, vendors []*providers.Vendor) (*Co
 func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*Config, error) {
 	config := &Config{
 		Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default(),
+		Kubernetes: Kubernetes{Enabled: true},
 	}
 	root, err := document(text)
 	if err != nil || root == nil {
@@ -95,6 +97,7 @@ func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*C
 	}
 	return config, root.fields(map[string]reader{
 		"sources":  func(n *node) error { return config.Sources.read(n, catalog.Providers(), vendors) },
+		"kubernetes": func(n *node) error { return config.Kubernetes.read(n, catalog) },
 		"poll":     config.readPoll,
 		"policies": each(func(n *node) error { return config.readPolicy(n, catalog) }),
 		"audit": func(n *node) error {

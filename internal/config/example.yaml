@@ -4,6 +4,14 @@
 #sources:
 #  instanceCredentials: false
 
+## How clusters are reached, to say what an edit does to their pods. See docs/pods.md.
+#kubernetes:
+#  enabled: true
+#  temporaryCredentials: false     # ask the cloud for a 15-minute kubeconfig when no context matches
+#  contexts:
+#    - match: cluster=prod-hz
+#      context: prod-hz-through-tunnel
+
 #poll:
 #  changing: 2s
 #  operations: 15s

@@ -1,4 +1,5 @@
-// Package inventory finds and reads pools, their operations, nodes and versions. It changes nothing.
+// Package inventory finds and reads pools, their operations, nodes, versions, machine types and workloads.
+// It changes nothing.
 package inventory
 
 import (
@@ -18,6 +19,10 @@ type Inventory struct {
 	Hub *providers.Hub
 	// Journal ties operations that we started to their pools, where the provider does not.
 	Journal *store.Journal
+	Kubernetes Kubernetes
+
+	mu    sync.Mutex
+	links map[model.ClusterKey]*link
 }
 
 // Cluster lists the cluster of an address, whole or not at all.

@@ -81,7 +81,7 @@ func statusRows(pool *model.Pool) [][]string {
 		state += " (" + pool.ProviderState + ")"
 	}
 	rows := [][]string{
-		{"id", pool.String()}, {"state", state}, {"nodes", pool.Nodes.String() + " ready of " + pool.Size().String()},
+		{"id", pool.String()}, {"state", state}, {"nodes", pool.Ready().String() + " ready of " + pool.Size().String()},
 	}
 	for _, message := range pool.Messages {
 		rows = append(rows, []string{"cause", message})
@@ -96,6 +96,7 @@ func statusRows(pool *model.Pool) [][]string {
 		share := resource.Of(pool.Allocation())
 		rows = append(rows, []string{"allocatable." + resource.Name, resource.Show(share, share.Allocatable)})
 	}
+	rows = append(rows, requestedRows(pool)...)
 	for _, detail := range pool.Details() {
 		rows = append(rows, []string{"details." + detail.Key, detail.Text})
 	}

@@ -82,6 +82,7 @@ func (p *Printer) poolReview(pool plan.PoolReview, withRequests bool, problems *
 	for _, line := range slices.Concat(pool.Effects, pool.Allocatable) {
 		p.Linef("  %s", line)
 	}
+	p.pods(pool.Pods)
 	p.findings(pool.Findings, problems)
 	problems.dangers(pool.Dangers)
 	if withRequests {

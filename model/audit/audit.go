@@ -65,6 +65,8 @@ type Report struct {
 	Undecided int
 	// RolloutsUnread counts the sources whose operations could not be read.
 	RolloutsUnread int
+	// PodsUnread counts the audited pools whose pods or budgets are unknown.
+	PodsUnread int
 }
 
 // Summary says in a line what was looked at and what was not.
@@ -85,6 +87,9 @@ func (r Report) Summary() string {
 	if r.RolloutsUnread > 0 {
 		text += fmt.Sprintf("; the rollouts of %s could not be read, so are not audited",
 			words.Plural(r.RolloutsUnread, "source"))
+	}
+	if r.PodsUnread > 0 {
+		text += "; pods not checked in " + words.Plural(r.PodsUnread, "pool")
 	}
 	return text
 }
@@ -116,6 +121,9 @@ func Run(fleet *model.Fleet, match query.Query, silences []Silence) Report {
 	majorities := findMajorities(fresh)
 	for _, pool := range match.Filter(fresh) {
 		report.Audited++
+		if podsUnread(pool) {
+			report.PodsUnread++
+		}
 		for _, finding := range findingsOf(pool, majorities) {
 			finding = withRemedy(finding, pool, fresh)
 			if isSilenced(silences, finding.Rule, pool) {

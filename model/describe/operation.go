@@ -68,6 +68,8 @@ func Stall(o model.Operation, now time.Time) string {
 	switch {
 	case !o.Stalled(now):
 		return ""
+	case o.HeldBy != "":
+		return o.HeldBy
 	case o.Waiting():
 		return o.WaitReason
 	}

@@ -15,16 +15,19 @@ type Resource struct {
 	PerUnit float64
 }
 
-// Resources lists what allocatable is computed for.
-var Resources = []Resource{
-	{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, words.Millis, 1000},
-	{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, words.Bytes, 1},
-	{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, words.Bytes, 1},
-	{
+// The resources.
+var (
+	CPU     = Resource{"cpu", "CPU", func(a kubelet.Allocation) kubelet.Share { return a.CPU }, words.Millis, 1000}
+	Memory  = Resource{"memory", "memory", func(a kubelet.Allocation) kubelet.Share { return a.Memory }, words.Bytes, 1}
+	Storage = Resource{"storage", "storage", func(a kubelet.Allocation) kubelet.Share { return a.Storage }, words.Bytes, 1}
+	Pods    = Resource{
 		"pods", "pods", func(a kubelet.Allocation) kubelet.Share { return a.Pods },
 		func(n int64) string { return words.Millis(n * 1000) }, 1,
-	},
-}
+	}
+)
+
+// Resources lists what allocatable is computed for.
+var Resources = []Resource{CPU, Memory, Storage, Pods}
 
 // Show writes an amount from a share, marked when it is an estimate.
 func (r Resource) Show(share kubelet.Share, amount int64) string {

@@ -63,6 +63,8 @@ type Options struct {
 	Soak, Timeout *time.Duration
 	// Strict refuses a plan that has a danger, or pods that could not be checked.
 	Strict bool
+	// DeferPods leaves the pods to Service.CheckPods, so that the rest of a Review can be shown at once.
+	DeferPods bool
 	// DryRun plans where nothing may be sent, and leaves the journal alone.
 	DryRun bool
 }

@@ -64,6 +64,8 @@ type Plan struct {
 	// BlockerUndoes is set when that operation is known to move what the edit wants to keep.
 	BlockerUndoes bool
 	Pods          Pods
+	// Strict is set when the plan may be sent only with its pods checked.
+	Strict bool
 	// Steers is the ID of the operation that the plan steers.
 	Steers string
 	// Undoes is the journal entry that the plan reverses.

@@ -43,6 +43,8 @@ type Review struct {
 	// Blockers may be waited for whatever the status. Resumes is set when they are the batch's own.
 	Blockers []Blocker
 	Resumes  bool
+	// AwaitsPods is set while the pods are still to be checked.
+	AwaitsPods bool
 	// Confirmation is the text to type, if any, and Prompt asks for it.
 	Confirmation, Prompt string
 
@@ -147,7 +149,10 @@ func ReviewOfBatch(batch *Batch) *Review {
 func (r *Review) addPool(plan *Plan, isCanary bool) {
 	pool := PoolReview{
 		Pool: plan.Pool, Title: plan.Title(), Kind: plan.Kind, Verb: plan.Verb, IsCanary: isCanary, Diff: plan.DiffRows(),
-		Effects: plan.Impacts(), Dangers: plan.Dangers, Findings: plan.Findings, Pods: plan.Pods, plan: plan,
+		Effects: plan.Impacts(), Dangers: plan.Dangers, Findings: plan.Findings, plan: plan,
+	}
+	if plan.DisturbsPods() {
+		pool.Pods = plan.Pods
 	}
 	if len(plan.Steps) > 0 {
 		pool.Allocatable = plan.AllocatableLines()

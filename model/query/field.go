@@ -54,6 +54,8 @@ type Field struct {
 	Kind       settings.Kind
 	// InAddress is set for the fields that no edit can change.
 	InAddress bool
+	// NeedsUsage is set for the fields that only a cluster's Kubernetes API can give.
+	NeedsUsage bool
 	// Choices, when not empty, are all the values there are.
 	Choices []string
 	Of      func(*model.Pool) Cell
@@ -96,7 +98,7 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 			fields = append(fields, resourceField("reserved.", resource, true))
 		}
 	}
-	catalog.builtIn = fields
+	catalog.builtIn = append(fields, requestedField(describe.CPU), requestedField(describe.Memory))
 	return catalog
 }
 
@@ -243,20 +245,20 @@ func stateCell(pool *model.Pool) Cell {
 
 // nodesCell shows READY/TARGET, or one number when they agree.
 func nodesCell(pool *model.Pool) Cell {
-	size := pool.Size()
+	size, ready := pool.Size(), pool.Ready()
 	cell := Cell{
-		Text:    pool.Nodes.String(),
-		Number:  float64(pool.Nodes.N),
-		Numeric: pool.Nodes.Known,
-		Set:     pool.Nodes.Known,
+		Text:    ready.String(),
+		Number:  float64(ready.N),
+		Numeric: ready.Known,
+		Set:     ready.Known,
 		Applies: true,
 	}
-	if !pool.Nodes.Known {
+	if !ready.Known {
 		cell.Unknown = true
 		cell.Unread = pool.Unread.Size
 	}
 	cell.Shown = cell.Text
-	if size.Known && size != pool.Nodes {
+	if size.Known && size != ready {
 		cell.Shown += "/" + size.String()
 	}
 	return cell

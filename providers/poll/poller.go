@@ -31,6 +31,7 @@ type Poller struct {
 	intervals Intervals
 	// hidden lists the pools that the operator has abandoned.
 	hidden func() map[model.Key]bool
+	readUsage UsageReader
 
 	// clock orders reads by when they began, so that an old reply never overwrites a newer one.
 	clock   atomic.Uint64
@@ -41,12 +42,18 @@ type Poller struct {
 	connected map[string]bool // by provider
 	open      model.Key
 	reconnect []signal
+
+	usage      map[model.ClusterKey]*usageReading
+	wantsUsage func(*model.Pool) bool
+	usageNow   signal
 }
 
 // New makes a poller that has read nothing.
-func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool) *Poller {
-	return &Poller{hub: hub, intervals: intervals, hidden: hidden, changed: newSignal(),
-		sources: map[model.SourceID]*source{}, connected: map[string]bool{}}
+func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool, readUsage UsageReader) *Poller {
+	return &Poller{
+		hub: hub, intervals: intervals, hidden: hidden, readUsage: readUsage, changed: newSignal(), usageNow: newSignal(),
+		sources: map[model.SourceID]*source{}, connected: map[string]bool{}, usage: map[model.ClusterKey]*usageReading{},
+	}
 }
 
 // Load reads every source's pools once.
@@ -90,6 +97,7 @@ func (p *Poller) clustersOf(s *source, wanted func(*model.Pool) bool) []*model.C
 func (p *Poller) Poll(ctx context.Context) {
 	var group parallel.Group
 	defer group.Wait()
+	group.Go(func() { p.pollUsage(ctx) })
 	for _, provider := range p.hub.Providers {
 		again := newSignal()
 		p.mu.Lock()
@@ -161,6 +169,8 @@ func (p *Poller) Next(ctx context.Context) *model.Fleet {
 
 // Refresh reads a source again now, or all of them for the zero ID.
 func (p *Poller) Refresh(id model.SourceID) {
+	p.makeUsageDue()
+	p.usageNow.raise()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, s := range p.sources {
@@ -185,6 +195,7 @@ func (p *Poller) Open(pool *model.Pool) {
 	if s := p.sources[pool.Source()]; s != nil {
 		p.open = pool.Key
 		s.changeSuspected.raise()
+		p.usageNow.raise()
 	}
 }
 

@@ -34,7 +34,10 @@ func (p *Poller) Snapshot() *model.Fleet {
 	seenOperations := map[string]bool{}
 	for _, s := range sources {
 		active := s.addOperations(fleet, seenOperations, hidden)
-		s.addPools(fleet, owners, active, hidden)
+		s.addPools(fleet, owners, active, hidden, p.usage)
+	}
+	if len(p.usage) > 0 {
+		nameHolds(fleet)
 	}
 	slices.SortFunc(fleet.Operations, func(a, b model.Operation) int {
 		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
@@ -52,10 +55,12 @@ type clusterID struct{ provider, uid string }
 // so each cluster is shown by its owner: the first source that listed it.
 func (s *source) addPools(
 	fleet *model.Fleet, owners map[clusterID]*source, active map[model.Place]model.Operation, hidden map[model.Key]bool,
+	readings map[model.ClusterKey]*usageReading,
 ) {
 	status := s.currentStatus()
 	var cluster *model.Cluster
 	var isDuplicate bool
+	var usage *model.ClusterUsage
 	for _, entry := range s.sorted() {
 		pool := entry.pool
 		if pool.Parent != cluster {
@@ -65,6 +70,7 @@ func (s *source) addPools(
 				owners[id] = s
 			}
 			isDuplicate = cluster.UID != "" && owners[id] != s
+			usage = readings[pool.ClusterKey()].latest()
 		}
 		if isDuplicate {
 			fleet.Duplicates = append(fleet.Duplicates, pool)
@@ -74,12 +80,12 @@ func (s *source) addPools(
 			fleet.Hidden = append(fleet.Hidden, pool)
 			continue
 		}
-		if len(active) > 0 || len(s.unfinished) > 0 {
+		if len(active) > 0 || len(s.unfinished) > 0 || usage != nil {
 			operation, busy := active[pool.Place]
 			if busy {
 				fleet.Active[pool.Key] = operation
 			}
-			pool = entry.withOperations(busy, s.unfinished[pool.Place])
+			pool = entry.annotated(busy, s.unfinished[pool.Place], usage)
 		}
 		if entry.stale != "" {
 			fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
@@ -114,17 +120,18 @@ func (s *source) addOperations(
 	return active
 }
 
-// withOperations adds what only operations tell: the provider's own state may stay RUNNING through
-// a rollout, and after one that stopped halfway.
-func (e *entry) withOperations(busy bool, unfinished *model.Operation) *model.Pool {
-	if !busy && unfinished == nil {
+// annotated adds the cluster's usage, and what only operations tell: the provider's own state may stay
+// RUNNING through a rollout, and after one that stopped halfway.
+func (e *entry) annotated(busy bool, unfinished *model.Operation, usage *model.ClusterUsage) *model.Pool {
+	if !busy && unfinished == nil && usage == nil {
 		return e.pool
 	}
 	reconciling := busy || e.pool.Reconciling
-	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished {
+	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished || e.shown.ClusterUsage != usage {
 		shown := *e.pool
 		shown.Reconciling = reconciling
 		shown.Unfinished = unfinished
+		shown.ClusterUsage = usage
 		e.shown = &shown
 	}
 	return e.shown

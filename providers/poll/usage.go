@@ -1,0 +1,148 @@
+package poll
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/providers/parallel"
+)
+
+// UsageReader reads the Kubernetes API of the cluster that some pools are in.
+type UsageReader func(ctx context.Context, pools []*model.Pool) *model.ClusterUsage
+
+// usageReading is the latest reading of one cluster, which may be none yet.
+type usageReading struct {
+	usage *model.ClusterUsage
+	// due is when it is worth reading again. While it is being read it is not due.
+	due        time.Time
+	isUnderWay bool
+}
+
+func (r *usageReading) latest() *model.ClusterUsage {
+	if r == nil {
+		return nil
+	}
+	return r.usage
+}
+
+// nameHolds tells each operation in flight which budget and pod hold its pool's nodes, where that is known.
+func nameHolds(fleet *model.Fleet) {
+	for _, pool := range fleet.Pools {
+		usage, _ := pool.Usage()
+		operation, isActive := fleet.Active[pool.Key]
+		if usage == nil || !isActive {
+			continue
+		}
+		operation.HeldBy = describe.Held(usage)
+		fleet.Active[pool.Key] = operation
+		for i, listed := range fleet.Operations {
+			if listed.ID == operation.ID && listed.Concerns(pool) {
+				fleet.Operations[i] = operation
+			}
+		}
+	}
+}
+
+// WantUsage says whose clusters to keep reading, besides the open pool's. Nil is none.
+func (p *Poller) WantUsage(wanted func(*model.Pool) bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.wantsUsage = wanted
+	p.usageNow.raise()
+}
+
+// LoadUsage reads once the clusters of the wanted pools, among those that have been listed.
+func (p *Poller) LoadUsage(ctx context.Context, wanted func(*model.Pool) bool) *model.Fleet {
+	p.WantUsage(wanted)
+	p.makeUsageDue()
+	parallel.Each(p.startDueUsage(), func(_ int, pools []*model.Pool) { p.updateUsage(ctx, pools) })
+	return p.Snapshot()
+}
+
+// pollUsage keeps the wanted clusters' readings fresh. While nothing wants any, it sleeps.
+func (p *Poller) pollUsage(ctx context.Context) {
+	var reading parallel.Group
+	defer reading.Wait()
+	for ctx.Err() == nil {
+		for _, pools := range p.startDueUsage() {
+			reading.Go(func() { p.updateUsage(ctx, pools) })
+		}
+		sleep(ctx, p.untilUsageCheck(), p.usageNow)
+	}
+}
+
+func (p *Poller) untilUsageCheck() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.wantsUsage == nil && p.open == "" && len(p.usage) == 0 {
+		return time.Hour
+	}
+	return p.intervals.Changing
+}
+
+func (p *Poller) makeUsageDue() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, reading := range p.usage {
+		reading.due = time.Time{}
+	}
+}
+
+// startDueUsage returns the pools of each cluster that is to be read now, and marks it as under way.
+// It drops the readings that nothing has wanted for a while, since they would pass for fresh ones.
+func (p *Poller) startDueUsage() [][]*model.Pool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.wantsUsage == nil && p.open == "" && len(p.usage) == 0 {
+		return nil
+	}
+	var due [][]*model.Pool
+	for _, pools := range model.ByCluster(p.listedPools()) {
+		key := pools[0].ClusterKey()
+		reading := p.usage[key]
+		switch isWanted := slices.ContainsFunc(pools, p.isUsageWanted); {
+		case reading != nil && (reading.isUnderWay || time.Now().Before(reading.due)):
+		case isWanted && reading == nil:
+			p.usage[key] = &usageReading{isUnderWay: true}
+			due = append(due, pools)
+		case isWanted:
+			reading.isUnderWay = true
+			due = append(due, pools)
+		case reading != nil:
+			delete(p.usage, key)
+			p.changed.raise()
+		}
+	}
+	return due
+}
+
+func (p *Poller) listedPools() []*model.Pool {
+	var pools []*model.Pool
+	for _, s := range p.sources {
+		for _, entry := range s.sorted() {
+			pools = append(pools, entry.pool)
+		}
+	}
+	return pools
+}
+
+func (p *Poller) isUsageWanted(pool *model.Pool) bool {
+	return pool.Key == p.open || p.wantsUsage != nil && p.wantsUsage(pool)
+}
+
+// updateUsage reads one cluster. A large one rests for longer, so that reading takes a small share of the time.
+func (p *Poller) updateUsage(ctx context.Context, pools []*model.Pool) {
+	const restFactor = 20
+	start := time.Now()
+	usage := p.readUsage(ctx, pools)
+	rest := p.intervals.Operations
+	if usage.Problem == "" {
+		rest = max(rest, restFactor*time.Since(start))
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.usage[pools[0].ClusterKey()] = &usageReading{usage: usage, due: time.Now().Add(rest)}
+	p.changed.raise()
+}
