@@ -36,6 +36,10 @@ linters:
           files: ["**/model/settings/**", "!$test"]
           deny:
             - {pkg: pooldeck/model$, desc: pools are made of settings}
+        workload:
+          files: ["**/model/workload/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, pooldeck/model/words, k8s.io/api/, k8s.io/apimachinery/, k8s.io/component-helpers/, github.com/go-logr/logr]
         nouns:
           files: ["**/model/*.go", "!$test"]
           deny:

@@ -16,6 +16,8 @@ type Schema struct {
 	Provider string // as in addresses
 	Title    string
 	Kubelet  *kubelet.Platform
+	// PoolLabel is the node label whose value is the pool's Place.Pool.
+	PoolLabel string
 	// KubeletNote explains why kubelet settings cannot be edited, where they cannot.
 	KubeletNote string
 	// Verbs are the ways in which a rollout can be steered.

@@ -79,13 +79,6 @@ type PoolReview struct {
 	plan *Plan
 }
 
-// Pods is what a plan does to the pods on its pool.
-type Pods struct {
-	Checked bool
-	// Unchecked says what could not be judged, and why.
-	Unchecked []string
-}
-
 // ReviewOf shows one pool's plan. The plan must not be changed afterwards.
 func ReviewOf(plan *Plan) *Review {
 	review := &Review{Title: plan.Title(), Dangers: plan.Dangers, work: &Work{Plan: plan}}

@@ -6,6 +6,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/settings"
+	"pooldeck/model/workload"
 )
 
 // reviewFormatVersion changes only when a field changes its meaning or goes.
@@ -32,10 +33,37 @@ type findingRecord struct {
 }
 
 type podsRecord struct {
-	Checked   bool       `json:"checked"`
-	Unchecked []string   `json:"unchecked"`
-	Workloads []struct{} `json:"workloads"`
-	Budgets   []struct{} `json:"budgets"`
+	Checked   bool             `json:"checked"`
+	Unchecked []string         `json:"unchecked"`
+	Workloads []workloadRecord `json:"workloads"`
+	Budgets   []budgetRecord   `json:"budgets"`
+}
+
+type workloadRecord struct {
+	Namespace string           `json:"namespace"`
+	Kind      string           `json:"kind"`
+	Name      string           `json:"name"`
+	Pods      int              `json:"pods"`
+	Outcome   workload.Outcome `json:"outcome"`
+	LosesData bool             `json:"losesData"`
+	Reason    string           `json:"reason"`
+}
+
+type budgetRecord struct {
+	Namespace string                 `json:"namespace"`
+	Name      string                 `json:"name"`
+	Outcome   workload.BudgetOutcome `json:"outcome"`
+}
+
+func recordOfPods(pods Pods) podsRecord {
+	record := podsRecord{pods.Checked, append([]string{}, pods.Unchecked...), []workloadRecord{}, []budgetRecord{}}
+	for _, v := range pods.Workloads {
+		record.Workloads = append(record.Workloads, workloadRecord{v.Namespace, v.Kind, v.Name, v.Pods, v.Outcome, v.LosesData, v.Reason})
+	}
+	for _, v := range pods.Budgets {
+		record.Budgets = append(record.Budgets, budgetRecord{v.Namespace, v.Name, v.Outcome})
+	}
+	return record
 }
 
 // MarshalJSON writes one record, or for a batch an array with one for each pool, the skipped ones last.
@@ -59,7 +87,7 @@ func recordOf(plan *Plan) reviewRecord {
 	record := reviewRecord{
 		FormatVersion: reviewFormatVersion, Kind: plan.Kind, Target: plan.Pool.String(), Effect: plan.Effect().String(),
 		Diff: append([]settings.Diff{}, plan.Diff...), Dangers: append([]Danger{}, plan.Dangers...), Findings: []findingRecord{},
-		Pods: podsRecord{plan.Pods.Checked, append([]string{}, plan.Pods.Unchecked...), []struct{}{}, []struct{}{}},
+		Pods: recordOfPods(plan.Pods),
 	}
 	if size := plan.Pool.Settings.Get(settings.KeySize); plan.Kind == model.DeleteKind && len(plan.Steps) > 0 && size.Set {
 		record.Diff = []settings.Diff{{Key: settings.KeySize, Old: size}}

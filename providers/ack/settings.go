@@ -30,6 +30,8 @@ const (
 )
 
 var schema = &model.Schema{
+	PoolLabel: "alibabacloud.com/nodepool-id",
+
 	Provider: Name, Title: "ACK", Kubelet: kubelet.ACK, ListsNodes: true,
 	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},

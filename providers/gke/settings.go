@@ -38,6 +38,8 @@ const (
 var nodeCount = &settings.Range{Min: 0, Max: mostNodes}
 
 var schema = &model.Schema{
+	PoolLabel: "cloud.google.com/gke-nodepool",
+
 	Provider: "gke", Title: "GKE", Kubelet: kubelet.GKE, ListsNodes: true,
 	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},

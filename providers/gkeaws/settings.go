@@ -16,6 +16,8 @@ const callUpdate = "update"
 const mostNodes = 10000
 
 var schema = &model.Schema{
+	PoolLabel: "cloud.google.com/gke-nodepool",
+
 	Provider: "gke-aws", Title: "GKE on AWS", Kubelet: kubelet.GKEOnAWS, EndOfService: "2027-03-17",
 	KubeletNote: "GKE on AWS has five kubelet settings, fixed when a pool is created",
 	Needs:       "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",

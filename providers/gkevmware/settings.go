@@ -24,6 +24,8 @@ const (
 )
 
 var schema = &model.Schema{
+	PoolLabel: "cloud.google.com/gke-nodepool",
+
 	Provider: "gke-vmware", Title: "GKE on VMware", Kubelet: kubelet.GKEOnVMware,
 	KubeletNote: "GKE on VMware has no kubelet settings",
 	Needs:       "gkeonprem.googleapis.com with roles/gkeonprem.viewer",

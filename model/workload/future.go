@@ -1,0 +1,238 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// addFutureNodes makes the nodes that a pool may come to have. None of them is present yet.
+func (w *world) addFutureNodes(pool *poolState, poolLabel string) {
+	pool.findShared()
+	models := map[string]*Node{}
+	for _, h := range pool.hosts {
+		// The smallest node stands for its zone, and for zones that have none, under "".
+		for _, zone := range []string{h.origin.Zone(), ""} {
+			if models[zone] == nil || isBetterModel(h.origin, models[zone]) {
+				models[zone] = h.origin
+			}
+		}
+	}
+	future := func(zone string) *host {
+		if len(models) == 0 {
+			return w.guessNode(pool, poolLabel, zone)
+		}
+		return w.copyNode(pool, cmp.Or(models[zone], models[""]), zone, false)
+	}
+	for _, zone := range pool.zones() {
+		pool.templates = append(pool.templates, future(zone))
+	}
+	if pool.change == nil {
+		return
+	}
+	for _, size := range pool.change.Sizes {
+		have := pool.sizeIn[size.Zone]
+		if size.Zone == "" {
+			have = max(pool.size, pool.before.Size)
+		}
+		for i := have; i < size.Nodes; i++ {
+			added := future(cmp.Or(size.Zone, zoneOf(pool.templates[i%len(pool.templates)].node)))
+			pool.added = append(pool.added, added)
+			w.hosts = append(w.hosts, added)
+		}
+	}
+	if pool.change.Replace {
+		pool.successors = map[*host]*host{}
+		for _, h := range pool.hosts {
+			pool.successors[h] = w.copyNode(pool, h.origin, h.origin.Zone(), true)
+			w.hosts = append(w.hosts, pool.successors[h])
+		}
+	}
+}
+
+func isBetterModel(node, than *Node) bool {
+	if node.Ready != than.Ready {
+		return node.Ready
+	}
+	return node.Allocatable.Memory < than.Allocatable.Memory
+}
+
+// zones are where new nodes come. It holds "" when that is not known.
+func (p *poolState) zones() []string {
+	seen := slices.Sorted(maps.Keys(p.sizeIn))
+	switch {
+	case len(p.Zones) > 0 && !slices.ContainsFunc(seen, func(zone string) bool { return !slices.Contains(p.before.Zones, zone) }):
+		return p.Zones
+	case len(seen) > 0:
+		return seen
+	}
+	return []string{""}
+}
+
+func (p *poolState) findShared() {
+	for i, h := range p.hosts {
+		if i == 0 {
+			p.sharedLabels = maps.Clone(h.origin.Labels)
+			p.sharedTaints = slices.DeleteFunc(slices.Clone(h.origin.Taints), isPassing)
+		}
+		maps.DeleteFunc(p.sharedLabels, func(key, value string) bool { return h.origin.Labels[key] != value })
+		p.sharedTaints = slices.DeleteFunc(p.sharedTaints, func(taint Taint) bool { return !slices.Contains(h.origin.Taints, taint) })
+	}
+}
+
+// isPassing tells a taint that shows a node's state from one that a new node would have too.
+func isPassing(taint Taint) bool {
+	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") || strings.HasPrefix(taint.Key, "node.cloudprovider.kubernetes.io/") ||
+		strings.HasSuffix(taint.Key, "ClusterAutoscaler")
+}
+
+// isPlatformLabel reports whether Kubernetes or a cloud puts a label on nodes, going by its domain.
+func isPlatformLabel(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	platforms := []string{"kubernetes.io", "k8s.io", "google.com", "gke.io", "aws.com", "alibabacloud.com", "aliyun.com", "aliyun.accelerator"}
+	return slices.ContainsFunc(platforms, func(platform string) bool {
+		return domain == platform || strings.HasSuffix(domain, "."+platform)
+	})
+}
+
+// copyNode makes a future node after a present one. A label that the pool does not set is lost with the node.
+// If every node has it, something may set it again: an added node is taken to get it, as an autoscaler assumes too,
+// but no pod counts on that when all the nodes that have it are replaced.
+func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces bool) *host {
+	h := &host{pool: pool}
+	name := w.newName()
+	labels, doubtful := map[string]string{}, map[string]string{}
+	for key, value := range model.Labels {
+		_, isShared := pool.sharedLabels[key]
+		switch {
+		case key == corev1.LabelHostname || value == model.Name:
+			labels[key] = name
+		case value == model.Zone() && value != "":
+			labels[key] = zone
+		case isPlatformLabel(key), isShared && !replaces, value == pool.ID:
+			labels[key] = value
+		case isShared:
+			doubtful[key] = value
+		}
+	}
+	var allocatable Allocatable
+	if pool.change != nil {
+		allocatable = pool.change.Allocatable
+		if pool.change.NewMachine {
+			h.guessed = true
+			h.mayHaveDevices = pool.MayHaveDevices
+			pool.changeMachine(labels)
+		}
+	}
+	h.node = apiNode(name, pool.relabel(labels), pool.retaint(pool.sharedTaints))
+	maps.Copy(labels, doubtful)
+	best := apiNode(name, pool.relabel(labels), pool.Taints)
+	if len(best.Labels) > len(h.node.Labels) || len(best.Spec.Taints) < len(h.node.Spec.Taints) {
+		h.bestNode = best
+	}
+	h.room.extended, h.bestRoom.extended = model.extended, model.extended
+	h.room.Resources, h.bestRoom.Resources = allocatable.of(model)
+	h.daemons = w.daemonsFor(h, model)
+	return h
+}
+
+// changeMachine corrects the labels that describe the machine, and drops those that cannot be worked out.
+func (p *poolState) changeMachine(labels map[string]string) {
+	for key, value := range labels {
+		switch {
+		case strings.HasSuffix(key, "kubernetes.io/instance-type"):
+			labels[key] = p.MachineType
+		case strings.HasSuffix(key, "kubernetes.io/arch") && p.Architecture != "":
+			labels[key] = p.Architecture
+		case strings.HasSuffix(key, "-family") && !strings.HasPrefix(p.MachineType, value+"-"):
+			delete(labels, key)
+		}
+	}
+}
+
+// guessNode makes a future node from the pool's settings alone.
+func (w *world) guessNode(pool *poolState, poolLabel, zone string) *host {
+	name := w.newName()
+	labels := map[string]string{
+		poolLabel: pool.ID, corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelTopologyZone: zone,
+		corev1.LabelArchStable: pool.Architecture, corev1.LabelInstanceTypeStable: pool.MachineType,
+	}
+	if pool.Windows {
+		labels[corev1.LabelOSStable] = "windows"
+	}
+	// Disk drivers label nodes with the zone under keys of their own.
+	if i := slices.IndexFunc(w.Nodes, func(node *Node) bool { return zone != "" && node.Zone() == zone }); i >= 0 {
+		for key, value := range w.Nodes[i].Labels {
+			if value == zone || key == corev1.LabelTopologyRegion {
+				labels[key] = value
+			}
+		}
+	}
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
+	h := &host{pool: pool, node: apiNode(name, pool.relabel(labels), pool.Taints), guessed: true, mayHaveDevices: pool.MayHaveDevices}
+	h.room.Resources, h.bestRoom.Resources = pool.Allocatable.of(&Node{})
+	h.daemons = w.daemonsFor(h, nil)
+	return h
+}
+
+// newName is a name that no real node can have.
+func (w *world) newName() string {
+	w.named++
+	return fmt.Sprintf("new_%d", w.named)
+}
+
+// arrive makes a future node present, with its DaemonSet pods.
+func (w *world) arrive(h *host) {
+	w.join(h)
+	for _, p := range h.daemons {
+		if lacking(&p.spec.requests, &h.room, &h.used) == "" {
+			w.place(p, h)
+		}
+	}
+}
+
+// grow adds a node to a template's pool.
+func (w *world) grow(template *host) *host {
+	h := *template
+	h.template = template
+	node := *template.node
+	node.Name = w.newName()
+	node.Labels = maps.Clone(node.Labels)
+	node.Labels[corev1.LabelHostname] = node.Name
+	h.node = &node
+	w.arrive(&h)
+	return &h
+}
+
+// maySuitGuess reports whether a guessed node would suit if it had the platform's labels that are asked for.
+func (c *class) maySuitGuess(h *host) bool {
+	wishes := [][]corev1.NodeSelectorTerm{c.placement.terms}
+	for _, v := range c.volumes {
+		wishes = append(wishes, v.terms)
+	}
+	node := *cmp.Or(h.bestNode, h.node)
+	node.Labels = maps.Clone(node.Labels)
+	grant := func(key, value string) {
+		if _, has := node.Labels[key]; !has && isPlatformLabel(key) {
+			node.Labels[key] = value
+		}
+	}
+	for key, value := range c.placement.selector {
+		grant(key, value)
+	}
+	for _, term := range slices.Concat(wishes...) {
+		for _, need := range term.MatchExpressions {
+			switch {
+			case need.Operator == corev1.NodeSelectorOpIn && len(need.Values) > 0:
+				grant(need.Key, need.Values[0])
+			case need.Operator == corev1.NodeSelectorOpExists:
+				grant(need.Key, "")
+			}
+		}
+	}
+	return c.placement.allows(&node) && c.reaches(&node)
+}

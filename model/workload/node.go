@@ -1,0 +1,69 @@
+package workload
+
+import (
+	"cmp"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Node is a node as Kubernetes knows it.
+type Node struct {
+	Name, ProviderID string
+	Labels           map[string]string
+	Taints           []Taint
+	// Version is the kubelet's.
+	Version         string
+	Ready, Cordoned bool
+	// Problems are the conditions other than Ready that hold, such as MemoryPressure.
+	Problems              []string
+	Capacity, Allocatable Resources
+
+	extended    map[string]int64
+	pods        []*pod
+	memoryInUse int64
+	hasUsage    bool
+}
+
+// Taint is a node's taint. Effect is spelt as in Kubernetes.
+type Taint struct{ Key, Value, Effect string }
+
+func (t Taint) String() string {
+	taint := t.api()
+	return taint.ToString()
+}
+
+func (t Taint) api() corev1.Taint {
+	return corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)}
+}
+
+func (t Taint) evicts() bool { return t.Effect == string(corev1.TaintEffectNoExecute) }
+
+// Zone is the node's zone, or "" when it has no such label.
+func (n *Node) Zone() string {
+	return cmp.Or(n.Labels[corev1.LabelTopologyZone], n.Labels[corev1.LabelFailureDomainBetaZone])
+}
+
+// AddNode adds a node. All nodes come before the first pod.
+func (c *Cluster) AddNode(from *corev1.Node) {
+	allocatable := amountsOf(from.Status.Allocatable)
+	node := &Node{
+		Name: from.Name, ProviderID: from.Spec.ProviderID, Labels: maps.Clone(from.Labels),
+		Version: from.Status.NodeInfo.KubeletVersion, Cordoned: from.Spec.Unschedulable,
+		Capacity: amountsOf(from.Status.Capacity).Resources, Allocatable: allocatable.Resources, extended: allocatable.extended,
+	}
+	for _, taint := range from.Spec.Taints {
+		node.Taints = append(node.Taints, Taint{taint.Key, taint.Value, string(taint.Effect)})
+	}
+	for _, condition := range from.Status.Conditions {
+		switch {
+		case condition.Status != corev1.ConditionTrue:
+		case condition.Type == corev1.NodeReady:
+			node.Ready = true
+		default:
+			node.Problems = append(node.Problems, string(condition.Type))
+		}
+	}
+	c.Nodes = append(c.Nodes, node)
+	c.nodesByName[node.Name] = node
+}
