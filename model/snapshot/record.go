@@ -103,7 +103,7 @@ func Of(pool *model.Pool) Record {
 		FormatVersion: FormatVersion, ID: pool.String(), Key: pool.Key,
 		Provider: pool.Provider, Scope: pool.Scope, Location: pool.Location, Cluster: pool.Cluster, Name: pool.Name,
 		State: pool.State, ProviderState: pool.ProviderState, Reconciling: pool.Reconciling,
-		Size: pool.Size(), Nodes: pool.Nodes, FailedNodes: pool.Failed.N,
+		Size: pool.Size(), Nodes: pool.Ready(), FailedNodes: pool.Failed.N,
 		Version: pool.Settings.Get(settings.KeyVersion), ClusterVersion: pool.Parent.Version,
 		Messages: append([]string{}, pool.Messages...), ReadOnly: pool.ReadOnly,
 		Settings: Settings(pool.Schema, pool.Settings), Details: map[string]string{},

@@ -10,6 +10,9 @@ import (
 	"pooldeck/providers/internal/wire"
 )
 
+// PoolLabel is on every node, with its pool's name.
+const PoolLabel = "cloud.google.com/gke-nodepool"
+
 // connectGateway reaches the Kubernetes API of any cluster in a fleet.
 const connectGateway API = "connectgateway"
 
