@@ -25,7 +25,7 @@ const ReadingTime = 15 * time.Second
 // Options are the operator's choices that apply to every command.
 type Options struct {
 	Demo, ReadOnly, InstanceCredentials, Debug bool
-	NoKubernetes bool
+	NoKubernetes                               bool
 	// Kubeconfig is empty for the usual files.
 	Kubeconfig string
 	// ConfigFile is empty for the usual one.

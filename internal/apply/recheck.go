@@ -11,6 +11,7 @@ import (
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 

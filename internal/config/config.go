@@ -34,14 +34,14 @@ var Themes = []string{"auto", "dark", "light", "ascii"}
 
 // Config is the file, checked and resolved.
 type Config struct {
-	Sources  Sources
+	Sources    Sources
 	Kubernetes Kubernetes
-	Poll     poll.Intervals
-	Policies []policy.Policy
-	Silences []audit.Silence
-	Views    map[string]query.View
-	Theme    string
-	Keys     *keymap.Map
+	Poll       poll.Intervals
+	Policies   []policy.Policy
+	Silences   []audit.Silence
+	Views      map[string]query.View
+	Theme      string
+	Keys       *keymap.Map
 }
 
 func xdgFolder(variable string, fallback ...string) string {
@@ -96,10 +96,10 @@ func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*C
 		return config, err
 	}
 	return config, root.fields(map[string]reader{
-		"sources":  func(n *node) error { return config.Sources.read(n, catalog.Providers(), vendors) },
+		"sources":    func(n *node) error { return config.Sources.read(n, catalog.Providers(), vendors) },
 		"kubernetes": func(n *node) error { return config.Kubernetes.read(n, catalog) },
-		"poll":     config.readPoll,
-		"policies": each(func(n *node) error { return config.readPolicy(n, catalog) }),
+		"poll":       config.readPoll,
+		"policies":   each(func(n *node) error { return config.readPolicy(n, catalog) }),
 		"audit": func(n *node) error {
 			return n.fields(map[string]reader{"silence": each(func(n *node) error { return config.readSilence(n, catalog) })})
 		},

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"pooldeck/internal/store"
 	"pooldeck/model"
@@ -18,7 +19,7 @@ import (
 type Inventory struct {
 	Hub *providers.Hub
 	// Journal ties operations that we started to their pools, where the provider does not.
-	Journal *store.Journal
+	Journal    *store.Journal
 	Kubernetes Kubernetes
 
 	mu    sync.Mutex

@@ -7,6 +7,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -74,7 +75,7 @@ type Server struct {
 	tokens    map[string]bool
 	secrets   map[string]string
 	intercept func(method, path string)
-	kubeHook KubeHook
+	kubeHook  KubeHook
 	faults    []*Fault
 	healed    chan struct{} // closed by Heal
 	arrivals  int

@@ -12,6 +12,7 @@ import (
 	"pooldeck/internal/sandbox/ack"
 	"pooldeck/internal/sandbox/cloud"
 	"pooldeck/internal/sandbox/google"
+	"pooldeck/internal/sandbox/kube"
 	"pooldeck/internal/sandbox/rest"
 )
 

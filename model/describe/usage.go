@@ -28,7 +28,9 @@ func Requests(usage *workload.Summary) []Request {
 }
 
 // Percent is how much of allocatable is requested.
-func (r Request) Percent() float64 { return 100 * float64(r.Requested) / float64(max(r.Allocatable, 1)) }
+func (r Request) Percent() float64 {
+	return 100 * float64(r.Requested) / float64(max(r.Allocatable, 1))
+}
 
 func (r Request) String() string {
 	return fmt.Sprintf("%.0f%% (%s of %s)", r.Percent(), r.Format(r.Requested), r.Format(r.Allocatable))

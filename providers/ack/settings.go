@@ -33,7 +33,7 @@ var schema = &model.Schema{
 	Provider: Name, Title: "ACK", Kubelet: platform.ACK, ListsNodes: true,
 	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},
-	PoolLabel: "alibabacloud.com/nodepool-id",
+	PoolLabel:   "alibabacloud.com/nodepool-id",
 	VersionSkew: 2, EarlyRows: earlyRows, Table: table,
 	Listing: model.ListingForm{Command: "aliyun cs DescribeClusterNodePools", Pools: "nodepools"},
 }

@@ -41,7 +41,7 @@ var schema = &model.Schema{
 	Provider: "gke", Title: "GKE", Kubelet: platform.GKE, ListsNodes: true,
 	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
-	PoolLabel: google.PoolLabel,
+	PoolLabel:   google.PoolLabel,
 	VersionSkew: 2, VendorCLI: "gcloud", ScopeNumbers: true, EarlyRows: earlyRows, Table: table,
 	Listing: model.ListingForm{Command: "gcloud container node-pools list", Pools: "nodePools", Unreached: "missingZones"},
 }

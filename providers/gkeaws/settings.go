@@ -46,7 +46,7 @@ var schema = &model.Schema{
 	EndOfService: "2027-03-17",
 	Needs:        "gkemulticloud.googleapis.com with roles/gkemulticloud.viewer",
 	Verbs:        []model.Verb{model.Resume, model.Cancel, model.Rollback},
-	PoolLabel: google.PoolLabel,
+	PoolLabel:    google.PoolLabel,
 	VersionSkew:  2,
 	VendorCLI:    "gcloud",
 	ScopeNumbers: true,

@@ -38,7 +38,7 @@ var schema = &model.Schema{
 	FewestUntaintedNodes: 3,
 	Needs:                "gkeonprem.googleapis.com with roles/gkeonprem.viewer",
 	Verbs:                []model.Verb{model.Resume, model.Cancel},
-	PoolLabel: google.PoolLabel,
+	PoolLabel:            google.PoolLabel,
 	VersionSkew:          2,
 	VendorCLI:            "gcloud",
 	ScopeNumbers:         true,

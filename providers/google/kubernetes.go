@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/netip"
 	"net/url"
-	"strings"
+	"slices"
 
 	"pooldeck/providers"
 	"pooldeck/providers/internal/wire"

@@ -30,7 +30,7 @@ type Poller struct {
 	hub       *providers.Hub
 	intervals Intervals
 	// hidden lists the pools that the operator has abandoned.
-	hidden func() map[model.Key]bool
+	hidden    func() map[model.Key]bool
 	readUsage UsageReader
 
 	// clock orders reads by when they began, so that an old reply never overwrites a newer one.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/providers/parallel"
 )
 

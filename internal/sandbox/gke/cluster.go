@@ -3,7 +3,6 @@ package gke
 import (
 	"encoding/base64"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pooldeck/internal/sandbox/cloud"

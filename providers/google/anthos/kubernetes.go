@@ -1,6 +1,7 @@
 package anthos
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
