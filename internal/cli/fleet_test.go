@@ -36,6 +36,10 @@ func TestTheDemoFleetShowsEveryKindOfFinding(t *testing.T) {
 		"eviction-dropped": {"analytics-bj/kafka"},
 		"cpu-limits-off":   {"analytics-bj/hive", "data-us/etl"},
 		"unit-slip":        {"analytics-bj/flink"},
+
+		"budget-blocks-drain": {"data-us/ledger"},
+		"no-spare-node":       {"tools/runners"},
+		"stranded-pods":       {"ml-us/gpu-a100"},
 	})
 	c.run("audit").exits(4, "2027-03-17", "50 pools audited")
 	c.run("audit", "cluster=prod-hz").exits(0, "0 findings in 4 pools audited")
@@ -96,7 +100,7 @@ func TestASnapshotOpensAgainAndShowsWhatChangedSince(t *testing.T) {
 	saved := c.run("list", "-o", "json").out
 	snapshot := writeFile(t, saved)
 	equalJSON(t, "reopened", c.run("--from", snapshot, "list", "-o", "json").exits(0).out, saved)
-	equal(t, "its audit", c.findings("--from", snapshot), c.findings())
+	equal(t, "its audit", c.findings("--from", snapshot), c.findings("--no-kubernetes"))
 	c.run("diff", "--since", snapshot).exits(0, "no differences")
 
 	c.set(gkeWeb, "size=9").exits(0)

@@ -191,7 +191,7 @@ func TestDryRunShowsAllocatableBeforeAndAfter(t *testing.T) {
 	c.run("set", ackBatch, "kubelet.kubeReserved.memory=2Gi", "--dry-run").
 		exits(0, "1Gi → 2Gi", "Allocatable memory per node  ~27.5Gi → ~26.5Gi", "-1Gi", "-12Gi", "newer default reservations", "dry run")
 	c.run("set", vmwareLine, "machine.cpus=16", "--dry-run").exits(0, "Allocatable CPU per node  ~7.84 → ~15.76")
-	c.run("get", awsFixed).exits(0, "allocatable.memory", "unknown")
+	c.run("get", awsFixed, "--no-kubernetes").exits(0, "allocatable.memory", "unknown")
 	c.nothingSent()
 }
 

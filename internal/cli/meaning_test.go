@@ -102,7 +102,7 @@ func TestADangerIsSaidOnEveryPath(t *testing.T) {
 
 func TestAReviewAsJSON(t *testing.T) {
 	c := newCloud(t)
-	review := c.run("delete", gkeWeb, "--dry-run", "-o", "json").exits(0).json()
+	review := c.run("delete", gkeWeb, "--dry-run", "-o", "json", "--no-kubernetes").exits(0).json()
 	equalJSON(t, "review", review.Get(`{formatVersion,kind,target,effect,diff,"rules":dangers.#.rule,pods.checked,pods.workloads,pods.budgets}`).Raw,
 		`{"formatVersion":1,"kind":"delete","target":"`+gkeWeb+`","effect":"added or removed","diff":[{"key":"size","old":"6","new":null}],
 		"rules":["delete"],"checked":false,"workloads":[],"budgets":[]}`)

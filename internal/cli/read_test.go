@@ -43,10 +43,10 @@ func TestRecords(t *testing.T) {
 		awsLegacy:          `{"formatVersion":1,"state":"RUNNING","providerState":"RUNNING","reconciling":false,"size":null,"nodes":null,"version":"1.33.4-gke.900","causes":0}`,
 		"plant-02/edge":    `{"formatVersion":1,"state":"DEGRADED","providerState":"DEGRADED","reconciling":false,"size":5,"nodes":4,"version":"1.33.200-gke.70","causes":3}`,
 	} {
-		asJSON := c.run("get", pool, "-o", "json").exits(0).json()
+		asJSON := c.run("get", pool, "-o", "json", "--no-kubernetes").exits(0).json()
 		equalJSON(t, pool, asJSON.Get(shape).Raw, want)
 		var decoded any
-		must(t, yaml.Unmarshal([]byte(c.run("get", pool, "-o", "yaml").out), &decoded))
+		must(t, yaml.Unmarshal([]byte(c.run("get", pool, "-o", "yaml", "--no-kubernetes").out), &decoded))
 		asYAML, err := json.Marshal(decoded)
 		must(t, err)
 		equalJSON(t, pool+" as YAML", string(asYAML), asJSON.Raw)

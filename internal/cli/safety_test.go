@@ -225,7 +225,7 @@ func TestASuffixIsNeverResolvedAgainstAnIncompleteListing(t *testing.T) {
 func TestAnUnknownSizeDoesNotBlockAResize(t *testing.T) {
 	c := newCloud(t)
 	c.Inject(sandbox.Fault{Kind: sandbox.Forbidden, Provider: "compute"})
-	record := c.run("get", "prod-eu/web", "-o", "json").exits(0, "node counts are unknown").json()
+	record := c.run("get", "prod-eu/web", "-o", "json", "--no-kubernetes").exits(0, "node counts are unknown").json()
 	equal(t, "size and nodes", record.Get("[size,nodes]").Raw, "[null,null]")
 	equal(t, "capacity from the type's name", record.Get("machine.cpuMillis").Int(), 8000)
 	c.set("prod-eu/web", "size=9").exits(0, "present size is unknown")

@@ -48,9 +48,13 @@ func (r *Rig) Hub(names ...string) *providers.Hub {
 	return providers.NewHub(all, names)
 }
 
+// noKubernetes keeps tests that are about the clouds from reading clusters too.
+var noKubernetes = inventory.Kubernetes{Off: "this test reads no cluster"}
+
 // Poller polls a hub, hiding nothing.
 func Poller(hub *providers.Hub, intervals poll.Intervals) *poll.Poller {
-	return poll.New(hub, intervals, func() map[model.Key]bool { return nil })
+	reader := &inventory.Inventory{Hub: hub, Kubernetes: noKubernetes}
+	return poll.New(hub, intervals, func() map[model.Key]bool { return nil }, reader.Usage)
 }
 
 // Fleet reads everything once.
@@ -65,7 +69,7 @@ func (r *Rig) Fleet() *model.Fleet {
 
 // Service is a quick write path with a journal of its own.
 func (r *Rig) Service() *apply.Service {
-	reader := &inventory.Inventory{Hub: r.Hub(), Journal: store.At(r.tb.TempDir())}
+	reader := &inventory.Inventory{Hub: r.Hub(), Journal: store.At(r.tb.TempDir()), Kubernetes: noKubernetes}
 	return &apply.Service{Hub: reader.Hub, Inventory: reader, Journal: reader.Journal, User: "test", Interval: 8 * time.Millisecond}
 }
 

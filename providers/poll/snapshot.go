@@ -127,6 +127,7 @@ func (e *entry) annotated(busy bool, unfinished *model.Operation, usage *model.C
 		return e.pool
 	}
 	reconciling := busy || e.pool.Reconciling
+	unfinished = cmp.Or(unfinished, e.pool.Unfinished) // a saved pool brings its own
 	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished || e.shown.ClusterUsage != usage {
 		shown := *e.pool
 		shown.Reconciling = reconciling
