@@ -53,6 +53,8 @@ type Operation struct {
 	// Kind and Stage are the provider's words, for people.
 	Kind, Stage string
 	Status      Status
+	// Obeying is the verb that the operation has been given and has yet to finish acting on, if any.
+	Obeying Verb
 	// Message is the provider's words for a failure.
 	Message        string
 	Started, Ended time.Time

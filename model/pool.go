@@ -42,6 +42,8 @@ type Cluster struct {
 	PodCIDRMask int
 	// Network is the provider's name for how pods get their addresses, where that decides how many fit on a node.
 	Network string
+	// Subnets are the IDs of the cluster's own subnets, separated by spaces, where a pool chooses its own.
+	Subnets string
 	// OwnScope is the account or project as the provider's own links spell it, where they do.
 	OwnScope string
 }

@@ -44,6 +44,9 @@ type Schema struct {
 	// EarlyRows are the rows that the table had while snapshots held nothing else. The list never changes.
 	EarlyRows []string
 	Listing   ListingForm
+	// CompleteSaved, if set, adds to a pool from a snapshot the settings that follow from the rest of it,
+	// and that an earlier release did not record.
+	CompleteSaved func(pool *Pool) settings.Values
 }
 
 // Remedy is an edit that may mend a pool. It is empty when none is known.

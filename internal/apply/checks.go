@@ -29,6 +29,7 @@ type checklist struct {
 var checks = checklist{
 	eachPlan: []check{
 		(*pipeline).checkPolicies,
+		(*pipeline).checkRename,
 		(*pipeline).checkOptions,
 		(*pipeline).checkOperations,
 		(*pipeline).checkVersion,
@@ -44,7 +45,7 @@ var checks = checklist{
 
 // checksBeforeSending run again on the plan that is made just before each step is sent.
 var checksBeforeSending = checklist{
-	eachPlan:    []check{(*pipeline).checkPolicies},
+	eachPlan:    []check{(*pipeline).checkPolicies, (*pipeline).checkRename},
 	eachCluster: []clusterCheck{(*pipeline).checkPods},
 }
 

@@ -30,7 +30,8 @@ func (p *pipeline) learnMachineTypes(ctx context.Context, planned *plan.Plan) bo
 	learnt := false
 	for _, name := range planned.PoolAfter.MachineTypes() {
 		_, err := p.Inventory.MachineType(ctx, planned.PoolAfter, name) // checkMachineTypes reports a failure
-		learnt = learnt || err == nil
+		// A type's size may be known although its zones could not be looked up.
+		learnt = learnt || providers.KindOf(err) != providers.NotFound
 	}
 	return learnt
 }

@@ -198,7 +198,7 @@ func (r *run) sendAndFollow(ctx context.Context, i int, step plan.Step) *stop {
 	r.options.Progress(plan.Progress{Pool: r.pool, Text: r.label(i) + "accepted as " + operation.ID, Operation: &operation})
 	isLast := i == len(r.plan.Steps)-1
 	if isLast && !r.options.Wait && operation.Status != model.Failed {
-		return stopf(journal.Accepted, "operation %s; `pooldeck wait %s` follows it", operation.ID, r.pool)
+		return stopf(journal.Accepted, "operation %s; `pooldeck wait %s` follows it", operation.ID, r.lastingAddress())
 	}
 	ending = r.await(ctx, i, step, operation)
 	if ending == nil && r.plan.Kind == model.CreateKind {

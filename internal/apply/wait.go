@@ -10,6 +10,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/describe"
 	"pooldeck/model/plan"
+	"pooldeck/model/words"
 	"pooldeck/providers"
 )
 
@@ -87,6 +88,9 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 	}
 	w.progress(plan.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
 	w.verdict = unhealthy(fresh)
+	if w.verdict == nil && fresh.Phase() == model.Running && fresh.Failed.N > 0 {
+		w.verdict = fmt.Errorf("the pool has %s", words.Plural(fresh.Failed.N, "failed node"))
+	}
 	return w.verdict != nil || fresh.Phase() == model.Running, nil //nolint:nilerr // the verdict is no failure to look
 }
 

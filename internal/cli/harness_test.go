@@ -59,7 +59,7 @@ func isolate(t *testing.T) string {
 	folder := t.TempDir()
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if slices.ContainsFunc([]string{"ALIBABA", "CLOUDSDK_", "GOOGLE_", "POOLDECK_", "XDG_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		if slices.ContainsFunc([]string{"ALIBABA", "ALICLOUD_", "CLOUDSDK_", "GOOGLE_", "POOLDECK_", "XDG_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			t.Setenv(name, "")
 			_ = os.Unsetenv(name)
 		}

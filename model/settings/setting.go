@@ -97,6 +97,8 @@ type Setting struct {
 	ZeroIsUnset bool
 	// ServerFills marks a setting that the provider gives a value when it has none.
 	ServerFills bool
+	// ServerAddsFields marks JSON that the provider returns with more fields than were sent.
+	ServerAddsFields bool
 	// Drifts marks a setting that the provider changes by itself, so that a write is not held to it.
 	Drifts   bool
 	Required bool // cannot be unset

@@ -145,6 +145,8 @@ func (t *Table) Holds(key string, sent, read Value) bool {
 	}
 	row := t.Row(key)
 	switch {
+	case row != nil && row.ServerAddsFields && sent.Set && read.Set:
+		return containsJSON(read.Text, sent.Text)
 	case row == nil || sent.Set && read.Set:
 		return false
 	case !sent.Set && row.ServerFills:

@@ -8,6 +8,7 @@ import (
 
 // The keys that mean the same on every provider and that shared code reads.
 const (
+	KeyName        = "name"
 	KeySize        = "size"
 	KeyAutoscaling = "autoscaling.enabled"
 	KeyMin         = "autoscaling.min"

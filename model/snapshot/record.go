@@ -190,6 +190,9 @@ func Open(saved gjson.Result, schemas []*model.Schema) (*model.Pool, error) {
 		pool.Settings = pool.Settings.Merge(pool.Schema.ReadStated(unlisted.Raw))
 		pool.Saved.Unlisted = pool.Schema.SavedUnlisted(unlisted.Raw)
 	}
+	if complete := pool.Schema.CompleteSaved; complete != nil {
+		pool.Settings = complete(pool)
+	}
 	if record.Size.Known {
 		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeySize, Text: record.Size.String()}})
 	}

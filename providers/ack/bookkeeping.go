@@ -19,7 +19,9 @@ var bookkeeping = settings.Bookkeeping{
 	},
 	DropDerived: dropDerived,
 	Repeats:     []string{legacyUpgradePath},
-	Identities:  []string{"labels.alibabacloud.com/nodepool-id", "tags.ack.alibabacloud.com/nodepool-id"},
+	Identities: []string{
+		settings.KeyName, "labels.alibabacloud.com/nodepool-id", "tags.ack.alibabacloud.com/nodepool-id",
+	},
 }
 
 func dropDerived(unlisted, pool string) string {
@@ -37,7 +39,8 @@ func withoutKubeletVersion(pool string) string {
 			components = append(components, component.Raw)
 			continue
 		}
-		if rest := rawjson.Drop(component.Raw, "name", "version"); rawjson.HoldsValue(gjson.Parse(rest)) {
+		rest := rawjson.Drop(component.Raw, "name", "version")
+		if rawjson.HoldsValue(gjson.Parse(rest)) {
 			components = append(components, rawjson.Drop(component.Raw, "version"))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk"
@@ -15,6 +16,7 @@ import (
 
 	"pooldeck/model/plan"
 	"pooldeck/providers"
+	"pooldeck/providers/ack/signin"
 	"pooldeck/providers/internal/credential"
 	"pooldeck/providers/internal/wire"
 )
@@ -22,7 +24,7 @@ import (
 // anyRegion sends a call to the central endpoint.
 const anyRegion = ""
 
-// read makes a GET, and repeats it after a passing failure. A request without a path is a call to ECS.
+// read makes a GET, and repeats it after a passing failure. A request without a path is a call to ECS or VPC.
 func (s *source) read(ctx context.Context, region string, request plan.Request) (gjson.Result, error) {
 	request.Method = http.MethodGet
 	return wire.Retry(ctx, func() (gjson.Result, error) {
@@ -34,23 +36,33 @@ func (s *source) read(ctx context.Context, region string, request plan.Request) 
 	})
 }
 
-// exchange has the SDK sign and send one request. A client is built for each, because a shared one races.
+// exchange sends one request, within the rate limit.
 func (s *source) exchange(ctx context.Context, region string, request plan.Request) (wire.Reply, error) {
-	common, err := s.common(region, request)
+	common, err := s.commonRequest(region, request)
 	if err != nil {
 		return wire.Reply{}, err
 	}
 	keys, err := s.account.Keys(ctx)
-	if errors.Is(err, credential.ErrUnreachable) {
+	switch {
+	case errors.Is(err, credential.ErrUnreachable):
 		return wire.Reply{}, providers.Errorf(providers.Unreachable, "%v", err)
-	} else if err != nil {
+	case err != nil:
 		return wire.Reply{}, providers.Errorf(providers.SignedOut, "%v", err)
 	}
-	if request.Path != "" {
-		if err := s.limiter(region).wait(ctx); err != nil {
+	if serviceOf(request) == containerService {
+		s.limits.link(s.account.Profile(), keys.ID)
+		err = s.limits.wait(ctx, s.account.Profile(), region)
+		if err != nil {
 			return wire.Reply{}, err
 		}
 	}
+	return s.signAndSend(ctx, region, keys, common)
+}
+
+// signAndSend builds a client of the SDK for each request, because a shared one races.
+func (s *source) signAndSend(
+	ctx context.Context, region string, keys signin.Keys, common *requests.CommonRequest,
+) (wire.Reply, error) {
 	var signer auth.Credential = credentials.NewAccessKeyCredential(keys.ID, keys.Secret)
 	if keys.Token != "" {
 		signer = credentials.NewStsTokenCredential(keys.ID, keys.Secret, keys.Token)
@@ -66,7 +78,8 @@ func (s *source) exchange(ctx context.Context, region string, request plan.Reque
 	}
 	switch {
 	case !relay.used:
-		return wire.Reply{}, providers.Errorf(providers.Invalid, "cannot sign the request: %s", s.account.Scrub(err.Error()))
+		cause := s.account.Scrub(err.Error())
+		return wire.Reply{}, providers.Errorf(providers.Invalid, "cannot sign the request: %s", cause)
 	case relay.err != nil:
 		return wire.Reply{}, relay.err
 	case !relay.reply.OK():
@@ -89,58 +102,23 @@ func (r *relay) RoundTrip(request *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 
-func (s *source) common(region string, request plan.Request) (*requests.CommonRequest, error) {
-	const homeRegion = "cn-hangzhou" // where a configured endpoint with {region} takes calls that span regions
-	common := requests.NewCommonRequest()
-	host, version := cmp.Or(s.options.Endpoint, "cs.{region}.aliyuncs.com"), "2015-12-15"
-	switch {
-	case request.Path == "":
-		host, version = cmp.Or(s.options.ECSEndpoint, "ecs.{region}.aliyuncs.com"), "2014-05-26"
-	case region == anyRegion && s.options.Endpoint == "":
-		host = "cs.aliyuncs.com"
-	}
-	region = cmp.Or(region, homeRegion)
-	if err := wire.Region(region); err != nil {
-		return nil, err
-	}
-	endpoint, err := wire.Endpoint(strings.ReplaceAll(host, "{region}", region))
-	if err != nil {
-		return nil, err
-	}
-	common.Scheme, common.Domain, common.Port = endpoint.Scheme, strings.TrimSuffix(endpoint.Host, ":"+endpoint.Port()), endpoint.Port()
-	common.Method, common.Version, common.ApiName, common.PathPattern = request.Method, version, request.Action, request.Path
-	for key := range request.Query {
-		common.QueryParams[key] = request.Query.Get(key)
-	}
-	if request.Path != "" {
-		common.SetContentType("application/json")
-	}
-	if request.Body != "" {
-		common.SetContent([]byte(request.Body))
-	}
-	return common, nil
-}
-
 func (s *source) failure(reply wire.Reply) error {
 	body, _ := reply.JSON()
 	field := func(name string) string {
 		return cmp.Or(body.Get(name).String(), body.Get(strings.ToLower(name)).String())
 	}
-	code, message := field("Code"), field("Message")
+	code := field("Code")
+	message := field("Message")
 	has := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(code, word) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(code, word) })
 	}
 	err := reply.Failure(s.account.Scrub(strings.Trim(code+": "+message, ": ")))
 	switch {
 	case has("InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidSecurityToken", "IncompleteSignature"):
 		// The provider's message can echo the string to sign, which holds the token.
 		s.account.Invalidate()
-		err.Kind, err.Message = providers.SignedOut, "the keys have expired or are not valid ("+s.account.Scrub(code)+"); "+s.account.Mend()
+		err.Kind = providers.SignedOut
+		err.Message = "the keys have expired or are not valid (" + s.account.Scrub(code) + "); " + s.account.Mend()
 	case has("Throttling"):
 		err.Kind = providers.Throttled
 	case has("ServiceUnavailable"):

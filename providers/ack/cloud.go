@@ -41,7 +41,10 @@ var alibaba = &providers.Vendor{
 func signIn(access providers.Access) providers.Account {
 	override := os.Getenv("POOLDECK_ACK_ENDPOINT")
 	return newProvider(options{
-		SignIn:             signin.Options{Profiles: access.ScopesOr("profiles"), InstanceCredentials: access.InstanceCredentials},
+		SignIn: signin.Options{
+			Profiles:            access.ScopesOr("profiles"),
+			InstanceCredentials: access.InstanceCredentials,
+		},
 		ConfiguredProfiles: access.Config.Lists["profiles"],
 		Regions:            access.RegionsOr("regions"),
 		NoRegions:          access.OnlyOthersRegions,

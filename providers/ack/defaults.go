@@ -59,7 +59,8 @@ func carryDefaults(draft *plan.Draft) {
 		return
 	}
 	// The pool may run well on defaults that are not the ones we know, so this is never an old fault.
-	if mismatch := draft.Outcome().Node().ReservedMemoryMismatch(); mismatch != "" {
+	mismatch := draft.Outcome().Node().ReservedMemoryMismatch()
+	if mismatch != "" {
 		draft.Refuse(settings.KubeletPrefix+"reservedMemory", "%s", mismatch)
 	}
 }

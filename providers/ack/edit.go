@@ -2,16 +2,14 @@ package ack
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
+	"pooldeck/model/kubelet"
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
@@ -21,107 +19,147 @@ import (
 const mostParallel = 10
 
 // PlanEdit sends the template first, so that nodes added by the same edit get it.
-func (*Provider) PlanEdit(draft *plan.Draft) {
+// The name goes last, so that every step is held to the policies of the name that the operator saw.
+func (p *Provider) PlanEdit(draft *plan.Draft) {
+	checkPoolType(draft)
+	if draft.Refused() {
+		return
+	}
+	upgrade := takeUpgradeOptions(draft)
 	draft.CheckSizing(1)
+	checkLabelsAndTags(draft)
+	settleTemplate(draft)
 	settleManagement(draft)
-	if draft.Changed(settings.KeyMachineType, settings.KeyDiskSize) {
-		draft.Machine = describeMachine(draft.Values, draft.Pool.Parent)
-	}
-	if was, now := draft.Pool.Machine, &draft.Machine; draft.ChangedUnder(settings.KubeletPrefix) && draft.SizeAfter != settings.Counted(0) {
-		// The kubelet edit reaches the old nodes too.
-		now.CPUMillis, now.MemoryBytes = min(now.CPUMillis, was.CPUMillis), min(now.MemoryBytes, was.MemoryBytes)
-		now.DiskBytes, now.MaxPods = min(now.DiskBytes, was.DiskBytes), min(now.MaxPods, was.MaxPods)
-	}
+	settleInheritedKubelet(draft)
+	settleMachine(draft)
 	carryDefaults(draft)
 	if draft.Refused() {
 		return
 	}
-	for _, call := range []string{callTemplate, callManagement, callLabels, callSize, callKubelet, callVersion} {
-		step, ok := draft.Step(call)
-		if !ok {
-			continue
-		}
-		draft.CanSpareNodes = draft.CanSpareNodes || call == callLabels
-		if call == callLabels && draft.Change.NewNodesOnly {
-			step.Effect = settings.NewNodesOnly
-		}
-		step.Impact = draft.Impact(step.Effect)
-		switch call {
-		case callKubelet:
-			planKubelet(draft, &step)
-		case callVersion:
-			planUpgrade(draft, &step)
-		case callSize:
-			step.Effect, step.Impact = draft.Resize()
-			step.Request = modify(draft.Pool, sizing(draft), false)
-		default:
-			step.Request = modify(draft.Pool, changedFields(draft, step), step.Effect == settings.InPlace)
-		}
-		if step.Effect == settings.InPlace {
-			warnOfSpreading(draft)
-		}
-		draft.Steps = append(draft.Steps, step)
+	addStep(draft, callTemplate, planFields)
+	addStep(draft, callManagement, planManagement)
+	addStep(draft, callLabels, planLabels)
+	addSizeSteps(draft)
+	addStep(draft, callKubelet, planKubelet)
+	addStep(draft, callCPUPolicy, planCPUPolicy)
+	addStep(draft, callContainerd, planContainerd)
+	addStep(draft, callOS, planOS)
+	addUpgradeStep(draft, upgrade)
+	addStep(draft, callInfo, planFields)
+	doubtUnchangedLabels(draft)
+	noteWhatUndoLeaves(draft)
+	p.noteAccount(draft)
+}
+
+// addStep adds the step for a call, if the call has anything to change.
+func addStep(draft *plan.Draft, call string, complete func(*plan.Draft, *plan.Step)) {
+	step, needed := draft.Step(call)
+	if !needed {
+		return
 	}
-	asksForLabels := slices.ContainsFunc(draft.Change.Edits, func(edit settings.Edit) bool {
-		row := schema.Row(edit.Key)
-		return row != nil && row.Call == callLabels
-	})
-	if asksForLabels && !draft.CanSpareNodes && !draft.Change.NewNodesOnly {
-		draft.Add(diagnostic.Unchecked, "", "ACK shows only the labels and taints of new nodes; if another tool kept these off existing nodes, those still lack them")
+	complete(draft, &step)
+	draft.Steps = append(draft.Steps, step)
+}
+
+// settleMachine works out the node that the kubelet's settings are judged by.
+func settleMachine(draft *plan.Draft) {
+	if draft.Changed(settings.KeyMachineType, settings.KeyDiskSize, keyDataDisks) {
+		draft.Machine = describeMachine(draft.Values, draft.Pool.Parent)
+	}
+	reachesOldNodes := draft.ChangedUnder(settings.KubeletPrefix) && draft.SizeAfter != settings.Counted(0)
+	if reachesOldNodes {
+		draft.Machine = leastOf(draft.Machine, draft.Pool.Machine)
 	}
 }
 
-// warnOfSpreading is for an edit that reaches existing nodes. ACK then gives them all of the pool's labels
-// and taints, and does not show which ones another tool had kept off them.
-func warnOfSpreading(draft *plan.Draft) {
-	draft.Add(diagnostic.Note, "", "existing nodes get all of the pool's labels and taints, also any that were set for new nodes only")
-	for _, taint := range draft.Values.Under(settings.KeyTaints + ".") {
-		if strings.Contains(taint.Text, ":"+settings.NoExecute) && !draft.Changed(taint.Key) {
-			draft.Add(diagnostic.Warning, taint.Key, "%s goes to every existing node too, and evicts pods from any that lack it so far", taint.Key)
-		}
-	}
+func leastOf(machine, other kubelet.Machine) kubelet.Machine {
+	machine.CPUMillis = min(machine.CPUMillis, other.CPUMillis)
+	machine.MemoryBytes = min(machine.MemoryBytes, other.MemoryBytes)
+	machine.DiskBytes = min(machine.DiskBytes, other.DiskBytes)
+	machine.MaxPods = min(machine.MaxPods, other.MaxPods)
+	return machine
+}
+
+func planFields(draft *plan.Draft, step *plan.Step) {
+	step.Impact = draft.Impact(step.Effect)
+	step.Request = modify(draft.Pool, changedFields(draft, step.Diff), false)
 }
 
 // modify always says whether existing nodes change, because ACK's default is not documented.
 func modify(pool *model.Pool, body string, existingNodes bool) plan.Request {
-	return plan.Request{Action: "ModifyClusterNodePool", Method: http.MethodPut, Path: poolPath(pool),
-		Body: rawjson.Put(body, "update_nodes", strconv.FormatBool(existingNodes))}
+	return plan.Request{
+		Action: "ModifyClusterNodePool",
+		Method: http.MethodPut,
+		Path:   poolPath(pool),
+		Body:   rawjson.Put(body, "update_nodes", strconv.FormatBool(existingNodes)),
+	}
 }
 
-func changedFields(draft *plan.Draft, step plan.Step) string {
-	patched, body := draft.Patched(), "{}"
-	if step.ID == callManagement {
-		// The whole block is right whether ACK merges it or replaces it.
-		management := rawjson.Take(patched, "management", "{}")
-		if legacy := "upgrade_config.auto_upgrade"; draft.Changed(keyAutoUpgrade) && gjson.Get(management, legacy).Exists() {
-			management = rawjson.Put(management, legacy, draft.Values.Get(keyAutoUpgrade).Text)
+// changedFields is the part of the pool that some diffs change, with the fields that ACK needs beside them.
+func changedFields(draft *plan.Draft, diffs []settings.Diff) string {
+	patched := draft.Patched()
+	body := "{}"
+	for _, diff := range diffs {
+		row := schema.Row(diff.Key)
+		if !diff.New.Set && row.ServerFills {
+			continue
 		}
-		return rawjson.Put(body, "management", management)
-	}
-	for _, diff := range step.Diff {
-		// Only lists can be emptied, and an absent one would change nothing.
-		path := schema.Row(diff.Key).Path
-		body = rawjson.Put(body, path, rawjson.Take(patched, path, "[]"))
+		for _, companion := range companionsOf(row, draft.Values) {
+			body = rawjson.Put(body, companion.Path, rawjson.Take(patched, companion.Path, ""))
+		}
+		body = rawjson.Put(body, row.Path, rawjson.Take(patched, row.Path, cleared(row)))
 	}
 	return body
 }
 
-func sizing(draft *plan.Draft) string {
-	body, values := "{}", draft.Values
-	autoscaled := values.Is(settings.KeyAutoscaling)
-	if draft.Changed(settings.KeyAutoscaling, settings.KeyMin, settings.KeyMax) || draft.Kind == model.CreateKind && autoscaled {
-		body = rawjson.Put(body, "auto_scaling.enable", strconv.FormatBool(autoscaled))
+// travelTogether are keys that ACK reads as one choice, so a request that changes one restates the others.
+var travelTogether = [][]string{
+	{keyChargeType, keyPeriod, keyPeriodUnit},
+	{keySpotStrategy, keySpotPrices},
+	{"machine.privatePoolMatch", "machine.privatePoolId"},
+	{"machine.resourcePoolStrategy", "machine.resourcePoolIds"},
+}
+
+func companionsOf(row *settings.Setting, values settings.Values) []*settings.Setting {
+	leavesSubscription := row.Key == keyChargeType && !isSubscription(values)
+	var companions []*settings.Setting
+	for _, keys := range travelTogether {
+		if leavesSubscription || !slices.Contains(keys, row.Key) {
+			continue
+		}
+		for _, key := range keys {
+			if values.Get(key).Set {
+				companions = append(companions, schema.Row(key))
+			}
+		}
 	}
-	if autoscaled {
-		body = rawjson.Put(body, "auto_scaling.min_instances", values.Get(settings.KeyMin).Text)
-		return rawjson.Put(body, "auto_scaling.max_instances", values.Get(settings.KeyMax).Text)
+	return companions
+}
+
+// cleared is the JSON that unsets a row. Leaving the field out would change nothing.
+func cleared(row *settings.Setting) string {
+	switch {
+	case row.Default != "":
+		return row.Kind.JSON(row.Default)
+	case row.Kind == settings.Bool:
+		return "false"
+	case row.Kind == settings.Int:
+		return "0"
 	}
-	// The size goes along when autoscaling ends, or the pool would fall back to an old desired size.
-	if size := values.Get(settings.KeySize); size.Set {
-		return rawjson.Put(body, "scaling_group.desired_size", size.Text)
+	return "[]"
+}
+
+func noteWhatUndoLeaves(draft *plan.Draft) {
+	var keys []string
+	for _, diff := range draft.Diffs("") {
+		row := schema.Row(diff.Key)
+		if row.Required && row.Path != "" && !diff.Old.Set && row.Key != settings.KeyMachineType {
+			keys = append(keys, diff.Key)
+		}
 	}
-	draft.Refuse(settings.KeySize, "the pool's size is unknown; add size=N")
-	return body
+	if len(keys) > 0 {
+		draft.Add(diagnostic.Note, "", "ACK has no way to unset %s again, so an undo will not", strings.Join(keys, ", "))
+	}
 }
 
 // parallelism is a tenth of the pool unless the operator chose otherwise. ACK's own default
@@ -135,31 +173,10 @@ func parallelism(draft *plan.Draft) int {
 	return draft.Parallelism
 }
 
-// planKubelet sends the whole configuration, because ACK replaces it.
-func planKubelet(draft *plan.Draft, step *plan.Step) {
-	if version := cmp.Or(draft.Pool.Version(), draft.Pool.Parent.Version); version != "" && model.CompareVersions(version, "1.20") < 0 {
-		draft.Refuse("", "ACK edits kubelet settings only from Kubernetes 1.20, and this pool has %s", version)
-	}
-	// The carried defaults are pinned as shown, since an earlier step may change what they are computed from.
-	for _, diff := range step.Diff {
-		if diff.Note != "" && diff.New.Set && len(draft.Steps) > 0 {
-			step.Edits = append(step.Edits, settings.Edit{Key: diff.Key, Value: diff.New})
-		}
-	}
-	atOnce := parallelism(draft)
-	step.Impact = fmt.Sprintf("Restarts the kubelet on %s, %d at a time.", draft.Nodes(), atOnce)
-	step.Request = plan.Request{Action: "ModifyNodePoolNodeConfig", Method: http.MethodPut, Path: poolPath(draft.Pool) + "/node_config",
-		Body: fmt.Sprintf(`{"kubelet_config":%s,"rolling_policy":{"max_parallelism":%d}}`, rawjson.Take(draft.Patched(), kubeletPath, "{}"), atOnce)}
-	draft.Add(diagnostic.Note, "", "a kubelet edit can move the pool to ACK's newer default reservations, where it sets none")
-}
+// nodeVersion is the pool's version or, where the pool does not say, its cluster's.
+func nodeVersion(pool *model.Pool) string { return cmp.Or(pool.Version(), pool.Parent.Version) }
 
-func planUpgrade(draft *plan.Draft, step *plan.Step) {
-	version := draft.Values.Get(settings.KeyVersion).Text
-	if target := draft.Pool.Parent.Version; version != target {
-		draft.Refuse(settings.KeyVersion, "ACK upgrades a pool only to its cluster's version; use %s", target)
-	}
-	atOnce := parallelism(draft)
-	step.Impact = fmt.Sprintf("Upgrades and restarts the kubelet on %s, %d at a time; no node is replaced.", draft.Nodes(), atOnce)
-	step.Request = plan.Request{Action: "UpgradeClusterNodepool", Method: http.MethodPost, Path: poolPath(draft.Pool) + "/upgrade",
-		Body: fmt.Sprintf(`{"kubernetes_version":%s,"use_replace":false,"rolling_policy":{"max_parallelism":%d,"pause_policy":"NotPause"}}`, rawjson.Quote(version), atOnce)}
+// isBefore is false for a version that is unknown.
+func isBefore(version, least string) bool {
+	return version != "" && model.CompareVersions(version, least) < 0
 }

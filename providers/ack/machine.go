@@ -4,37 +4,65 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
-	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/internal/wire"
 )
 
-// standardType covers the sizes whose memory follows their family's ratio.
-var standardType = regexp.MustCompile(`^ecs\.(?:(?:hf)?([cgr])[5-9][a-z]*|(?:u1|e)-c1m([1248]))\.(large|xlarge|(?:2|3|4|6|8|16|32)xlarge)$`)
+var (
+	// standardType covers the sizes whose memory follows their family's ratio.
+	standardType = regexp.MustCompile(
+		`^ecs\.(?:(?:hf)?([cgr])[5-9][a-z]*|(?:u1|e)-c1m([1248]))\.(large|xlarge|(?:2|3|4|6|8|16|32)xlarge)$`)
+	// armType covers the families with Yitian (y) and Ampere (r) processors.
+	armType = regexp.MustCompile(`^ecs\.[cgr]\d[yr]\.`)
+)
 
-// capacityByName is zero for a type whose name does not tell.
+// capacityByName is zero as far as a type's name does not tell.
 func capacityByName(name string) cache.Capacity {
+	var capacity cache.Capacity
 	match := standardType.FindStringSubmatch(name)
-	if match == nil {
-		return cache.Capacity{}
+	if match != nil {
+		capacity.CPUs = cpusOfSize(match[3])
+		capacity.MemoryMiB = capacity.CPUs * gibPerCPU(match[1]+match[2]) * 1024
+		capacity.Architecture = model.AMD64
 	}
-	gibPerCPU := map[string]int64{"c": 2, "g": 4, "r": 8, "1": 1, "2": 2, "4": 4, "8": 8}[match[1]+match[2]]
-	cpus := map[string]int64{"large": 2, "xlarge": 4}[match[3]]
-	if cpus == 0 {
-		cpus = 4 * int64(settings.ParseCount(strings.TrimSuffix(match[3], "xlarge")).N)
+	if armType.MatchString(name) {
+		capacity.Architecture = model.ARM64
 	}
-	return cache.Capacity{CPUs: cpus, MemoryMiB: cpus * gibPerCPU * 1024}
+	return capacity
 }
+
+func cpusOfSize(size string) int64 {
+	switch size {
+	case "large":
+		return 2
+	case "xlarge":
+		return 4
+	}
+	return 4 * int64(settings.ParseCount(strings.TrimSuffix(size, "xlarge")).N)
+}
+
+// gibPerCPU takes a family's letter, or the ratio that its name spells out.
+func gibPerCPU(family string) int64 {
+	switch family {
+	case "c":
+		return 2
+	case "g":
+		return 4
+	case "r":
+		return 8
+	}
+	return int64(settings.ParseCount(family).N)
+}
+
+func architectureOf(name string) model.Architecture { return instanceTypes.Get(name).Architecture }
 
 var instanceTypes = cache.NewCatalog(capacityByName)
 
@@ -47,11 +75,17 @@ func describeMachine(values settings.Values, cluster *model.Cluster) kubelet.Mac
 		if i == 0 {
 			least = capacity
 		}
-		least = cache.Capacity{CPUs: min(least.CPUs, capacity.CPUs), MemoryMiB: min(least.MemoryMiB, capacity.MemoryMiB), Addresses: min(least.Addresses, capacity.Addresses)}
+		least.CPUs = min(least.CPUs, capacity.CPUs)
+		least.MemoryMiB = min(least.MemoryMiB, capacity.MemoryMiB)
+		least.Addresses = min(least.Addresses, capacity.Addresses)
 	}
-	machine := kubelet.Machine{CPUMillis: least.CPUs * 1000, MemoryBytes: least.MemoryMiB << 20, PodCIDRMask: cluster.PodCIDRMask}
+	machine := kubelet.Machine{
+		CPUMillis:   least.CPUs * 1000,
+		MemoryBytes: least.MemoryMiB << 20,
+		PodCIDRMask: cluster.PodCIDRMask,
+	}
 	// With a data disk the kubelet's files may lie on it, and the API does not say.
-	if !values.Get("machine.dataDisks").Set {
+	if !values.Get(keyDataDisks).Set {
 		machine.DiskBytes = int64(values.Count(settings.KeyDiskSize).N) << 30
 	}
 	switch {
@@ -70,36 +104,18 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 	defer cancel()
 	regions := map[string]string{}
 	for _, pool := range pools {
-		for name := range strings.FieldsFuncSeq(pool.Settings.Get(settings.KeyMachineType).Text, func(r rune) bool { return r == ',' }) {
+		for _, name := range pool.MachineTypes() {
 			regions[name] = pool.Location
 		}
 	}
-	instanceTypes.Learn(ctx, slices.Collect(maps.Keys(regions)), perCall, func(names []string) (map[string]cache.Capacity, error) {
+	fetch := func(names []string) (map[string]cache.Capacity, error) {
 		return s.describeInstanceTypes(ctx, regions[names[0]], names)
-	})
+	}
+	instanceTypes.Learn(ctx, slices.Collect(maps.Keys(regions)), perCall, fetch)
 	for _, pool := range pools {
 		pool.Machine = describeMachine(pool.Settings, pool.Parent)
 		pool.Unread.Machine = instanceTypes.Failure(instanceTypesOf(pool.Settings)...)
 	}
-}
-
-func (s *source) describeInstanceTypes(ctx context.Context, region string, names []string) (map[string]cache.Capacity, error) {
-	query := url.Values{}
-	for i, name := range names {
-		query.Set("InstanceTypes."+strconv.Itoa(i+1), name)
-	}
-	reply, err := s.read(ctx, region, plan.Request{Action: "DescribeInstanceTypes", Query: query})
-	found := map[string]cache.Capacity{}
-	for _, item := range reply.Get("InstanceTypes.InstanceType").Array() {
-		// The first network interface is the node's own.
-		podInterfaces := max(item.Get("EniQuantity").Int()-1, 0)
-		found[item.Get("InstanceTypeId").Str] = cache.Capacity{
-			CPUs:      item.Get("CpuCoreCount").Int(),
-			MemoryMiB: int64(item.Get("MemorySize").Float() * 1024),
-			Addresses: int(podInterfaces * item.Get("EniPrivateIpAddressQuantity").Int()),
-		}
-	}
-	return found, err
 }
 
 // commaList holds a JSON list as text with commas, so that machine.type reads alike on every provider.
@@ -111,7 +127,8 @@ var commaList = &settings.Codec{
 func checkInstanceTypes(_, text string) error {
 	const most = 10
 	names := strings.Split(text, ",")
-	if len(names) > most || slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "ecs.") || strings.Contains(name, " ") }) {
+	isMalformed := func(name string) bool { return !strings.HasPrefix(name, "ecs.") || strings.Contains(name, " ") }
+	if len(names) > most || slices.ContainsFunc(names, isMalformed) {
 		return fmt.Errorf("needs 1-%d instance types with no spaces, such as ecs.g7.xlarge,ecs.g6.xlarge", most)
 	}
 	return nil
@@ -126,7 +143,7 @@ func (s *source) InspectNodes(ctx context.Context, pool *model.Pool) (*model.Poo
 	inspected := *pool
 	inspected.Parent = s.withNetwork(ctx, pool.Parent)
 	nodes, err := s.nodeRows(ctx, pool.Place)
-	names := instanceTypesOf(pool.Settings)
+	names := pool.MachineTypes()
 	for _, node := range nodes {
 		name := wire.Text(node.Get("instance_type"))
 		if name != "" && !slices.Contains(names, name) {

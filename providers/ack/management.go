@@ -14,6 +14,14 @@ import (
 )
 
 const (
+	keyManaged        = settings.KeyManaged
+	keyAutoUpgrade    = "management.autoUpgrade"
+	keyAutoFix        = "management.autoVulnerabilityFix"
+	keyUpgradeKubelet = "management.upgradeKubelet"
+	keyUpgradeOS      = "management.upgradeOS"
+	keyUpgradeRuntime = "management.upgradeRuntime"
+	keyMaxUnavailable = "upgrade.maxUnavailable"
+
 	upgradePolicyPath  = "management.auto_upgrade_policy"
 	upgradeKubeletPath = upgradePolicyPath + ".auto_upgrade_kubelet"
 	legacyUpgradePath  = "management.upgrade_config.auto_upgrade"
@@ -38,7 +46,22 @@ func settleManagement(draft *plan.Draft) {
 			draft.Derive(key, settings.Is("false"), "not asked for")
 		}
 	}
+	settleUpgradeParts(draft)
 	spellOutSwitches(draft)
+}
+
+// settleUpgradeParts keeps auto-upgrade from being on with nothing to upgrade.
+func settleUpgradeParts(draft *plan.Draft) {
+	parts := []string{keyUpgradeKubelet, keyUpgradeOS, keyUpgradeRuntime}
+	upgradesNothing := draft.Values.Get(keyUpgradeKubelet).Set && !slices.ContainsFunc(parts, draft.Values.Is)
+	switch {
+	case !draft.Values.Is(keyAutoUpgrade) || !upgradesNothing || draft.Change.Exact:
+	case draft.Changed(keyAutoUpgrade) && !draft.Asked(keyUpgradeKubelet):
+		draft.Derive(keyUpgradeKubelet, settings.Is("true"), "or ACK would upgrade nothing")
+		draft.Add(diagnostic.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
+	case draft.Kind == model.CreateKind || draft.Changed(keyAutoUpgrade) || draft.Changed(parts...):
+		draft.Add(diagnostic.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
+	}
 }
 
 func sendsManagement(draft *plan.Draft) bool {
@@ -78,15 +101,8 @@ func spellOutSwitches(draft *plan.Draft) {
 		raw = rawjson.Put(raw, schema.Row(key).Path, strconv.FormatBool(draft.Pool.Settings.Is(key)))
 	}
 	upgrades := draft.Values.Is(keyAutoUpgrade)
-	switch {
-	case !gjson.Get(raw, upgradeKubeletPath).IsBool():
+	if !gjson.Get(raw, upgradeKubeletPath).IsBool() {
 		raw = rawjson.Put(raw, upgradeKubeletPath, strconv.FormatBool(upgrades))
-	case !upgrades || upgradesSomething(raw):
-	case draft.Changed(keyAutoUpgrade) && !draft.Change.Exact:
-		raw = rawjson.Put(raw, upgradeKubeletPath, "true")
-		draft.Add(diagnostic.Note, keyAutoUpgrade, "auto_upgrade_kubelet is turned on too, or ACK would upgrade nothing")
-	case draft.Kind == model.CreateKind:
-		draft.Add(diagnostic.Warning, keyAutoUpgrade, "auto_upgrade_kubelet is false, so auto-upgrade upgrades nothing")
 	}
 	// The older name of the switch must not turn on what the newer one turns off.
 	if gjson.Get(raw, legacyUpgradePath).Exists() && (!upgrades || draft.Changed(keyAutoUpgrade)) {
@@ -97,7 +113,18 @@ func spellOutSwitches(draft *plan.Draft) {
 	draft.Pool = &pool
 }
 
-func upgradesSomething(raw string) bool {
-	parts := []string{"auto_upgrade_kubelet", "auto_upgrade_os", "auto_upgrade_runtime"}
-	return slices.ContainsFunc(parts, func(part string) bool { return gjson.Get(raw, upgradePolicyPath+"."+part).Bool() })
+// planManagement sends the whole block, which is right whether ACK merges it or replaces it.
+func planManagement(draft *plan.Draft, step *plan.Step) {
+	body := rawjson.Put("{}", "management", rawjson.Take(draft.Patched(), "management", "{}"))
+	for _, diff := range step.Diff {
+		if row := schema.Row(diff.Key); !diff.New.Set {
+			body = rawjson.Put(body, row.Path, cleared(row))
+		}
+	}
+	// A reply says 0 for a limit that was never set, which is out of range in a request.
+	if !draft.Values.Get(keyMaxUnavailable).Set {
+		body = rawjson.Drop(body, schema.Row(keyMaxUnavailable).Path)
+	}
+	step.Impact = draft.Impact(step.Effect)
+	step.Request = modify(draft.Pool, body, false)
 }

@@ -23,7 +23,8 @@ const (
 func readNetwork(cluster *model.Cluster, fields wire.Fields) {
 	const widestMask, narrowestMask = 16, 30
 	capabilities := gjson.Get(fields["meta_data"].Str, "Capabilities")
-	cluster.Network = strings.ToLower(cmp.Or(wire.Text(capabilities.Get("Network")), wire.Text(fields["parameters"].Get("Network"))))
+	network := cmp.Or(wire.Text(capabilities.Get("Network")), wire.Text(fields["parameters"].Get("Network")))
+	cluster.Network = strings.ToLower(network)
 	mask := int(fields["node_cidr_mask"].Int())
 	if cluster.Network == "" && mask > 0 {
 		cluster.Network = networkFlannel

@@ -15,18 +15,35 @@ import (
 
 // states maps the words that are known. The set is open.
 var states = map[string]model.State{
-	"active": model.Running, "initial": model.Provisioning, "deleting": model.Stopping, "failed": model.Error, "delete_failed": model.Error,
-	"scaling": model.Reconciling, "updating": model.Reconciling, "removing": model.Reconciling, "removing_nodes": model.Reconciling,
+	"active":         model.Running,
+	"initial":        model.Provisioning,
+	"deleting":       model.Stopping,
+	"failed":         model.Error,
+	"delete_failed":  model.Error,
+	"scaling":        model.Reconciling,
+	"updating":       model.Reconciling,
+	"removing":       model.Reconciling,
+	"removing_nodes": model.Reconciling,
 }
 
 func readCluster(item gjson.Result) (*model.Cluster, error) {
 	fields := wire.Fields(item.Map())
-	id, idErr := wire.Name(fields["cluster_id"], "cluster_id")
-	region, regionErr := wire.Name(fields["region_id"], "region_id")
-	if err := cmp.Or(idErr, regionErr); err != nil {
+	id, err := wire.Name(fields["cluster_id"], "cluster_id")
+	if err != nil {
 		return nil, err
 	}
-	cluster := &model.Cluster{Location: region, ID: id, UID: id, Name: cmp.Or(wire.Text(fields["name"]), id), Version: wire.Text(fields["current_version"])}
+	region, err := wire.Name(fields["region_id"], "region_id")
+	if err != nil {
+		return nil, err
+	}
+	cluster := &model.Cluster{
+		Location: region,
+		ID:       id,
+		UID:      id,
+		Name:     cmp.Or(wire.Text(fields["name"]), id),
+		Version:  wire.Text(fields["current_version"]),
+		Subnets:  clusterVSwitches(fields),
+	}
 	readNetwork(cluster, fields)
 	// The only trace that Terraform leaves is the name it gives a cluster that has none.
 	if strings.HasPrefix(cluster.Name, "Terraform-Creation") {
@@ -35,61 +52,92 @@ func readCluster(item gjson.Result) (*model.Cluster, error) {
 	return cluster, nil
 }
 
+// clusterVSwitches reads the list, or the text with commas that older replies have instead.
+func clusterVSwitches(fields wire.Fields) string {
+	listed := strings.Join(settings.SplitList(fields["vswitch_ids"].Raw), " ")
+	return strings.Clone(cmp.Or(listed, strings.ReplaceAll(fields["vswitch_id"].Str, ",", " ")))
+}
+
 func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model.Pool, error) {
 	raw := wire.Compact(item)
 	fields := wire.Fields(gjson.Parse(raw).Map())
-	info, status := fields["nodepool_info"], fields["status"]
-	id := strings.Clone(info.Get("nodepool_id").Str)
-	name := cmp.Or(strings.Clone(info.Get("name").Str), id)
+	id := strings.Clone(fields["nodepool_info"].Get("nodepool_id").Str)
+	name := cmp.Or(strings.Clone(fields["nodepool_info"].Get("name").Str), id)
 	if name == "" || id == "" && profile != model.Unnamed {
 		return nil, providers.Errorf(providers.Malformed, "a pool has no ID")
 	}
 	pool := &model.Pool{
-		Address: model.Address{Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name},
-		Key:     model.Key("ack:" + cluster.ID + "/" + id), Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
-		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ProviderState: wire.Text(status.Get("state")),
-		Nodes: settings.ParseCount(status.Get("healthy_nodes").String()), Failed: settings.ParseCount(status.Get("failed_nodes").String()),
+		Address: model.Address{
+			Provider: schema.Provider, Scope: profile, Location: cluster.Location, Cluster: cluster.Name, Name: name,
+		},
+		Key:      model.Key("ack:" + cluster.ID + "/" + id),
+		Place:    model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: id},
+		Parent:   cluster,
+		Schema:   schema,
+		Raw:      schema.Pack(raw),
+		Settings: readSettings(raw, fields),
 	}
+	readStatus(pool, fields["status"])
+	pool.Machine = describeMachine(pool.Settings, cluster)
+	return pool, nil
+}
+
+func countOf(value gjson.Result) settings.Count { return settings.ParseCount(value.String()) }
+
+func readStatus(pool *model.Pool, status gjson.Result) {
+	pool.ProviderState = wire.Text(status.Get("state"))
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
+
 	// healthy_nodes can count nodes that never joined.
-	if serving := settings.ParseCount(status.Get("serving_nodes").String()); serving.Known && pool.Nodes.Known {
+	pool.Nodes = countOf(status.Get("healthy_nodes"))
+	if serving := countOf(status.Get("serving_nodes")); serving.Known && pool.Nodes.Known {
 		pool.Nodes.N = min(pool.Nodes.N, serving.N)
+	}
+	// ACK's console calls offline nodes failed. While a pool is changing, a node may be offline for its turn.
+	pool.Failed = countOf(status.Get("failed_nodes"))
+	if offline := countOf(status.Get("offline_nodes")); offline.N > 0 && !pool.Changing() {
+		pool.Failed = settings.Counted(pool.Failed.N + offline.N)
 	}
 	if pool.State != model.Running || pool.Failed.N > 0 {
 		for _, condition := range status.Get("conditions").Array() {
 			pool.AddMessage(cmp.Or(condition.Get("message").Str, condition.Get("reason").Str))
 		}
 	}
-	if fields["auto_mode"].Get("enable").Bool() {
-		pool.ReadOnly = "ACK's auto mode manages this pool, so it is read-only"
+}
+
+func readSettings(raw string, fields wire.Fields) settings.Values {
+	values := schema.Read(raw).Merge(computed(fields))
+	values = withInheritedKubelet(values, fields["node_components"])
+	management := fields["management"]
+	hasOnlyOlderSwitch := !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool()
+	if hasOnlyOlderSwitch {
+		values = values.With(keyAutoUpgrade, settings.Is("true"))
 	}
-	pool.Settings = schema.Read(raw).Merge(computed(fields)).Shared()
-	if management := fields["management"]; !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool() {
-		pool.Settings = pool.Settings.With(keyAutoUpgrade, settings.Is("true"))
-	}
-	pool.Machine = describeMachine(pool.Settings, cluster)
-	return pool, nil
+	return values.Shared()
 }
 
 func computed(fields wire.Fields) []settings.Entry {
+	var entries []settings.Entry
+	add := func(key, text string) { entries = append(entries, settings.Entry{Key: key, Text: text}) }
+
 	scaling := fields["auto_scaling"]
 	autoscaled := scaling.Get("enable").Bool()
-	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(autoscaled)}}
-	size := settings.ParseCount(fields["scaling_group"].Get("desired_size").String())
+	add(settings.KeyAutoscaling, strconv.FormatBool(autoscaled))
 	if autoscaled {
-		entries = append(entries, settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(scaling.Get("min_instances").Int(), 10)},
-			settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(scaling.Get("max_instances").Int(), 10)})
+		add(settings.KeyMin, strconv.FormatInt(scaling.Get("min_instances").Int(), 10))
+		add(settings.KeyMax, strconv.FormatInt(scaling.Get("max_instances").Int(), 10))
 	}
 	// A pool without a desired size aims for nothing but the nodes that it has.
+	size := countOf(fields["scaling_group"].Get("desired_size"))
 	if autoscaled || !size.Known {
-		size = settings.ParseCount(fields["status"].Get("total_nodes").String())
+		size = countOf(fields["status"].Get("total_nodes"))
 	}
 	if size.Known {
-		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: size.String()})
+		add(settings.KeySize, size.String())
 	}
 	if version := fields["node_components"].Get(`#(name=="kubelet").version`).Str; version != "" {
-		entries = append(entries, settings.Entry{Key: settings.KeyVersion, Text: version})
+		add(settings.KeyVersion, version)
 	}
 	return entries
 }

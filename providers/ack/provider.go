@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"pooldeck/model"
+	"pooldeck/model/diagnostic"
+	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
 	"pooldeck/providers/internal/wire"
@@ -33,6 +35,7 @@ type options struct {
 type Provider struct {
 	options options
 	http    *wire.Client
+	limits  *rateLimits
 
 	mu       sync.Mutex
 	accounts []*signin.Account
@@ -43,7 +46,7 @@ type Provider struct {
 }
 
 func newProvider(chosen options, client *wire.Client) *Provider {
-	provider := &Provider{options: chosen, http: client, reached: map[profileCluster]bool{}}
+	provider := &Provider{options: chosen, http: client, limits: newRateLimits(), reached: map[profileCluster]bool{}}
 	if chosen.Account != nil {
 		provider.accounts = []*signin.Account{chosen.Account}
 	}
@@ -88,7 +91,9 @@ func (p *Provider) open(profile string) (*source, error) {
 	accounts, err := p.discover()
 	named := func(account *signin.Account) bool { return account.Profile() == profile }
 	if !slices.ContainsFunc(accounts, named) && p.options.Account == nil {
-		accounts, err = signin.Discover(signin.Options{Profiles: []string{profile}, InstanceCredentials: p.options.SignIn.InstanceCredentials})
+		only := p.options.SignIn
+		only.Profiles = []string{profile}
+		accounts, err = signin.Discover(only)
 	}
 	i := slices.IndexFunc(accounts, named)
 	switch {
@@ -97,6 +102,23 @@ func (p *Provider) open(profile string) (*source, error) {
 	case i < 0:
 		return nil, providers.Errorf(providers.Invalid, "there is no Alibaba profile %q", profile)
 	}
-	return &source{options: p.options, http: p.http, account: accounts[i], limiters: map[string]*limiter{},
-		clusters: map[string]*model.Cluster{}, tasks: map[string]*task{}}, nil
+	return &source{
+		options:  p.options,
+		http:     p.http,
+		limits:   p.limits,
+		account:  accounts[i],
+		clusters: map[string]*model.Cluster{},
+		tasks:    map[string]*task{},
+	}, nil
+}
+
+// noteAccount says who signs a write, where the aliyun CLI would sign as someone else.
+func (p *Provider) noteAccount(draft *plan.Draft) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, account := range p.accounts {
+		if len(draft.Steps) > 0 && account.Profile() == draft.Pool.Scope && account.OutranksProfile() {
+			draft.Add(diagnostic.Note, "", "this is sent as %s, from %s", account.Identity(), account.Origin())
+		}
+	}
 }

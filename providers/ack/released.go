@@ -1,6 +1,13 @@
 package ack
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"pooldeck/model"
+	"pooldeck/model/settings"
+)
 
 // earlyRows are the rows that the table had while snapshots held nothing else. The list never changes.
 var earlyRows = strings.Fields(`
@@ -19,3 +26,9 @@ var earlyRows = strings.Fields(`
 	kubelet.eventBurst kubelet.registryPullQPS kubelet.registryBurst kubelet.readOnlyPort
 	kubelet.allowedUnsafeSysctls kubelet.clusterDNS kubelet.featureGates kubelet.tracing.endpoint
 	kubelet.tracing.samplingRatePerMillion kubelet.serverTLSBootstrap`)
+
+// completeSaved gives a pool from a snapshot its name and inherited kubelet settings, which early snapshots lack as keys.
+func completeSaved(pool *model.Pool) settings.Values {
+	values := withInheritedKubelet(pool.Settings, gjson.Get(pool.Saved.Unlisted, "node_components"))
+	return values.Merge([]settings.Entry{{Key: settings.KeyName, Text: pool.Name}})
+}

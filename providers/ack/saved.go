@@ -1,6 +1,8 @@
 package ack
 
 import (
+	"cmp"
+
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
@@ -15,10 +17,8 @@ func (*Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
 	}
 	var pools []*model.Pool
 	for _, item := range items {
-		cluster := &model.Cluster{Location: item.Get("nodepool_info.region_id").Str, ID: model.Unnamed, Name: model.Unnamed}
-		if cluster.Location == "" {
-			cluster.Location = model.Unnamed
-		}
+		region := cmp.Or(item.Get("nodepool_info.region_id").Str, model.Unnamed)
+		cluster := &model.Cluster{Location: region, ID: model.Unnamed, Name: model.Unnamed}
 		pool, err := readPool(item, model.Unnamed, cluster)
 		if err != nil {
 			return nil, err

@@ -12,11 +12,6 @@ import (
 	"pooldeck/internal/sandbox/rest"
 )
 
-const (
-	containerdPath    = "node_config.containerd_config"
-	containerdRollout = "nodepool_node_containerd_config_rollout"
-)
-
 func createPool(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 	body, err := readBody(call)
 	if err := cmp.Or(err, checkIdle(call, cluster.Active)); err != nil {
@@ -37,7 +32,10 @@ func createPool(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 }
 
 func newPool(call *rest.Call, cluster *cloud.Cluster, body gjson.Result) (settings string, nodes int, err error) {
-	required := []string{"nodepool_info.name", "scaling_group.instance_charge_type", "scaling_group.instance_types", "scaling_group.vswitch_ids"}
+	required := []string{"nodepool_info.name", "scaling_group.instance_charge_type", "scaling_group.vswitch_ids"}
+	if !body.Get("scaling_group.instance_patterns.0").Exists() {
+		required = append(required, "scaling_group.instance_types.0")
+	}
 	if body.Get("scaling_group.instance_charge_type").Str == "PrePaid" {
 		required = append(required, "scaling_group.period", "scaling_group.period_unit")
 	}
@@ -53,6 +51,7 @@ func newPool(call *rest.Call, cluster *cloud.Cluster, body gjson.Result) (settin
 	settings = doc.Apply(Dialect{}.Build(cluster, cloud.Template{Kubelet: kubelet}),
 		doc.Set("scaling_group.key_pair", `""`),
 		doc.Set("scaling_group.tags", "[]"),
+		doc.Set("scaling_group.instance_types", "[]"),
 		doc.Set("scaling_group.system_disk_category", `"cloud_efficiency"`),
 		doc.Set("management.enable", "false"),
 		doc.Set("management.auto_repair", "false"),

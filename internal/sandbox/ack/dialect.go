@@ -1,4 +1,4 @@
-// Package ack stands in for Alibaba Cloud's Container Service API, and for the ECS and STS calls that go with it.
+// Package ack stands in for Alibaba Cloud's Container Service API, and for the ECS, VPC and STS calls that go with it.
 package ack
 
 import (
@@ -42,8 +42,9 @@ func (Dialect) Provider() cloud.Provider { return cloud.ACK }
 // OperationID names a task.
 func (Dialect) OperationID(seed cloud.Seed, _ time.Time) string { return "T-" + seed.Hex(24) }
 
+// vswitches are the cluster's, one in each of zoneLetters. Pools start with the first two.
 func vswitches(c *cloud.Cluster) []string {
-	return []string{"vsw-" + c.Seed.Child(1).Hex(21), "vsw-" + c.Seed.Child(2).Hex(21)}
+	return []string{"vsw-" + c.Seed.Child(1).Hex(21), "vsw-" + c.Seed.Child(2).Hex(21), "vsw-" + c.Seed.Child(5).Hex(21)}
 }
 
 func securityGroup(c *cloud.Cluster) string { return doc.String("sg-" + c.Seed.Child(3).Hex(20)) }
@@ -115,7 +116,7 @@ func (Dialect) Build(c *cloud.Cluster, t cloud.Template) string {
 		"kubernetes_config", doc.Object("labels", pairs(t.Labels), "taints", taints, "runtime", `"containerd"`, "runtime_version", doc.String(runtimeVersion),
 			"cpu_policy", `"none"`, "cms_enabled", "false", "unschedulable", "false", "node_name_mode", `"nodeip"`, "user_data", `""`, "pre_user_data", `""`),
 		"scaling_group", doc.Object("desired_size", doc.If(t.Max == 0, doc.Int(t.Nodes)), "instance_types", doc.Strings(strings.Split(t.Machine, ",")...),
-			"vswitch_ids", doc.Strings(vswitches(c)...), "instance_charge_type", `"PostPaid"`, "period", "0", "period_unit", `""`, "auto_renew", "false",
+			"vswitch_ids", doc.Strings(vswitches(c)[:2]...), "instance_charge_type", `"PostPaid"`, "period", "0", "period_unit", `""`, "auto_renew", "false",
 			"auto_renew_period", "0", "spot_strategy", spot, "spot_price_limit", "[]", "multi_az_policy", `"BALANCE"`, "scaling_policy", `"release"`,
 			"image_id", doc.String(image), "image_type", `"AliyunLinux3ContainerOptimized"`, "platform", `"AliyunLinux"`,
 			"system_disk_category", `"cloud_essd"`, "system_disk_size", "120", "system_disk_performance_level", `"PL1"`, "system_disk_encrypted", "false",
@@ -131,6 +132,9 @@ func (Dialect) Build(c *cloud.Cluster, t cloud.Template) string {
 
 // Render writes the pool's ID, state and counts. The pool's name follows its JSON, as ACK names can change.
 func (Dialect) Render(p *cloud.Pool) {
+	if gotMoreAddresses(p) {
+		p.Condition = cloud.Condition{}
+	}
 	info := p.Get("nodepool_info")
 	p.ID, p.Name = "np"+p.Seed.Hex(32), info.Get("name").Str
 	out, failed := p.OutOfService(), failedNodes(p)
@@ -147,6 +151,16 @@ func (Dialect) Render(p *cloud.Pool) {
 		"status", doc.Object("state", doc.String(state(p)), "total_nodes", doc.Int(p.Nodes+joining), "healthy_nodes", serving, "serving_nodes", serving,
 			"initial_nodes", doc.Int(joining), "removing_nodes", doc.Int(leaving), "offline_nodes", doc.Int(out-failed), "failed_nodes", doc.Int(failed),
 			"conditions", conditions))
+}
+
+// gotMoreAddresses reports whether a pool that had run out of addresses has just been given another vSwitch.
+func gotMoreAddresses(p *cloud.Pool) bool {
+	const path = "scaling_group.vswitch_ids"
+	if !strings.Contains(p.Cause, "IpNotEnough") || p.Last == nil || p.Last.Outcome != cloud.Succeeded {
+		return false
+	}
+	before := doc.Texts(gjson.Get(doc.Apply(p.JSON, p.Last.Undo...), path))
+	return slices.ContainsFunc(doc.Texts(p.Get(path)), func(id string) bool { return !slices.Contains(before, id) })
 }
 
 // failedNodes counts the unready nodes that ACK has given up on. Others are merely offline.
@@ -196,5 +210,11 @@ func (Dialect) Resize(p *cloud.Pool, nodes int) cloud.Work {
 
 // Upgrade moves the kubelet to the cluster's version.
 func (Dialect) Upgrade(p *cloud.Pool) cloud.Work {
-	return cloud.Work{Kind: cloud.Upgrade, Edits: []doc.Edit{doc.Set("node_components", components(p.Cluster.Version))}}
+	edit := doc.Set("node_components", components(p.Cluster.Version))
+	for i, component := range p.Get("node_components").Array() {
+		if component.Get("name").Str == "kubelet" {
+			edit = doc.Set("node_components."+doc.Int(i)+".version", doc.String(p.Cluster.Version))
+		}
+	}
+	return cloud.Work{Kind: cloud.Upgrade, Edits: []doc.Edit{edit}}
 }

@@ -189,7 +189,9 @@ func nodeJSON(n node) string {
 		state, status = "initial", "Unknown"
 	case unready && p.Cause != "":
 		state, status, problem = "failed", "NotReady", p.Cause
-	case unready || p.Active != nil && p.Active.Replacing && n.index == p.Active.Done:
+	case unready:
+		status = "Offline"
+	case p.Active != nil && p.Active.Replacing && n.index == p.Active.Done:
 		status = "NotReady"
 	case n.index == p.Nodes-1 && p.Target() < p.Nodes:
 		state = "removing"

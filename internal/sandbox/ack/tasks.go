@@ -13,7 +13,11 @@ import (
 	"pooldeck/internal/sandbox/rest"
 )
 
-const kubeletRollout = "nodepool_node_kubelet_config_rollout"
+const (
+	kubeletRollout    = "nodepool_node_kubelet_config_rollout"
+	containerdRollout = "nodepool_node_containerd_config_rollout"
+	osRollout         = "nodepool_node_os_config_rollout"
+)
 
 var taskTypes = map[cloud.Kind]string{
 	cloud.Configure: "nodepool_update", cloud.InPlace: "nodepool_update", cloud.Scale: "nodepool_scaleout", cloud.Replace: "nodepool_repair",
@@ -21,7 +25,10 @@ var taskTypes = map[cloud.Kind]string{
 }
 
 // steerable are the task types that can be paused and cancelled.
-var steerable = []string{kubeletRollout, "nodepool_upgrade", "nodepool_repair", "nodepool_scaleout", "cluster_upgrade"}
+var steerable = []string{
+	kubeletRollout, containerdRollout, osRollout,
+	"nodepool_upgrade", "nodepool_repair", "nodepool_scaleout", "cluster_upgrade",
+}
 
 func taskType(op *cloud.Operation) string {
 	if op.Kind == cloud.Scale && op.Grow < 0 {

@@ -56,27 +56,48 @@ func checkFields(body gjson.Result, fields map[string]test) error {
 	return nil
 }
 
+var reserved = regexp.MustCompile(`^(aliyun|acs:|https?://)`)
+
+// unreserved is the test for the keys and values of labels and tags.
+func unreserved(longest int) test {
+	return func(v gjson.Result) bool {
+		return text(v) && len([]rune(v.Str)) <= longest && !reserved.MatchString(v.Str)
+	}
+}
+
 var poolName = regexp.MustCompile(`^[\pL\d][-\pL\d]*$`)
 
 var (
-	texts = listOf(text, 0, math.MaxInt)
-	label = record(map[string]test{"key": text, "value": text})
-	taint = record(map[string]test{"key": text, "value": text, "effect": oneOf("", "NoSchedule", "PreferNoSchedule", "NoExecute")})
+	texts     = listOf(text, 0, math.MaxInt)
+	nodeLabel = record(map[string]test{"key": unreserved(64), "value": unreserved(128)})
+	tag       = record(map[string]test{"key": unreserved(128), "value": unreserved(128)})
+	taint     = record(map[string]test{"key": text, "value": text, "effect": oneOf("", "NoSchedule", "PreferNoSchedule", "NoExecute")})
 
 	poolFields = map[string]test{
 		"nodepool_info.name": func(v gjson.Result) bool { return poolName.MatchString(v.Str) && len([]rune(v.Str)) <= 63 },
 		"update_nodes":       boolean, "auto_scaling": object, "scaling_group": object, "kubernetes_config": object, "management": object,
 		"auto_scaling.enable": boolean, "auto_scaling.min_instances": between(0, 2000), "auto_scaling.max_instances": between(0, 2000),
 		desiredSize: between(0, 2000), "scaling_group.system_disk_size": between(20, 2048), "scaling_group.vswitch_ids": listOf(text, 1, 8),
-		"scaling_group.instance_types":       listOf(func(v gjson.Result) bool { return instanceTypeJSON(v.Str) != "" }, 1, 10),
+		"scaling_group.instance_types":       listOf(func(v gjson.Result) bool { return instanceTypeJSON(v.Str) != "" }, 0, 10),
 		"scaling_group.instance_charge_type": oneOf("PostPaid", "PrePaid"),
-		"kubernetes_config.labels":           listOf(label, 0, math.MaxInt), "kubernetes_config.taints": listOf(taint, 0, math.MaxInt),
+		"kubernetes_config.labels":           listOf(nodeLabel, 0, 20), "kubernetes_config.taints": listOf(taint, 0, math.MaxInt),
 		"kubernetes_config.unschedulable": boolean, "kubernetes_config.cpu_policy": oneOf("none", "static"),
 		"management.enable": boolean, "management.auto_repair": boolean, "management.auto_upgrade": boolean, "management.auto_vul_fix": boolean,
-		"management.upgrade_config": record(map[string]test{"surge": integer, "surge_percentage": integer, "max_unavailable": integer}),
+		"management.upgrade_config": record(map[string]test{"surge": integer, "surge_percentage": integer, "max_unavailable": between(1, 1000)}),
+
+		"scaling_group.tags":                       listOf(tag, 0, math.MaxInt),
+		"scaling_group.data_disks":                 listOf(object, 0, 10),
+		"scaling_group.period":                     between(1, 60),
+		"scaling_group.period_unit":                oneOf("Month", "Week"),
+		"scaling_group.spot_strategy":              oneOf("NoSpot", "SpotAsPriceGo", "SpotWithPriceLimit"),
+		"scaling_group.spot_instance_pools":        between(1, 10),
+		"scaling_group.multi_az_policy":            oneOf("PRIORITY", "BALANCE", "COST_OPTIMIZED"),
+		"scaling_group.scaling_policy":             oneOf("release", "recycle"),
+		"scaling_group.internet_max_bandwidth_out": between(1, 100),
 	}
 	nodeConfigFields = map[string]test{
 		"rolling_policy.max_parallelism": between(1, 10), "node_names": texts, "containerd_config": object,
+		"os_config": record(map[string]test{"sysctl": object, "hugepage": object}),
 	}
 	upgradeFields = map[string]test{
 		"kubernetes_version": text, "use_replace": boolean, "node_names": texts, "rolling_policy.max_parallelism": between(1, 10),

@@ -71,7 +71,11 @@ func accepted(call *rest.Call, op *cloud.Operation, requestIDKey string) string 
 // settingEdits merges the sections that a pool's body may set. ACK ignores the rest without a word.
 func settingEdits(body gjson.Result) []doc.Edit {
 	edits := managementDefaults(body)
-	for _, section := range []string{"nodepool_info.name", "auto_scaling", "scaling_group", "kubernetes_config", "management", "tee_config"} {
+	sections := []string{
+		"nodepool_info.name", "nodepool_info.resource_group_id",
+		"auto_scaling", "scaling_group", "kubernetes_config", "management", "tee_config",
+	}
+	for _, section := range sections {
 		edits = append(edits, doc.Leaves(section, body.Get(section))...)
 	}
 	for i, taint := range body.Get("kubernetes_config.taints").Array() {
@@ -108,15 +112,16 @@ func sizing(settings string, body gjson.Result, nodes int) (int, doc.Edit, error
 }
 
 func planModify(_ *rest.Call, pool *cloud.Pool, body gjson.Result) (cloud.Work, error) {
-	if err := checkFields(body, poolFields); err != nil {
+	err := cmp.Or(checkFields(body, poolFields), checkModify(pool, body))
+	if err != nil {
 		return cloud.Work{}, err
 	}
 	if pool.OldType == "" && body.Get("scaling_group.instance_types").Exists() {
 		pool.OldType, pool.OldNodes = pool.Get("scaling_group.instance_types.0").Raw, pool.Nodes
 	}
-	edits := settingEdits(body)
+	edits := append(settingEdits(body), filledIn(body)...)
 	nodes, sizeEdit, err := sizing(doc.Apply(pool.JSON, edits...), body, pool.Nodes)
-	if sizeEdit.Value != pool.Get(desiredSize).Raw {
+	if hasScalingGroup(pool) && sizeEdit.Value != pool.Get(desiredSize).Raw {
 		edits = append(edits, sizeEdit) // restating an unchanged size would undo a rival's resize meanwhile
 	}
 	work := cloud.Work{Edits: edits, Grow: nodes - pool.Nodes}
@@ -148,18 +153,31 @@ func planRepair(*rest.Call, *cloud.Pool, gjson.Result) (cloud.Work, error) {
 	return cloud.Work{Kind: cloud.Replace}, nil
 }
 
+// planNodeConfig replaces each section that the request has, and keeps the others.
 func planNodeConfig(call *rest.Call, _ *cloud.Pool, body gjson.Result) (cloud.Work, error) {
-	if containerd := body.Get("containerd_config"); containerd.Exists() && !body.Get("kubelet_config").Exists() {
-		edits := []doc.Edit{doc.Set(containerdPath, containerd.Raw)}
-		return cloud.Work{Kind: cloud.InPlace, Type: containerdRollout, Edits: edits}, checkFields(body, nodeConfigFields)
+	work := cloud.Work{Kind: cloud.InPlace}
+	if containerd := body.Get("containerd_config"); containerd.Exists() {
+		work.Type = containerdRollout
+		work.Edits = append(work.Edits, doc.Set("node_config.containerd_config", containerd.Raw))
+	}
+	if system := body.Get("os_config"); system.Exists() {
+		work.Type = osRollout
+		work.Edits = append(work.Edits, doc.Set("node_config.node_os_config", system.Raw))
+	}
+	if len(work.Edits) > 0 && !body.Get("kubelet_config").Exists() {
+		return work, checkFields(body, nodeConfigFields)
 	}
 	kubelet, err := readKubelet(call, body.Get("kubelet_config"))
-	work := cloud.Work{Kind: cloud.InPlace, Type: kubeletRollout, Edits: []doc.Edit{doc.Set(kubeletPath, kubelet)}}
+	work.Type = kubeletRollout
+	work.Edits = append(work.Edits, doc.Set(kubeletPath, kubelet))
 	return work, cmp.Or(err, checkFields(body, nodeConfigFields))
 }
 
 func planUpgrade(_ *rest.Call, pool *cloud.Pool, body gjson.Result) (cloud.Work, error) {
 	work := cloud.Work{Kind: cloud.Upgrade}
+	if body.Get("image_id").Exists() && !body.Get("use_replace").Bool() {
+		return work, errors.New("image_id needs use_replace")
+	}
 	if version := body.Get("kubernetes_version").Str; version == pool.Cluster.Version {
 		work = Dialect{}.Upgrade(pool)
 	} else if version != "" {

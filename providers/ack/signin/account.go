@@ -4,6 +4,7 @@ package signin
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 
 	_ "pooldeck/providers/ack/signin/internal/nodebug" // keeps DEBUG from printing tokens
@@ -66,6 +67,17 @@ func (a *Account) Identity() string { return a.current.Load().identity() }
 // Origin says where the credentials came from.
 func (a *Account) Origin() string { return a.current.Load().origin }
 
+// OutranksProfile reports whether the aliyun CLI would sign with a profile, and so perhaps for another account.
+func (a *Account) OutranksProfile() bool { return a.current.Load().outranksProfile }
+
+// Region returns the profile's own region, or "".
+func (a *Account) Region() string { return a.current.Load().Region }
+
+// UsesVPCEndpoints reports whether the profile or the environment asks for the APIs' addresses inside a VPC.
+func (a *Account) UsesVPCEndpoints() bool {
+	return strings.EqualFold(a.current.Load().EndpointType, "vpc")
+}
+
 // Mend returns the step to take when the sign-in has expired.
 func (a *Account) Mend() string { return a.current.Load().mend }
 
@@ -91,7 +103,8 @@ func (a *Account) renew(ctx context.Context, rejected bool) (keysLease, error) {
 	changed := !found.equal(a.current.Load())
 	a.adopt(found)
 	if issue == nil || rejected || changed {
-		if issue, err = newIssuer(found, &a.secrets); err != nil {
+		issue, err = newIssuer(found, &a.secrets)
+		if err != nil {
 			return keysLease{}, a.failure(err)
 		}
 	}

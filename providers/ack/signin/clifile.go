@@ -27,7 +27,8 @@ func readCLIFile() (cliFile, error) {
 
 func readCLIFileAt(path string) (cliFile, error) {
 	file := cliFile{path: path}
-	if _, err := credential.ReadJSON(path, &file); err != nil && !credential.Absent(err) {
+	_, err := credential.ReadJSON(path, &file)
+	if err != nil && !credential.Absent(err) {
 		return cliFile{}, err
 	}
 	return file, nil
@@ -57,6 +58,7 @@ func (f cliFile) follow(name string, visited []string) *login {
 		cliPath: f.path,
 	}
 	found.Mode = cmp.Or(found.Mode, modeKeys)
+	found.useEnvironmentEndpoints()
 
 	switch found.Mode {
 	case modeSSO, modeOAuth:
@@ -66,18 +68,24 @@ func (f cliFile) follow(name string, visited []string) *login {
 	case modeInstance:
 		found.mend = attachInstanceRole
 	case modeChainedRole:
-		visited = append(visited, name)
-		if slices.Contains(visited, found.SourceProfile) {
-			found.fault = "source_profile goes round in a loop"
-		} else if found.source = f.follow(found.SourceProfile, visited); found.source == nil {
-			found.fault = fmt.Sprintf("its source_profile %q does not exist", found.SourceProfile)
-		} else {
-			// A role is assumed afresh each time; it is the source that expires.
-			found.mend = found.source.mend
-		}
+		f.followSource(found, append(visited, name))
 	default:
 	}
 	return found
+}
+
+func (f cliFile) followSource(role *login, visited []string) {
+	if slices.Contains(visited, role.SourceProfile) {
+		role.fault = "source_profile goes round in a loop"
+		return
+	}
+	role.source = f.follow(role.SourceProfile, visited)
+	if role.source == nil {
+		role.fault = fmt.Sprintf("its source_profile %q does not exist", role.SourceProfile)
+		return
+	}
+	// A role is assumed afresh each time; it is the source that expires.
+	role.mend = role.source.mend
 }
 
 func (p profile) blank() bool { return cmp.Or(p.Mode, modeKeys) == modeKeys && p.keys() == Keys{} }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 )
@@ -62,7 +61,7 @@ func (o Options) usualAccount() (*Account, error) {
 	if found := environmentLogin(); found != nil {
 		return fixedAccount(found), nil
 	}
-	if name := os.Getenv("ALIBABA_CLOUD_PROFILE"); name != "" {
+	if name := cliVariable("PROFILE"); name != "" {
 		return o.requiredAccount(name)
 	}
 	cli, err := readCLIFile()

@@ -51,6 +51,9 @@ type profile struct {
 
 	Command string `json:"process_command"`
 	URI     string `json:"credentials_uri"`
+
+	Region       string `json:"region_id"`
+	EndpointType string `json:"endpoint_type"`
 }
 
 // A login is a profile and where it was found, as the files stood at one moment.
@@ -61,6 +64,8 @@ type login struct {
 	cliPath string
 	// source signs the request for a chained role.
 	source *login
+	// outranksProfile is set on credentials from the environment where the aliyun CLI would use a profile instead.
+	outranksProfile bool
 	// fault is why this login cannot work, where reading it was enough to tell.
 	fault string
 }

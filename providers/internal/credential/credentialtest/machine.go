@@ -31,7 +31,8 @@ func NewMachine(t *testing.T) *Machine {
 	}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "CLOUDSDK_") || strings.HasPrefix(name, "GOOGLE_") || strings.HasPrefix(name, "ALIBABA_") {
+		if strings.HasPrefix(name, "CLOUDSDK_") || strings.HasPrefix(name, "GOOGLE_") || strings.HasPrefix(name, "ALIBABA") ||
+			strings.HasPrefix(name, "ALICLOUD_") {
 			t.Setenv(name, "") // arranges for it to be restored
 			_ = os.Unsetenv(name)
 		}
