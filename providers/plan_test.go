@@ -60,6 +60,7 @@ var valuesOfKind = map[settings.Kind][]string{
 	settings.Int: {"0", "1", "3", "6", "10", "64", "82", "4096", "16384"}, settings.Bool: {"true", "false"}, settings.Quantity: {"100m", "50Mi", "1Gi", "1000"},
 	settings.Threshold: {"5%", "20%", "500Mi"}, settings.Duration: {"30s", "100ms", "1m"}, settings.List: {"net.*", "10.0.0.10"}, settings.Text: {"x", "", "ecs.g7.xlarge"},
 	settings.Taint: {"v:NoSchedule", ":NoExecute"}, settings.ReservedMemory: {"0:memory=1Gi"}, settings.Version: {"1.33.3-aliyun.1", "1.32.1-gke.1"},
+	settings.JSON: {"[]", `[{"size":40}]`},
 }
 
 // wireHomes says where a request's top-level objects lie in the pool, where that differs.

@@ -21,7 +21,7 @@ var exactEdits = []struct {
 }{
 	{ackBatch, "size=5", "Removes 7 nodes", []call{{"PUT", "", "", `{"scaling_group":{"desired_size":5},"update_nodes":false}`}}, map[string]string{"size": "5"}},
 	{ackWeb, "autoscaling.max=4", "Removes 2 nodes", []call{{"PUT", "", "", `{"auto_scaling":{"enable":true,"min_instances":3,"max_instances":4},"update_nodes":false}`}}, map[string]string{"autoscaling.max": "4"}},
-	{ackWeb, "autoscaling.enabled=false", "No node is added or removed", []call{{"PUT", "", "", `{"auto_scaling":{"enable":false},"scaling_group":{"desired_size":6},"update_nodes":false}`}}, map[string]string{"size": "6", "autoscaling.max": ""}},
+	{ackWeb, "autoscaling.enabled=false", "No node is added or removed", []call{{"PUT", "", "", `{"auto_scaling":{"enable":false},"update_nodes":false}`}, {"PUT", "", "", `{"scaling_group":{"desired_size":6},"update_nodes":false}`}}, map[string]string{"size": "6", "autoscaling.max": ""}},
 	{ackBatch, "autoscaling.enabled=true autoscaling.min=2 autoscaling.max=30", "12 is within 2-30", []call{{"PUT", "", "", `{"auto_scaling":{"enable":true,"min_instances":2,"max_instances":30},"update_nodes":false}`}}, map[string]string{"autoscaling.min": "2"}},
 	{ackBatch, "labels.example.com/tier=a", "in place", []call{{"PUT", "", "", `{"kubernetes_config":{"labels":[{"key":"team","value":"data"},{"key":"workload","value":"batch"},{"key":"example.com/tier","value":"a"}]},"update_nodes":true}`}}, map[string]string{"labels.example.com/tier": "a"}},
 	{ackBatch, "--unset labels.team --new-nodes-only", "new nodes only", []call{{"PUT", "", "", `{"kubernetes_config":{"labels":[{"key":"workload","value":"batch"}]},"update_nodes":false}`}}, map[string]string{"labels.team": ""}},

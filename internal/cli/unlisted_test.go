@@ -193,7 +193,7 @@ func TestDiffShowsUnlistedSettingsAndNoBookkeeping(t *testing.T) {
 		c.plant(pool, fields)
 	}
 	c.run("diff", "--since", before, query).exits(4, "raw:config.confidentialNodes.enabled unset → true",
-		"raw:scaling_group.system_disk_encrypted false → true", "raw:node_components.containerd.version unset → 2.1.5",
+		"machine.diskEncrypted false → true", "raw:node_components.containerd.version unset → 2.1.5",
 		"raw:config.instancePlacement.tenancy", "machine.vsphere")
 	c.run("diff", gkeWeb, gkePerZone).exits(4, "raw:config.linuxNodeConfig.swapConfig.enabled").omits("etag", "selfLink", "instanceGroup")
 }
@@ -368,5 +368,5 @@ func TestACreateWhoseSecondStepFailsIsPartlyApplied(t *testing.T) {
 	c.Inject(sandbox.Fault{Kind: sandbox.Forbidden, Method: http.MethodPut, PathContains: "node_config"})
 	args := []string{"create", "copy", "--like", ackPlain, "--yes"}
 	c.run(args...).exits(1, "partly applied", "step 1, create: applied")
-	c.run(args...).exits(2, "already exists", "raw:node_config.containerd_config.maxConcurrentDownloads is unset")
+	c.run(args...).exits(2, "already exists", "containerd.maxConcurrentDownloads is unset")
 }

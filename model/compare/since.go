@@ -77,7 +77,8 @@ func Readings(old, pool *model.Pool) []settings.Diff {
 	}
 	for _, diff := range pool.Schema.Diff(old.Settings, pool.Settings) {
 		countUnknown := strings.HasPrefix(diff.Key, settings.KeySize) && diff.Old.Set != diff.New.Set
-		if !countUnknown && !unrecorded(old, diff.Key) && !unrecorded(pool, diff.Key) {
+		isListed := diff.Key == settings.KeyName
+		if !countUnknown && !isListed && !unrecorded(old, diff.Key) && !unrecorded(pool, diff.Key) {
 			diffs = append(diffs, diff)
 		}
 	}

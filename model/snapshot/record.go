@@ -111,6 +111,7 @@ func Of(pool *model.Pool) Record {
 		Settings: Settings(pool.Schema, pool.Settings), Key: pool.Key, ClusterVersion: pool.Parent.Version, FailedNodes: pool.Failed.N,
 		ReadOnly: pool.ReadOnly, Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()), Details: map[string]string{},
 	}
+	delete(record.Settings, settings.KeyName) // the record has a field for it, and a copy of the pool gets its own
 	record.Unlisted = json.RawMessage(pool.UnlistedJSON())
 	record.Unfinished = unfinishedOf(pool.Unfinished)
 	if pool.Place.Pool != pool.Name {

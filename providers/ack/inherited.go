@@ -58,6 +58,8 @@ func settleInheritedKubelet(draft *plan.Draft) {
 		draft.Derive(keyCPUManager, settings.Is("none"), "unset, it would follow "+keyCPUPolicy)
 	}
 
+	warnOfOutrankedCPUPolicy(draft)
+
 	for _, entry := range componentSettings(gjson.Get(draft.Pool.Raw.JSON(), "node_components")) {
 		value := draft.Values.Get(entry.Key)
 		switch {
@@ -69,6 +71,19 @@ func settleInheritedKubelet(draft *plan.Draft) {
 			draft.Add(diagnostic.Warning, entry.Key, "the pool's node_components still say %s for %s, "+
 				"and ACK does not say which of the two a new node gets", entry.Text, entry.Key)
 		}
+	}
+}
+
+func warnOfOutrankedCPUPolicy(draft *plan.Draft) {
+	if !draft.Asked(keyCPUPolicy) || draft.Change.Exact {
+		return
+	}
+	stated := schema.ReadStated(draft.Patched()).Get(keyCPUManager)
+	if draft.ChangedUnder(settings.KubeletPrefix) {
+		stated = draft.Values.Get(keyCPUManager) // a kubelet edit states what was inherited
+	}
+	if stated.Set && stated != draft.Values.Get(keyCPUPolicy) {
+		draft.Add(diagnostic.Warning, keyCPUPolicy, "%s stays %s; set that to change the policy", keyCPUManager, stated.Text)
 	}
 }
 

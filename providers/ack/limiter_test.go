@@ -33,3 +33,21 @@ func TestNoTenSecondsHoldMoreThan35CallsAndPollsLeaveRoom(t *testing.T) {
 		t.Errorf("only %d calls in a minute", len(calls))
 	}
 }
+
+func TestProfilesOfOneAccountShareItsLimit(t *testing.T) {
+	limits := newRateLimits()
+	now := time.Unix(0, 0)
+	for range 20 {
+		for _, profile := range []string{"admin", "viewer", "other"} {
+			limits.take(profile, "cn-hangzhou", providers.Operator, now)
+		}
+	}
+	limits.link("admin", "c1")
+	limits.link("viewer", "c1")
+	limits.link("other", "c2")
+	for profile, waits := range map[string]bool{"admin": true, "viewer": true, "other": false} {
+		if delay := limits.take(profile, "cn-hangzhou", providers.Operator, now); (delay > 0) != waits {
+			t.Errorf("%s has to wait %v", profile, delay)
+		}
+	}
+}

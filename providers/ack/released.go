@@ -27,7 +27,7 @@ var earlyRows = strings.Fields(`
 	kubelet.allowedUnsafeSysctls kubelet.clusterDNS kubelet.featureGates kubelet.tracing.endpoint
 	kubelet.tracing.samplingRatePerMillion kubelet.serverTLSBootstrap`)
 
-// completeSaved gives a pool from a snapshot its name and inherited kubelet settings, which early snapshots lack as keys.
+// completeSaved gives a pool from a snapshot its name as a key, and the inherited kubelet settings that early ones lack.
 func completeSaved(pool *model.Pool) settings.Values {
 	values := withInheritedKubelet(pool.Settings, gjson.Get(pool.Saved.Unlisted, "node_components"))
 	return values.Merge([]settings.Entry{{Key: settings.KeyName, Text: pool.Name}})
