@@ -208,6 +208,9 @@ func whyIrreversible(pool *model.Pool, step journal.StepRecord, diff settings.Di
 	if isReversed || follows {
 		return ""
 	}
+	if row != nil && row.Required && !diff.Old.Set && row.Group != settings.GroupSize {
+		return diff.Key + " cannot be put back: it had no value, and the provider has no way to return to that"
+	}
 	return diff.Key + " cannot be put back, because its earlier value is not known"
 }
 

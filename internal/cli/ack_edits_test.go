@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"pooldeck/internal/sandbox"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers/ack"
@@ -259,6 +260,16 @@ func TestACKReplacesSystemDisksOnlyWhenAsked(t *testing.T) {
 	c.ResetLog()
 	c.undoLast().exits(0, "new nodes only")
 	equal(t, "undo replaces disks", strings.HasSuffix(c.onlyWrite().Path, "/upgrade"), false)
+}
+
+func TestAStoppedDiskReplacementResumesAsOne(t *testing.T) {
+	c := newCloud(t)
+	c.Next(ackBatch, sandbox.Script{Fail: true})
+	c.set(ackBatch, "version=1.33.3-aliyun.1 upgrade.method=replace-disk").exits(1)
+	c.run("rollout", "resume", ackBatch, "--yes", "--wait").exits(0, ": done")
+	bodies := c.sentBodies()
+	equal(t, "requests", bodies, []string{bodies[0], bodies[0]})
+	c.run("wait", ackBatch).exits(0)
 }
 
 func TestARenamedACKPoolKeepsItsHistoryAndItsProtection(t *testing.T) {

@@ -105,7 +105,7 @@ func checkIdentity(draft *plan.Draft) {
 		draft.Refuse(settings.KeyVersion, "a new ACK pool gets its cluster's version, %s", version)
 	}
 	draft.Derive(settings.KeyVersion, settings.Value{Text: version, Set: version != ""}, "the cluster's")
-	if takeUpgradeOptions(draft) != (upgradeOptions{}) {
+	if upgradeOptionsOf(draft.Values) != (upgradeOptions{}) {
 		draft.Refuse("", "a new pool has no nodes to upgrade; leave out %s, %s and %s",
 			keyUpgradeMethod, keyPausePolicy, keyBatchInterval)
 	}

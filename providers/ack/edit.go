@@ -25,7 +25,6 @@ func (p *Provider) PlanEdit(draft *plan.Draft) {
 	if draft.Refused() {
 		return
 	}
-	upgrade := takeUpgradeOptions(draft)
 	draft.CheckSizing(1)
 	checkLabelsAndTags(draft)
 	settleTemplate(draft)
@@ -44,7 +43,7 @@ func (p *Provider) PlanEdit(draft *plan.Draft) {
 	addStep(draft, callCPUPolicy, planCPUPolicy)
 	addStep(draft, callContainerd, planContainerd)
 	addStep(draft, callOS, planOS)
-	addUpgradeStep(draft, upgrade)
+	addUpgradeStep(draft)
 	addStep(draft, callInfo, planFields)
 	doubtUnchangedLabels(draft)
 	noteWhatUndoLeaves(draft)

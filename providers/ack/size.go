@@ -109,7 +109,8 @@ func describeResize(draft *plan.Draft, step *plan.Step) {
 	}
 }
 
-const subscriptionsStay = "Subscription instances are not released: they stay in ECS, and are billed, until you end them there."
+const subscriptionsStay = "Subscription instances are not released: " +
+	"they stay in ECS, and are billed, until you end them there."
 
 // mayHoldSubscriptions also counts the nodes that were bought before the same edit changed the billing.
 func mayHoldSubscriptions(draft *plan.Draft) bool {

@@ -14,8 +14,9 @@ import (
 // PlanSteer pauses, resumes or cancels a task.
 func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
 	verb := draft.Verb
-	isTooEarly := latest.Obeying == model.Pause && verb == model.Resume || latest.Obeying == model.Cancel && verb != model.Cancel
-	if isTooEarly {
+	resumesTooEarly := latest.Obeying == model.Pause && verb == model.Resume
+	steersTooLate := latest.Obeying == model.Cancel && verb != model.Cancel
+	if resumesTooEarly || steersTooLate {
 		draft.Refuse("", "task %s is still %s; try again once that has ended", latest.ID, latest.Stage)
 		return
 	}

@@ -77,7 +77,7 @@ func settlePatterns(draft *plan.Draft) {
 	case givesTypes && givesPatterns:
 	case givesTypes:
 		draft.Derive(keyPatterns, settings.Value{}, "ACK takes instance types or patterns, not both")
-	case givesPatterns && !(draft.Change.Exact && draft.Asked(settings.KeyMachineType)):
+	case givesPatterns:
 		draft.Derive(settings.KeyMachineType, settings.Value{}, "ACK takes instance types or patterns, not both")
 	case draft.Changed(keyPatterns) && !draft.Values.Get(settings.KeyMachineType).Set:
 		draft.Refuse(keyPatterns, "without patterns the pool needs instance types; add %s=TYPE", settings.KeyMachineType)

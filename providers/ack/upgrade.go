@@ -26,16 +26,22 @@ const (
 	drainLimit = 30 * time.Minute
 )
 
-// upgradeRows say how one upgrade runs. ACK keeps none of them with the pool.
+// upgradeRows say how one upgrade runs. ACK keeps none of them with the pool, so they are neither read back
+// nor undone. They are in the diff, and so in the journal, so that a stopped upgrade resumes as it began.
 func upgradeRows() []settings.Setting {
-	return settings.Rows(settings.GroupManagement, callVersion, settings.NoEffect, []settings.Setting{
+	rows := []settings.Setting{
 		{Key: keyUpgradeMethod, Choices: []string{inPlace, replaceDisk}, Effect: settings.Replaced,
 			Help: "Upgrades existing nodes now: in-place to the pool's runtime version, replace-disk to its image too. Not kept."},
 		{Key: keyPausePolicy, Choices: []string{neverPause, "FirstBatch", "EveryBatch"},
 			Help: "After which batches this edit's upgrade waits for `rollout resume`. Not kept."},
 		{Key: keyBatchInterval, Kind: settings.Int, Unit: "minutes", Range: between(5, 120),
 			Help: "Time between the batches of this edit's upgrade. Not kept."},
-	}...)
+	}
+	for i := range rows {
+		rows[i].Drifts = true
+		rows[i].Required = true
+	}
+	return settings.Rows(settings.GroupManagement, callVersion, settings.NoEffect, rows...)
 }
 
 // upgradeOptions are empty where the operator gave none.
@@ -43,29 +49,22 @@ type upgradeOptions struct {
 	method, pausePolicy, batchInterval string
 }
 
-// takeUpgradeOptions takes the options out of the values, so that they are neither read back nor undone.
-func takeUpgradeOptions(draft *plan.Draft) upgradeOptions {
-	take := func(key string) string {
-		text := draft.Values.Get(key).Text
-		draft.Derive(key, settings.Value{}, "")
-		return text
-	}
+func upgradeOptionsOf(values settings.Values) upgradeOptions {
 	return upgradeOptions{
-		method:        take(keyUpgradeMethod),
-		pausePolicy:   take(keyPausePolicy),
-		batchInterval: take(keyBatchInterval),
+		method:        values.Get(keyUpgradeMethod).Text,
+		pausePolicy:   values.Get(keyPausePolicy).Text,
+		batchInterval: values.Get(keyBatchInterval).Text,
 	}
 }
 
-func addUpgradeStep(draft *plan.Draft, options upgradeOptions) {
-	step, changesVersion := draft.Step(callVersion)
+func addUpgradeStep(draft *plan.Draft) {
+	options := upgradeOptionsOf(draft.Values)
+	changesVersion := draft.Changed(settings.KeyVersion)
 	if !changesVersion && options.method == "" {
-		if options != (upgradeOptions{}) && !draft.Asked(settings.KeyVersion) {
-			draft.Refuse("", "%s and %s pace an upgrade, and this edit has none; add %s or %s",
-				keyPausePolicy, keyBatchInterval, settings.KeyVersion, keyUpgradeMethod)
-		}
+		dropPace(draft)
 		return
 	}
+	step, _ := draft.Step(callVersion)
 	body := "{}"
 	if changesVersion {
 		version := draft.Values.Get(settings.KeyVersion).Text
@@ -87,6 +86,17 @@ func addUpgradeStep(draft *plan.Draft, options upgradeOptions) {
 	}
 	describeUpgrade(draft, &step, options)
 	draft.Steps = append(draft.Steps, step)
+}
+
+// dropPace is for an edit that upgrades nothing. If it names a version, the pool has that already.
+func dropPace(draft *plan.Draft) {
+	for _, key := range []string{keyPausePolicy, keyBatchInterval} {
+		if draft.Asked(key) && !draft.Asked(settings.KeyVersion) {
+			draft.Refuse(key, "%s paces an upgrade, and this edit has none; add %s or %s",
+				key, settings.KeyVersion, keyUpgradeMethod)
+		}
+		draft.Derive(key, settings.Value{}, "")
+	}
 }
 
 // withUpgradeTargets names what of the pool's template the method brings to existing nodes.

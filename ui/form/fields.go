@@ -65,7 +65,7 @@ func (f *field) revert() {
 // buildFields makes a line for every setting of the pools' tables that an operator might want.
 func buildFields(pools []*model.Pool, creating bool) (fields []*field) {
 	var seen []*model.Schema
-	known := map[string]bool{}
+	known := map[string]bool{settings.KeyName: creating} // the form for a new pool has a line of its own for the name
 	for _, pool := range pools {
 		if slices.Contains(seen, pool.Schema) {
 			continue

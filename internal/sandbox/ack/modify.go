@@ -34,6 +34,7 @@ func checkModify(pool *cloud.Pool, body gjson.Result) error {
 	hasPatterns := group.Get("instance_patterns.0").Exists()
 	choosesTypes := body.Get("scaling_group.instance_types").Exists() || body.Get("scaling_group.instance_patterns").Exists()
 	buys := body.Get("scaling_group.instance_charge_type").Str == "PrePaid"
+	statesPeriod := body.Get("scaling_group.period").Exists() && body.Get("scaling_group.period_unit").Exists()
 	switch {
 	case !hasScalingGroup(pool) && (body.Get("scaling_group").Exists() || body.Get("auto_scaling").Exists()):
 		return errors.New("the nodepool has no scaling group")
@@ -41,7 +42,7 @@ func checkModify(pool *cloud.Pool, body gjson.Result) error {
 		return errSizeWhileAutoscaled // even in the request that turns autoscaling off
 	case choosesTypes && hasTypes == hasPatterns:
 		return errors.New("exactly one of instance_types and instance_patterns must be set")
-	case buys && !(body.Get("scaling_group.period").Exists() && body.Get("scaling_group.period_unit").Exists()):
+	case buys && !statesPeriod:
 		return errors.New("period and period_unit are required with PrePaid")
 	}
 	return nil

@@ -52,9 +52,15 @@ func environmentKeys() *login {
 func keysUnder(prefix string) *login {
 	id, secret, token := prefix+"ACCESS_KEY_ID", prefix+"ACCESS_KEY_SECRET", prefix+"SECURITY_TOKEN"
 	found := &login{
-		profile: profile{Name: defaultProfile, Mode: modeKeys, KeyID: getenv(id), KeySecret: getenv(secret), Token: getenv(token)},
-		origin:  id,
-		mend:    "set valid keys in " + id + " and " + secret + " and restart pooldeck",
+		profile: profile{
+			Name:      defaultProfile,
+			Mode:      modeKeys,
+			KeyID:     getenv(id),
+			KeySecret: getenv(secret),
+			Token:     getenv(token),
+		},
+		origin: id,
+		mend:   "set valid keys in " + id + " and " + secret + " and restart pooldeck",
 	}
 	if found.KeyID == "" && found.KeySecret == "" {
 		return nil
