@@ -109,6 +109,7 @@ func Of(pool *model.Pool) Record {
 		Settings: Settings(pool.Schema, pool.Settings), Details: map[string]string{},
 		Machine: machine(pool.Machine), Allocatable: AllocatableOf(pool.Allocation()),
 	}
+	delete(record.Settings, settings.KeyName) // the record has a field for it, and a copy of the pool gets its own
 	record.Unlisted = json.RawMessage(pool.UnlistedJSON())
 	record.Unfinished = unfinishedOf(pool.Unfinished)
 	if pool.Place.Pool != pool.Name {
