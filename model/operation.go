@@ -46,6 +46,10 @@ type Operation struct {
 	ClusterName, PoolName string
 	// BlocksCluster is set when no pool of the cluster can be changed meanwhile.
 	BlocksCluster bool
+	// Concurrent is set when it runs beside other operations, and so holds up neither a write nor a rollback.
+	Concurrent bool
+	// Steerable is set when it can be cancelled or rolled back, by providers that allow this only for some.
+	Steerable bool
 
 	Type OperationType
 	// Setting is the key, or the prefix of keys, that the operation is known to change. It may be empty.
@@ -85,7 +89,7 @@ func (o Operation) Concerns(pool *Pool) bool {
 // Blocks reports whether the provider would refuse a write to the pool because of the operation.
 func (o Operation) Blocks(pool *Pool) bool {
 	inCluster := o.Source == pool.Source() && o.Place == Place{Location: pool.Place.Location, Cluster: pool.Place.Cluster}
-	return o.InFlight() && (o.Concerns(pool) || o.BlocksCluster && inCluster)
+	return o.InFlight() && !o.Concurrent && (o.Concerns(pool) || o.BlocksCluster && inCluster)
 }
 
 // After carries what was observed of an earlier reading, which may be the zero value, into this one.

@@ -42,6 +42,8 @@ type Cluster struct {
 	PodCIDRMask int
 	// Network is the provider's name for how pods get their addresses, where that decides how many fit on a node.
 	Network string
+	// PrivateNodes is set where nodes have no public address unless their pool says otherwise.
+	PrivateNodes bool
 	// OwnScope is the account or project as the provider's own links spell it, where they do.
 	OwnScope string
 }

@@ -145,7 +145,7 @@ func (r *run) recheckSteer(ctx context.Context, i int) *stop {
 	if err != nil {
 		return stopf(journal.NotSent, "%v", err)
 	}
-	latest := operations.Latest(r.pool)
+	latest := operations.ToSteer(r.pool)
 	switch {
 	case latest == nil || latest.ID != r.plan.Steers:
 		return stopf(journal.Conflict, "operation %s is no longer the pool's latest; look again", r.plan.Steers)

@@ -25,7 +25,7 @@ func (p *pipeline) draftSteer(ctx context.Context, intent plan.SteerIntent) (*pl
 		return nil, fmt.Errorf("cannot read the cluster's operations: %w", err)
 	}
 	pool = operations.Annotate(pool)
-	latest := operations.Latest(pool)
+	latest := operations.ToSteer(pool)
 	if intent.Verb == model.Resume && pool.Unfinished != nil && !latest.InFlight() {
 		return p.draftRepeat(ctx, pool), nil
 	}

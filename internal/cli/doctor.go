@@ -33,9 +33,15 @@ func (in *invocation) doctorCommand() *cobra.Command {
 			}
 			sources := slices.Clone(fleet.Sources)
 			parallel.Each(sources, func(i int, source model.SourceStatus) {
-				if first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID }); first >= 0 {
-					if _, err := a.Inventory.Operations(ctx, fleet.Pools[first]); err != nil {
+				tried := map[string]bool{} // a listing of operations can lack single locations
+				for _, pool := range fleet.Pools {
+					if pool.Source() != source.ID || tried[pool.Location] {
+						continue
+					}
+					tried[pool.Location] = true
+					if _, err := a.Inventory.Operations(ctx, pool); err != nil {
 						sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
+						return
 					}
 				}
 			})

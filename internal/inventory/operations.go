@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,6 +58,12 @@ func (operations Operations) Latest(pool *model.Pool) *model.Operation {
 		return running
 	}
 	return operations.First(func(o model.Operation) bool { return o.Concerns(pool) })
+}
+
+// ToSteer is Latest, but passes over what only ran beside a rollout.
+func (operations Operations) ToSteer(pool *model.Pool) *model.Operation {
+	exclusive := slices.DeleteFunc(slices.Clone(operations), func(o model.Operation) bool { return o.Concurrent })
+	return cmp.Or(exclusive.Latest(pool), operations.Latest(pool))
 }
 
 // Blocker is the operation that keeps the provider from taking a write to the pool, or nil.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/safetext"
+	"pooldeck/model/settings"
 )
 
 // ShowRequest is a step's exact request, without its secrets.
@@ -38,10 +40,14 @@ func (p *Plan) Command() string {
 		args = append(args, "delete", p.Pool.String())
 	case p.Kind == model.EditKind:
 		args = append(args, "set", p.Pool.String())
+		var earlier []settings.Edit // two steps can rest on one edit
 		for _, step := range p.Steps {
 			for _, edit := range step.Edits {
-				args = append(args, edit.Args()...)
+				if !slices.Contains(earlier, edit) {
+					args = append(args, edit.Args()...)
+				}
 			}
+			earlier = append(earlier, step.Edits...)
 		}
 		if p.Change.Parallelism > 0 && p.MostParallel > 0 {
 			args = append(args, "--max-parallelism", strconv.Itoa(p.Change.Parallelism))

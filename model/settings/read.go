@@ -122,6 +122,8 @@ func (s *Setting) text(value gjson.Result) string {
 		return ""
 	case s.Secret:
 		return Redacted
+	case s.Kind == JSON && s.Codec != nil && s.Codec.Read != nil:
+		return (&Table{}).Redact(s.Codec.Read(text))
 	case s.Kind == JSON:
 		return (&Table{}).Redact(text) // it may hold fields that we have never heard of
 	case s.Codec != nil && s.Codec.Read != nil:

@@ -97,6 +97,8 @@ type Setting struct {
 	ZeroIsUnset bool
 	// ServerFills marks a setting that the provider gives a value when it has none.
 	ServerFills bool
+	// Unordered marks a list whose order means nothing, and which the provider may reorder.
+	Unordered bool
 	// Drifts marks a setting that the provider changes by itself, so that a write is not held to it.
 	Drifts   bool
 	Required bool // cannot be unset

@@ -133,9 +133,13 @@ func (t *Table) Same(key string, a, b Value) bool {
 		return false
 	case a.Set != b.Set:
 		return row.ZeroIsUnset && a.Text+b.Text == "0"
+	case row.Unordered:
+		return slices.Equal(sortedItems(a.Text), sortedItems(b.Text))
 	}
 	return row.Kind.Same(a.Text, b.Text)
 }
+
+func sortedItems(list string) []string { return slices.Sorted(slices.Values(SplitList(list))) }
 
 // Holds reports whether a value read back from the provider is the one that was sent.
 // Providers drop values that equal their default, and fill in some that were left out.

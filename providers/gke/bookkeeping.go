@@ -44,8 +44,21 @@ var stockImageProjects = []string{
 
 // hasStockImage reports whether a GKE pool's nodeImageConfig only tells which image GKE picked for its version.
 func hasStockImage(pool string) bool {
-	project := gjson.Get(pool, "config.nodeImageConfig.imageProject").Str
-	return slices.Contains(stockImageProjects, project) && !isCustomImageType(gjson.Get(pool, "config.imageType").Str)
+	return isStockImage(gjson.Get(pool, imagePath+".imageProject").Str, gjson.Get(pool, "config.imageType").Str)
+}
+
+func isStockImage(project, imageType string) bool {
+	return slices.Contains(stockImageProjects, project) && !isCustomImageType(imageType)
+}
+
+// withoutStockImage drops, in place, an image that follows from the pool's version and is no setting.
+func withoutStockImage(values settings.Values) settings.Values {
+	if !isStockImage(values.Get(keyImageProject).Text, values.Get(keyImageType).Text) {
+		return values
+	}
+	return slices.DeleteFunc(values, func(entry settings.Entry) bool {
+		return entry.Key == keyImage || entry.Key == keyImageProject
+	})
 }
 
 // isCustomImageType reports whether a GKE image type is one for an image that the operator supplies.

@@ -2,8 +2,6 @@ package gke
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,23 +15,16 @@ import (
 	"pooldeck/providers/google/anthos"
 )
 
-const imagePath = "config.nodeImageConfig"
-
-// ownedByGKE are the prefixes of keys that GKE adds itself, and refuses or doubles when they are declared.
-var ownedByGKE = []string{
-	"taints.sandbox.gke.io/runtime", "labels.sandbox.gke.io/runtime", "taints.cloud.google.com/gke-",
-	"labels.cloud.google.com/gke-accelerator", "resourceLabels.goog-gke-",
-}
-
 // Template drops what is output-only or GKE's own, and what belongs to another cluster's network.
 func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
-	raw := rawjson.Drop(schema.WithoutBookkeeping(pool.Raw.JSON()), "autoscaling.autoprovisioned")
+	raw := schema.WithoutBookkeeping(pool.Raw.JSON())
 	// GKE picks its own image for the version, and takes nodeImageConfig only for a custom one.
 	if hasStockImage(raw) {
 		raw = rawjson.Drop(raw, imagePath)
 	}
 	// A copy shares its source's pod range. Only a file can ask for a new one.
-	if asksForRange := pool.Saved != nil && gjson.Get(raw, "networkConfig.createPodRange").Bool(); !asksForRange {
+	asksForRange := pool.Saved != nil && gjson.Get(raw, "networkConfig.createPodRange").Bool()
+	if !asksForRange {
 		raw = rawjson.Drop(raw, "networkConfig.createPodRange", "networkConfig.podIpv4CidrBlock")
 	}
 	if pool.Parent.UID != in.UID || pool.Place.Cluster != in.ID {
@@ -41,8 +32,7 @@ func (*Provider) Template(pool *model.Pool, in *model.Cluster) string {
 	}
 	var owned []settings.Diff
 	for _, entry := range pool.Settings {
-		gpuTaint := entry == settings.Entry{Key: "taints.nvidia.com/gpu", Text: "present:NoSchedule"}
-		if gpuTaint || slices.ContainsFunc(ownedByGKE, func(prefix string) bool { return strings.HasPrefix(entry.Key, prefix) }) {
+		if isGKEs(entry, pool.Settings) {
 			owned = append(owned, settings.Diff{Key: entry.Key})
 		}
 	}
@@ -54,42 +44,55 @@ func (*Provider) PlanCreate(draft *plan.Draft) {
 	pool := draft.Pool
 	anthos.CheckName(draft)
 	agreeWithTemplate(draft)
-	region := strings.Join(strings.SplitN(pool.Location+"--", "-", 3)[:2], "-")
-	if zones := draft.Values.Get(keyZones); zones.Set && !draft.Asked(keyZones) && !strings.Contains(zones.Text, `"`+region+"-") {
-		draft.Derive(keyZones, settings.Value{}, "")
-		draft.Add(diagnostic.Note, keyZones, "the source's zones are not in %s, so the pool takes the cluster's", region)
-	}
+	chooseZones(draft)
 	zones := zoneCount(pool, draft.Values)
 	chooseInitialCount(draft, zones)
-	if settleSizing(draft, zones); draft.Refused() {
+	settleSizing(draft, zones)
+	settle(draft)
+	if draft.Refused() {
 		return
 	}
 	draft.Derive(keyInitial, draft.Values.Get(keySizePerZone), "")
-	draft.Machine.ReservedCPUMillis, draft.Machine.ReservedMemoryBytes = 0, 0
-	draft.Machine = describeMachine(draft.Machine, draft.Values)
-
-	body := rawjson.Drop(draft.Patched(), "autoscaling")
-	if draft.Changed(keyImageType) && !isCustomImageType(draft.Values.Get(keyImageType).Text) {
-		body = rawjson.Drop(body, imagePath)
+	if draft.Values.Is(keyAutoprovisioned) && !draft.Asked(keyAutoprovisioned) {
+		draft.Derive(keyAutoprovisioned, settings.Value{}, "")
+		draft.Add(diagnostic.Warning, keyAutoprovisioned, "%s is not copied: GKE could delete the new pool", keyAutoprovisioned)
 	}
+	body := rawjson.Drop(patchedPool(draft), "autoscaling")
 	if draft.Values.Is(settings.KeyAutoscaling) {
 		body = rawjson.Put(body, "autoscaling", autoscalingJSON(draft))
 	} else {
-		draft.Derive("autoscaling.locationPolicy", settings.Value{}, "")
+		unsetOthers(draft, "", autoscalerKeys...)
 	}
 	body = rawjson.Put(body, "name", rawjson.Quote(pool.Name))
-	draft.Create(body, plan.Request{Method: http.MethodPost, Body: `{"nodePool":` + body + `}`,
-		Path: google.Path(pool.Scope, pool.Location, "clusters", pool.Place.Cluster, "nodePools")}, nil)
+	path := google.Path(pool.Scope, pool.Location, "clusters", pool.Place.Cluster, "nodePools")
+	draft.Create(body, plan.Request{Method: http.MethodPost, Path: path, Body: `{"nodePool":` + body + `}`}, nil)
+}
+
+// chooseZones leaves behind the zones of a source in another region.
+func chooseZones(draft *plan.Draft) {
+	if draft.Asked(keyZones) {
+		return
+	}
+	region := regionOf(draft.Pool.Location)
+	zones := zonesOf(draft.Pool, draft.Values)
+	if len(zones) > 0 && regionOf(zones[0]) != region {
+		draft.Derive(keyZones, settings.Value{}, "")
+		draft.Add(diagnostic.Note, keyZones, "the source's zones are not in %s, so the pool takes the cluster's", region)
+	}
 }
 
 // agreeWithTemplate refuses a file in which a count was edited and its per-zone twin was not.
 func agreeWithTemplate(draft *plan.Draft) {
 	template := draft.Pool.Settings
+	if !template.Get(keyZones).Set {
+		return
+	}
 	zones := zoneCount(draft.Pool, template)
-	for _, keys := range [][2]string{{settings.KeySize, keySizePerZone}, {settings.KeyMin, keyMinPerZone}, {settings.KeyMax, keyMaxPerZone}} {
-		total, each := template.Count(keys[0]), template.Count(keys[1])
-		if total.Known && each.Known && template.Get(keyZones).Set && total.N != each.N*zones && !draft.Asked(keys[0]) && !draft.Asked(keys[1]) {
-			draft.Refuse(keys[0], "%s is %d but %s is %d in %s; remove the one that you did not mean", keys[0], total.N, keys[1], each.N, words.Plural(zones, "zone"))
+	for _, keys := range []countKeys{sizeKeys, minKeys, maxKeys} {
+		total, each := template.Count(keys.whole), template.Count(keys.perZone)
+		if total.Known && each.Known && total.N != each.N*zones && !keys.asked(draft) {
+			draft.Refuse(keys.whole, "%s is %d but %s is %d in %s; remove the one that you did not mean",
+				keys.whole, total.N, keys.perZone, each.N, words.Plural(zones, "zone"))
 		}
 	}
 }
@@ -97,14 +100,14 @@ func agreeWithTemplate(draft *plan.Draft) {
 func chooseInitialCount(draft *plan.Draft, zones int) {
 	size := draft.Values.Count(settings.KeySize)
 	switch {
-	case draft.Asked(settings.KeySize) || draft.Asked(keySizePerZone):
+	case sizeKeys.asked(draft):
 	case draft.Asked(keyInitial):
 		draft.Derive(keySizePerZone, draft.Values.Get(keyInitial), "")
 	case draft.Values.Get(keySizePerZone).Set:
 	case size.Known && draft.Values.Is(settings.KeyAutoscaling) && zones > 0:
 		draft.Derive(keySizePerZone, settings.Number(size.N/zones), "")
 	case size.Known:
-		perZone(draft, settings.KeySize, keySizePerZone, zones)
+		sizeKeys.divide(draft, zones)
 	case draft.Values.Get(keyInitial).Set:
 		draft.Derive(keySizePerZone, draft.Values.Get(keyInitial), "")
 	default:

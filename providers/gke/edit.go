@@ -7,95 +7,152 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
-	"pooldeck/providers/google/anthos"
+	"pooldeck/providers/google"
 )
 
 // PlanEdit makes one call for each kind of change, as gcloud and Terraform do.
 func (*Provider) PlanEdit(draft *plan.Draft) {
-	anthos.SurgeLimit(draft)
-	planSizing(draft)
-	if draft.Changed(settings.KeyMachineType) {
-		draft.Machine.ReservedCPUMillis, draft.Machine.ReservedMemoryBytes = 0, 0
+	keepGKEs(draft)
+	ignoreRespellings(draft)
+	settlePrivateNodes(draft)
+	checkAutopilot(draft)
+	if draft.Refused() {
+		return
 	}
-	if draft.Changed(settings.KeyMachineType, settings.KeyDiskSize, keyImageType) {
-		draft.Machine = describeMachine(draft.Machine, draft.Values)
+	checkRemovals(draft)
+	settle(draft)
+	if draft.Refused() {
+		return
 	}
-	calls := []string{callManagement, callSurge, callLabels, callTaints, callVersion, callImage, callMachine, callKubelet}
-	if was, now := draft.Pool.Machine, draft.Machine; now.MemoryBytes < was.MemoryBytes || now.DiskBytes < was.DiskBytes {
-		slices.Reverse(calls[len(calls)-2:]) // reservations have to shrink before the machine does
+	planZones(draft)
+	if !changesZoneCount(draft) {
+		planSizing(draft)
 	}
-	for _, call := range calls {
-		if step, ok := draft.Step(call); ok {
-			step.Impact = draft.Impact(step.Effect) + pace(draft, call)
-			step.Request, step.VendorCommand = request(draft, call), command(draft, call)
-			draft.Steps = append(draft.Steps, step)
-		}
+	planManagement(draft)
+	for _, next := range updatesInOrder(draft) {
+		planUpdate(draft, next)
 	}
-	if draft.Changed("management.autoUpgrade") && !draft.Values.Is("management.autoUpgrade") && draft.Pool.Parent.Channel != "" && draft.Pool.Parent.Channel != "UNSPECIFIED" {
-		draft.Add(diagnostic.Warning, "management.autoUpgrade", "the cluster is on the %s channel, which may refuse to turn auto-upgrade off", draft.Pool.Parent.Channel)
+	warnOfSideEffects(draft)
+}
+
+func updatesInOrder(draft *plan.Draft) []update {
+	was, will := draft.Pool.Machine, draft.Machine
+	if will.MemoryBytes >= was.MemoryBytes && will.DiskBytes >= was.DiskBytes {
+		return updates
+	}
+	// Reservations, huge pages and swap have to shrink before the machine does.
+	machine := slices.IndexFunc(updates, func(u update) bool { return u.call == callMachine })
+	linux := slices.IndexFunc(updates, func(u update) bool { return u.call == callLinux })
+	return slices.Concat(updates[:machine], updates[machine+1:linux+1], updates[machine:machine+1], updates[linux+1:])
+}
+
+func planUpdate(draft *plan.Draft, next update) {
+	step, changes := draft.Step(next.call)
+	if !changes {
+		return
+	}
+	body := next.fields(draft, step.Diff)
+	step.Request = updateRequest(draft.Pool, body)
+	step.VendorCommand = gcloudFor(draft, next.call, gjson.Parse(body))
+	step.Impact = draft.Impact(step.Effect)
+	if step.Effect == settings.Replaced {
+		describeRollout(draft, &step, next)
+	}
+	if next.effectAssumed {
+		draft.Add(diagnostic.Note, step.Diff[0].Key,
+			"Google does not say whether a change of %s recreates nodes; the plan assumes that it does", next.call)
+	}
+	draft.Steps = append(draft.Steps, step)
+}
+
+func planManagement(draft *plan.Draft) {
+	step, changes := draft.Step(callManagement)
+	if !changes {
+		return
+	}
+	repairs := draft.Values.Is(settings.KeyAutoRepair)
+	upgrades := draft.Values.Is(keyAutoUpgrade)
+	management := rawjson.Drop(rawjson.Take(draft.Patched(), "management", "{}"), "upgradeOptions")
+	management = rawjson.Put(management, "autoRepair", strconv.FormatBool(repairs))
+	management = rawjson.Put(management, "autoUpgrade", strconv.FormatBool(upgrades))
+	step.Impact = draft.Impact(step.Effect)
+	step.Request = post(draft.Pool, "setManagement", `{"management":`+management+`}`)
+	step.VendorCommand = gcloudUpdate(draft.Pool,
+		google.Switch("enable-autorepair", repairs), google.Switch("enable-autoupgrade", upgrades))
+	draft.Steps = append(draft.Steps, step)
+}
+
+func post(pool *model.Pool, verb, body string) plan.Request {
+	return plan.Request{Method: http.MethodPost, Path: poolPath(pool) + ":" + verb, Body: body}
+}
+
+// settlePrivateNodes states the cluster's choice for a pool that gives up its own, as an update cannot unset it.
+func settlePrivateNodes(draft *plan.Draft) {
+	if !draft.Changed(keyPrivate) || draft.Resends(keyPrivate) {
+		return
+	}
+	inherited := settings.Is(strconv.FormatBool(draft.Pool.Parent.PrivateNodes))
+	switch wanted := draft.Values.Get(keyPrivate); {
+	case !wanted.Set:
+		draft.Derive(keyPrivate, inherited, "the cluster's choice")
+	case wanted == inherited && !draft.Pool.Settings.Get(keyPrivate).Set:
+		draft.Derive(keyPrivate, settings.Value{}, "")
 	}
 }
 
-func pace(draft *plan.Draft, call string) string {
-	surge := " Surge " + draft.Values.Get("upgrade.maxSurge").Text + ", unavailable " + draft.Values.Get("upgrade.maxUnavailable").Text + "."
-	switch {
-	case call == callKubelet || call == callMachine:
-		return " GKE starts at once and ignores maintenance windows." + surge
-	case call != callVersion && call != callImage:
-		return ""
-	case draft.Values.Get("upgrade.strategy").Text == "BLUE_GREEN":
-		return " Blue-green: a second set of nodes is made first."
-	}
-	return surge
-}
+// irremovableKeys have no value that means "none": to the API an empty list is an absent field.
+var irremovableKeys = []string{keyZones, keyAccelerators, keyStoragePools, keyDatapath, keyNodeNetworks, keyPodNetworks}
 
-// kubeletJSON is the whole object, because GKE replaces it, less what is output-only.
-func kubeletJSON(pool string) string {
-	const reserved = "reservedResourcesConfig"
-	object := rawjson.Drop(rawjson.Take(pool, kubeletPath, "{}"), reserved+".effectiveCpuReservedMillicore", reserved+".effectiveMemoryReservedMib")
-	if len(gjson.Get(object, reserved).Map()) == 0 {
-		object = rawjson.Drop(object, reserved)
-	}
-	return object
-}
-
-func request(draft *plan.Draft, call string) plan.Request {
-	patched, body := draft.Patched(), "{}"
-	changed := func(key, field string) {
-		if draft.Changed(key) {
-			body = rawjson.Put(body, field, rawjson.Quote(draft.Values.Get(key).Text))
+func checkRemovals(draft *plan.Draft) {
+	for _, key := range irremovableKeys {
+		switch {
+		case !draft.Changed(key):
+		case !draft.Values.Get(key).Set:
+			draft.Refuse(key, "GKE can change %s but has no call that removes it; give it a value, "+
+				"or make a pool without it with `pooldeck create ADDRESS --like POOL --unset %s`", key, key)
+		case !draft.Pool.Settings.Get(key).Set && key != keyZones:
+			draft.Add(diagnostic.Warning, key, "undo cannot take %s away again: GKE has no call that removes it", key)
 		}
 	}
-	switch call {
-	case callManagement:
-		management := rawjson.Drop(rawjson.Take(patched, "management", "{}"), "upgradeOptions")
-		for _, field := range []string{"autoRepair", "autoUpgrade"} {
-			management = rawjson.Put(management, field, strconv.FormatBool(draft.Values.Is("management."+field)))
-		}
-		return plan.Request{Method: http.MethodPost, Path: poolPath(draft.Pool) + ":setManagement", Body: `{"management":` + management + `}`}
-	case callSurge:
-		body = rawjson.Put(body, "upgradeSettings", rawjson.Take(patched, "upgradeSettings", "{}"))
-	case callLabels:
-		body = rawjson.Put(body, "labels.labels", rawjson.Take(patched, "config.labels", "{}"))
-	case callTaints:
-		body = rawjson.Put(body, "taints.taints", rawjson.Take(patched, "config.taints", "[]"))
-	case callVersion:
-		changed(settings.KeyVersion, "nodeVersion")
-	case callImage:
-		changed(keyImageType, "imageType")
-	case callMachine:
-		changed(settings.KeyMachineType, "machineType")
-		changed(keyDiskType, "diskType")
-		changed(settings.KeyDiskSize, "diskSizeGb") // an int64 here, though a number in the pool
-	case callKubelet:
-		body = rawjson.Put(body, "kubeletConfig", kubeletJSON(patched))
+}
+
+const autopilotPoolReason = "Autopilot manages this pool, so only its version can be changed"
+
+// isAutopilotManaged reports whether a pool of a Standard cluster is one that Autopilot made.
+func isAutopilotManaged(pool *model.Pool) bool {
+	return gjson.Get(pool.Raw.JSON(), "autopilotConfig.enabled").Bool()
+}
+
+func checkAutopilot(draft *plan.Draft) {
+	changesMore := slices.ContainsFunc(draft.Diffs(""), func(diff settings.Diff) bool { return diff.Key != settings.KeyVersion })
+	if changesMore && isAutopilotManaged(draft.Pool) {
+		draft.Refuse("", autopilotPoolReason)
 	}
-	if etag := gjson.Get(draft.Pool.Raw.JSON(), "etag"); etag.Str != "" {
-		body = rawjson.Put(body, "etag", etag.Raw)
+}
+
+func warnOfSideEffects(draft *plan.Draft) {
+	values := draft.Values
+	channel := draft.Pool.Parent.Channel
+	isOnChannel := channel != "" && channel != "UNSPECIFIED"
+	if draft.Changed(keyAutoUpgrade) && !values.Is(keyAutoUpgrade) && isOnChannel {
+		draft.Add(diagnostic.Warning, keyAutoUpgrade,
+			"the cluster is on the %s channel, which may refuse to turn auto-upgrade off", channel)
 	}
-	return plan.Request{Method: http.MethodPut, Path: poolPath(draft.Pool), Body: body}
+	if draft.Changed(keyMetadata) {
+		draft.Add(diagnostic.Warning, keyMetadata,
+			"pods switch between Workload Identity and the nodes' service account, and may lose access to Google APIs")
+	}
+	if draft.Changed(keyPrivate) && values.Is(keyPrivate) {
+		draft.Add(diagnostic.Warning, keyPrivate, "private nodes reach the internet only through Cloud NAT or a proxy")
+	}
+	movesToArm := draft.Pool.Architecture() == model.AMD64 && draft.Outcome().Architecture() == model.ARM64
+	if movesToArm && values.Get(keyArmTaint).Text != "NONE" {
+		draft.Add(diagnostic.Warning, settings.KeyMachineType,
+			"GKE taints Arm nodes with kubernetes.io/arch=arm64:NoSchedule, so pods that do not tolerate that will not return")
+	}
 }

@@ -1,110 +1,127 @@
 package gke
 
 import (
-	"cmp"
-	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
 	"pooldeck/model/plan"
-	"pooldeck/model/rawjson"
-	"pooldeck/model/safetext"
 	"pooldeck/model/settings"
 	"pooldeck/providers/google"
 )
 
-func update(pool *model.Pool, flags ...string) string {
-	return google.Gcloud(pool, append([]string{"node-pools", "update", pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
+func gcloudPool(pool *model.Pool, verb string, flags ...string) string {
+	return google.Gcloud(pool, append([]string{"node-pools", verb, pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
 }
 
-func autoscalingFlags(draft *plan.Draft) []string {
-	value := func(key string) string { return draft.Values.Get(key).Text }
-	perZone := []string{"--min-nodes=" + cmp.Or(value(keyMinPerZone), "0"), "--max-nodes=" + cmp.Or(value(keyMaxPerZone), "0")}
-	total := []string{"--total-min-nodes=" + value(settings.KeyMin), "--total-max-nodes=" + value(settings.KeyMax)}
-	flags := []string{google.Switch("enable-autoscaling", draft.Values.Is(settings.KeyAutoscaling))}
-	// gcloud keeps the limits that it is not given, so a change of kind has to zero the old pair.
-	switches := draft.Pool.Autoscaled() && draft.Pool.Settings.Get(keyMaxPerZone).Set != draft.Values.Get(keyMaxPerZone).Set
-	switch {
-	case !draft.Values.Is(settings.KeyAutoscaling):
-	case value(keyMaxPerZone) != "" && switches:
-		flags = slices.Concat(flags, perZone, []string{"--total-min-nodes=0", "--total-max-nodes=0"})
-	case value(keyMaxPerZone) != "":
-		flags = append(flags, perZone...)
-	case switches:
-		flags = slices.Concat(flags, total, perZone)
-	default:
-		flags = append(flags, total...)
-	}
-	if policy := value("autoscaling.locationPolicy"); policy != "" {
-		flags = append(flags, "--location-policy="+policy)
-	}
-	return flags
+func gcloudUpdate(pool *model.Pool, flags ...string) string {
+	return gcloudPool(pool, "update", flags...)
 }
 
-// command is the gcloud equivalent of one call, or "" when gcloud cannot make it.
-func command(draft *plan.Draft, call string) string {
-	pool, values := draft.Pool, draft.Values
-	var flags []string
-	changed := func(key, flag string) {
-		if draft.Changed(key) {
-			flags = append(flags, flag+"="+values.Get(key).Text)
+// gcloudFor is the equivalent of an update with this body, or "" when gcloud cannot make it.
+func gcloudFor(draft *plan.Draft, call string, body gjson.Result) string {
+	switch call {
+	case callVersion:
+		return gcloudUpgrade(draft)
+	case callImage:
+		if draft.Values.Get(keyImage).Set || draft.Pool.Version() == "" {
+			return ""
+		}
+		return gcloudUpgrade(draft, "--image-type="+body.Get("imageType").Str)
+	case callKubelet:
+		return gcloudWithFile(draft.Pool, "--system-config-from-file", kubeletFile(body.Get("kubeletConfig")))
+	case callLinux:
+		return gcloudWithFile(draft.Pool, "--system-config-from-file", linuxFile(body.Get("linuxNodeConfig")))
+	case callContainerd:
+		return gcloudWithFile(draft.Pool, "--containerd-config-from-file", containerdFile(body.Get("containerdConfig")))
+	}
+	flags := updateFlags(draft, call, body)
+	if len(flags) == 0 {
+		return ""
+	}
+	return gcloudUpdate(draft.Pool, flags...)
+}
+
+// gcloudUpgrade always names a version, because without one gcloud takes the control plane's.
+func gcloudUpgrade(draft *plan.Draft, flags ...string) string {
+	pool := draft.Pool
+	version := draft.Values.Get(settings.KeyVersion).Text
+	args := []string{"clusters", "upgrade", pool.Cluster, "--node-pool=" + pool.Name, "--cluster-version=" + version}
+	return google.Gcloud(pool, append(args, flags...)...)
+}
+
+// switches are the calls that set one boolean.
+var switches = []struct{ key, flag string }{
+	{keyStreaming, "enable-image-streaming"},
+	{keyGVNIC, "enable-gvnic"},
+	{keyFastSocket, "enable-fast-socket"},
+	{keyPrivate, "enable-private-nodes"},
+	{keyQueued, "enable-queued-provisioning"},
+	{keyFlexStart, "flex-start"},
+}
+
+func updateFlags(draft *plan.Draft, call string, body gjson.Result) []string {
+	values := draft.Values
+	for _, known := range switches {
+		if table.Row(known.key).Call == call {
+			return []string{google.Switch(known.flag, values.Is(known.key))}
 		}
 	}
 	switch call {
-	case callManagement:
-		flags = []string{google.Switch("enable-autorepair", values.Is(settings.KeyAutoRepair)), google.Switch("enable-autoupgrade", values.Is("management.autoUpgrade"))}
-	case callSurge:
-		flags = []string{"--max-surge-upgrade=" + values.Get("upgrade.maxSurge").Text, "--max-unavailable-upgrade=" + values.Get("upgrade.maxUnavailable").Text}
-	case callLabels:
-		flags = []string{"--node-labels=" + google.Pairs(values, settings.KeyLabels)}
-	case callTaints:
-		if slices.ContainsFunc(values.Under(settings.KeyTaints+"."), func(e settings.Entry) bool { return len(settings.SplitTaints(e.Text)) > 1 }) {
-			return "" // gcloud keeps one effect for each key
-		}
-		flags = []string{"--node-taints=" + google.Pairs(values, settings.KeyTaints)}
+	case callUpgrade:
+		return upgradeFlags(draft, body.Get("upgradeSettings"))
+	case callDrain:
+		return drainFlags(body.Get("nodeDrainConfig"))
 	case callMachine:
-		changed(settings.KeyMachineType, "--machine-type")
-		changed(keyDiskType, "--disk-type")
-		changed(settings.KeyDiskSize, "--disk-size")
-	case callVersion:
-		return google.Gcloud(pool, "clusters", "upgrade", pool.Cluster, "--node-pool="+pool.Name, "--cluster-version="+values.Get(settings.KeyVersion).Text)
-	case callKubelet:
-		config, ok := systemConfig(kubeletJSON(draft.Patched()))
-		if !ok {
-			return ""
+		return machineFlags(draft, body)
+	case callAccelerators:
+		return acceleratorFlags(body.Get("accelerators").Array())
+	case callTaints:
+		return taintFlags(values)
+	case callConfidential:
+		return confidentialFlags(values)
+	case callExclusion:
+		if values.Is(keyExclusion) {
+			return []string{"--add-maintenance-exclusion-until-end-of-support"}
 		}
-		return "printf %s " + safetext.ShellCommand(config) + " | " + update(pool, "--system-config-from-file=/dev/stdin")
-	default:
-		return ""
+		return []string{"--remove-maintenance-exclusion-until-end-of-support"}
 	}
-	return update(pool, flags...)
+	if flag := valueFlag(values, call, body); flag != "" {
+		return []string{flag}
+	}
+	return nil
 }
 
-// systemConfigFields are the kubelet fields that gcloud's --system-config-from-file takes as the API spells them.
-var systemConfigFields = []string{
-	"cpuManagerPolicy", "insecureKubeletReadonlyPortEnabled", "allowedUnsafeSysctls", "containerLogMaxSize", "containerLogMaxFiles",
-	"imageGcHighThresholdPercent", "imageGcLowThresholdPercent", "imageMinimumGcAge", "imageMaximumGcAge", "topologyManager",
-	"memoryManager", "singleProcessOomKill", "maxParallelImagePulls", "shutdownGracePeriodSeconds", "shutdownGracePeriodCriticalPodsSeconds",
-	"evictionSoft", "evictionSoftGracePeriod", "evictionMinimumReclaim", "evictionMaxPodGracePeriodSeconds", "crashLoopBackOff",
-}
-
-// systemConfig reports false when gcloud would drop or reject a field.
-func systemConfig(kubeletConfig string) (string, bool) {
-	config := "{}"
-	for name, value := range gjson.Parse(kubeletConfig).ForEach {
-		switch {
-		case name.Str == "cpuCfsQuota":
-			config = rawjson.Put(config, "cpuCFSQuota", value.Raw)
-		case name.Str == "cpuCfsQuotaPeriod":
-			config = rawjson.Put(config, "cpuCFSQuotaPeriod", value.Raw)
-		case name.Str == "podPidsLimit":
-			config = rawjson.Put(config, name.Str, value.String())
-		case slices.Contains(systemConfigFields, name.Str):
-			config = rawjson.Put(config, name.Str, value.Raw)
-		default:
-			return "", false
+// valueFlag is for the calls that one flag with a value makes.
+func valueFlag(values settings.Values, call string, body gjson.Result) string {
+	switch call {
+	case callLabels:
+		return "--node-labels=" + google.Pairs(values, settings.KeyLabels)
+	case callResourceLabels:
+		return "--labels=" + google.Pairs(values, keyResourceLabels)
+	case callManagerTags:
+		return "--resource-manager-tags=" + google.Pairs(values, keyManagerTags)
+	case callTags:
+		return "--tags=" + settings.List.Show(values.Get(keyTags).Text)
+	case callStoragePools:
+		return "--storage-pools=" + settings.List.Show(values.Get(keyStoragePools).Text)
+	case callMetadata:
+		return "--workload-metadata=" + valueOrDefault(values, keyMetadata)
+	case callLogging:
+		return "--logging-variant=" + valueOrDefault(values, keyLogging)
+	case callArmTaint:
+		return "--node-architecture-taint-behavior=" + strings.ToLower(valueOrDefault(values, keyArmTaint))
+	case callBandwidth:
+		return "--network-performance-configs=total-egress-bandwidth-tier=" + valueOrDefault(values, keyBandwidth)
+	case callMaxRun:
+		return "--max-run-duration=" + body.Get("maxRunDuration").Str
+	case callConsolidation:
+		return "--consolidation-delay=" + body.Get("consolidationDelay").Str
+	case callWindows:
+		if release, isRelease := strings.CutPrefix(values.Get(keyWindowsVersion).Text, "OS_VERSION_LTSC"); isRelease {
+			return "--windows-os-version=ltsc" + release
 		}
 	}
-	return `{"kubeletConfig":` + config + `}`, config != "{}"
+	return ""
 }

@@ -1,13 +1,10 @@
 package gke
 
 import (
-	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -33,7 +30,10 @@ type group struct {
 }
 
 func readGroup(item gjson.Result) group {
-	return group{settings.ParseCount(item.Get("targetSize").String()), settings.ParseCount(item.Get("currentActions.none").String())}
+	return group{
+		target: settings.ParseCount(item.Get("targetSize").String()),
+		idle:   settings.ParseCount(item.Get("currentActions.none").String()),
+	}
 }
 
 func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
@@ -74,7 +74,8 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 	var failure error
 	groups := map[string]group{}
 	parallel.Each(names, func(_ int, name string) {
-		item, err := s.login.Read(ctx, google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}})
+		call := google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}}
+		item, err := s.login.Read(ctx, call)
 		mu.Lock()
 		defer mu.Unlock()
 		switch {
@@ -87,15 +88,42 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 	return groups, failure
 }
 
+func zoneOfGroup(name string) string {
+	zone, _, _ := strings.Cut(name, "/")
+	return zone
+}
+
+// servingGroups are those whose nodes make up the pool's size. During a blue-green upgrade it lists two sets.
+func servingGroups(pool *model.Pool) []string {
+	if len(pool.Groups) <= zoneCount(pool, pool.Settings) {
+		return pool.Groups
+	}
+	upgrade := gjson.Get(pool.Raw.JSON(), blueGreenInfoPath)
+	spare := "greenInstanceGroupUrls"
+	if phase := upgrade.Get("phase").Str; phase == soaking || phase == deletingBlue {
+		spare = "blueInstanceGroupUrls"
+	}
+	var spareGroups []string
+	for _, link := range upgrade.Get(spare).Array() {
+		spareGroups = append(spareGroups, groupName(link.Str))
+	}
+	return without(pool.Groups, spareGroups)
+}
+
 // count gives a pool its size, in place of any that it had. One missing manager makes it unknown, not smaller.
 // Failure is why managers may be missing.
 func count(pool *model.Pool, groups map[string]group, failure error) {
-	if len(pool.Groups) == 0 {
+	names := servingGroups(pool)
+	if len(names) == 0 {
 		return
 	}
-	pool.Nodes, pool.Uneven, pool.Unread.Size = settings.Count{}, nil, ""
-	size, idle, even := 0, settings.Counted(0), true
-	for _, name := range pool.Groups {
+	pool.Nodes = settings.Count{}
+	pool.Uneven = nil
+	pool.Unread.Size = ""
+	var targets []int
+	size := 0
+	idle := settings.Counted(0)
+	for _, name := range names {
 		found := groups[name]
 		if !found.target.Known {
 			pool.Settings = pool.Settings.With(settings.KeySize, settings.Value{}).With(keySizePerZone, settings.Value{})
@@ -104,53 +132,19 @@ func count(pool *model.Pool, groups map[string]group, failure error) {
 			}
 			return
 		}
+		targets = append(targets, found.target.N)
 		size += found.target.N
 		idle = settings.Count{N: idle.N + found.idle.N, Known: idle.Known && found.idle.Known}
-		even = even && found.target == groups[pool.Groups[0]].target
 	}
 	var perZone settings.Value
-	if even && len(pool.Groups) == zoneCount(pool, pool.Settings) {
-		perZone = settings.Is(strconv.Itoa(size / len(pool.Groups)))
+	switch {
+	case slices.Min(targets) != slices.Max(targets):
+		pool.Uneven = targets
+	case len(names) == zoneCount(pool, pool.Settings):
+		perZone = settings.Number(targets[0])
 	}
-	for _, name := range pool.Groups {
-		if !even {
-			pool.Uneven = append(pool.Uneven, groups[name].target.N)
-		}
-	}
-	pool.Settings = pool.Settings.With(settings.KeySize, settings.Is(strconv.Itoa(size))).With(keySizePerZone, perZone)
+	pool.Settings = pool.Settings.With(settings.KeySize, settings.Number(size)).With(keySizePerZone, perZone)
 	if idle.Known {
 		pool.Nodes = idle
 	}
-}
-
-// Nodes lists the VMs of the pool's managers. They describe machines, not Kubernetes readiness.
-func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
-	if pool.ReadOnly != "" {
-		return nil, providers.Errorf(providers.Invalid, "Autopilot does not show its machines")
-	}
-	found, failures := make([][]model.Node, len(pool.Groups)), make([]error, len(pool.Groups))
-	parallel.Each(pool.Groups, func(i int, name string) {
-		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
-		failures[i] = s.login.Pages(ctx, call, func(page gjson.Result) error {
-			items, err := wire.Items(page.Get("managedInstances"), "managedInstances")
-			for _, item := range items {
-				found[i] = append(found[i], readNode(item))
-			}
-			return err
-		})
-	})
-	return slices.Concat(found...), cmp.Or(append(failures, nil)...)
-}
-
-func readNode(item gjson.Result) model.Node {
-	node := model.Node{
-		Name:    cmp.Or(item.Get("name").Str, path.Base(item.Get("instance").Str)),
-		Status:  item.Get("instanceStatus").Str,
-		Problem: item.Get("lastAttempt.errors.errors.0.message").Str,
-	}
-	if action := item.Get("currentAction").Str; action != "NONE" && action != "" {
-		node.Status = action
-	}
-	node.Ready = node.Status == "RUNNING"
-	return node
 }

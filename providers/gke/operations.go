@@ -3,7 +3,6 @@ package gke
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -13,15 +12,13 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
+	"pooldeck/model/words"
+	"pooldeck/providers"
 	"pooldeck/providers/google"
-	"pooldeck/providers/google/anthos"
 	"pooldeck/providers/internal/wire"
 )
 
-const (
-	upgradeNodes  = "upgrade nodes"
-	cancelledCode = 1
-)
+const cancelledCode = 1
 
 func (s *source) Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error) {
 	reply, err := s.get(ctx, "-", "operations")
@@ -32,13 +29,32 @@ func (s *source) Operations(ctx context.Context, clusters []*model.Cluster) ([]m
 	var operations []model.Operation
 	for _, item := range items {
 		operation := s.operation(item, model.Place{})
-		if slices.ContainsFunc(clusters, func(c *model.Cluster) bool {
+		isItsCluster := func(c *model.Cluster) bool {
 			return c.ID == operation.Place.Cluster && c.Location == operation.Place.Location
-		}) {
+		}
+		if slices.ContainsFunc(clusters, isItsCluster) {
 			operations = append(operations, operation)
 		}
 	}
-	return operations, err
+	return operations, cmp.Or(err, missingOperations(reply, clusters))
+}
+
+// missingOperations is the error for a listing that lacks a zone in which one of the clusters may have some.
+func missingOperations(listing gjson.Result, clusters []*model.Cluster) error {
+	var missing []string
+	for _, item := range listing.Get("missingZones").Array() {
+		zone := wire.Text(item)
+		isThere := func(c *model.Cluster) bool {
+			return c.Location == zone || c.Location == regionOf(zone) || regionOf(c.Location) == zone
+		}
+		if slices.ContainsFunc(clusters, isThere) {
+			missing = append(missing, zone)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return providers.Errorf(providers.Unavailable, "Google could not list the operations in %s", words.All(missing))
 }
 
 func (s *source) Follow(ctx context.Context, operation model.Operation) (model.Operation, error) {
@@ -64,7 +80,11 @@ func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Reques
 func (s *source) operation(item gjson.Result, place model.Place) model.Operation {
 	fields := wire.Fields(item.Map())
 	if link := fields["targetLink"].Str; place.Pool == "" && link != "" {
-		place = model.Place{Location: google.Segment(link, "locations", "zones"), Cluster: google.Segment(link, "clusters"), Pool: google.Segment(link, "nodePools")}
+		place = model.Place{
+			Location: google.Segment(link, "locations", "zones"),
+			Cluster:  google.Segment(link, "clusters"),
+			Pool:     google.Segment(link, "nodePools"),
+		}
 	}
 	operation := model.Operation{
 		ID: wire.Text(fields["name"]), Source: model.SourceID{Provider: schema.Provider, Scope: s.project}, Place: place,
@@ -73,7 +93,12 @@ func (s *source) operation(item gjson.Result, place model.Place) model.Operation
 		Started: wire.Time(fields["startTime"]), Ended: wire.Time(fields["endTime"]),
 	}
 	readProgress(&operation, fields["progress"])
+	readStatus(&operation, fields)
 	classify(&operation, fields)
+	return operation
+}
+
+func readStatus(operation *model.Operation, fields wire.Fields) {
 	failure := cmp.Or(wire.Text(fields["error"].Get("message")), wire.Text(fields["statusMessage"]))
 	code := fields["error"].Get("code").Int()
 	switch status := fields["status"].Str; {
@@ -89,7 +114,6 @@ func (s *source) operation(item gjson.Result, place model.Place) model.Operation
 	default:
 		operation.Status = model.Succeeded
 	}
-	return operation
 }
 
 func classify(operation *model.Operation, fields wire.Fields) {
@@ -98,9 +122,14 @@ func classify(operation *model.Operation, fields wire.Fields) {
 		operation.Type = model.PoolCreation
 	case "AUTO_REPAIR_NODES":
 		operation.Type = model.NodeRepair
+		operation.Concurrent = true
+	case "SET_NODE_POOL_MANAGEMENT":
+		// GKE runs it beside others too, but a write that is planned before it ends could undo it.
+		operation.Concurrent = !operation.InFlight()
 	case "SET_NODE_POOL_SIZE":
 		operation.Setting = settings.KeySize
 	case "UPGRADE_NODES", "AUTO_UPGRADE_NODES":
+		operation.Steerable = true
 		// An edit of labels or taints has this type too, and shows that it replaces nothing by a total of 0.
 		hasTotal := fields["progress"].Get(`metrics.#(name=="NODES_TOTAL")`).Exists()
 		if !hasTotal || operation.Total > 0 {
@@ -110,7 +139,8 @@ func classify(operation *model.Operation, fields wire.Fields) {
 }
 
 func readProgress(operation *model.Operation, progress gjson.Result) {
-	finished, complete := 0, -1
+	finished := 0
+	var complete settings.Count
 	for _, metric := range progress.Get("metrics").Array() {
 		switch count := int(metric.Get("intValue").Int()); metric.Get("name").Str {
 		case "NODES_TOTAL":
@@ -118,53 +148,20 @@ func readProgress(operation *model.Operation, progress gjson.Result) {
 		case "NODES_DONE":
 			finished = count
 		case "NODES_COMPLETE":
-			complete = count
+			complete = settings.Counted(count)
 		case "NODES_FAILED":
 			operation.FailedNodes = count
 		case "NODE_PDB_DELAY_SECONDS":
-			if operation.Delay = time.Duration(count) * time.Second; count > 0 {
+			operation.Delay = time.Duration(count) * time.Second
+			if count > 0 {
 				operation.WaitReason = "waiting on a pod disruption budget"
 			}
 		case "UPGRADE_STAGE":
 			operation.Stage = google.Words(wire.Text(metric.Get("stringValue")))
 		}
 	}
-	// NODES_DONE counts failed nodes too.
-	if operation.Done = complete; complete < 0 {
-		operation.Done = max(finished-operation.FailedNodes, 0)
-	}
-}
-
-// PlanSteer cancels, rolls back or completes a node upgrade.
-func (*Provider) PlanSteer(draft *plan.Draft, latest model.Operation) {
-	pool := draft.Pool
-	if !strings.HasSuffix(latest.Kind, upgradeNodes) {
-		draft.Refuse("", "GKE steers only node upgrades, and %s is %q", latest.ID, latest.Kind)
-		return
-	}
-	command := func(verb string, flags ...string) string {
-		return google.Gcloud(pool, append([]string{"node-pools", verb, pool.Name, "--cluster=" + pool.Cluster}, flags...)...)
-	}
-	cancel := anthos.Cancel(pool, latest, "Stops after the nodes being replaced now. Those already replaced stay so, "+
-		"which leaves the pool mixed until you roll back or repeat the change.")
-	cancel.VendorCommand = google.Gcloud(pool, "operations", "cancel", latest.ID)
-	switch draft.Verb {
-	case model.Cancel:
-		draft.Steps = append(draft.Steps, cancel)
-	case model.Rollback:
-		if latest.InFlight() {
-			draft.Steps = append(draft.Steps, cancel)
-		}
-		draft.Steps = append(draft.Steps, anthos.Rollback(poolPath(pool), command("rollback", "--respect-pdb=true")))
-		draft.AddDanger(plan.DangerReplace, "this replaces its nodes")
-	default:
-		if phase := pool.Details().Get("blueGreenPhase").Text; phase != "NODE_POOL_SOAKING" {
-			draft.Refuse("", "only a blue-green upgrade that is soaking can be completed, and this one is %s", cmp.Or(google.Words(phase), "not blue-green"))
-		}
-		draft.AddDanger(plan.DangerDeleteOld, "this deletes the old nodes")
-		draft.Steps = append(draft.Steps, plan.Step{ID: "complete", Title: "complete " + latest.ID, Effect: settings.Resized, Awaits: &latest,
-			Impact:        "Ends the soak and deletes the old (blue) nodes. After that the upgrade cannot be rolled back.",
-			Request:       plan.Request{Method: http.MethodPost, Path: poolPath(pool) + ":completeUpgrade", Body: "{}"},
-			VendorCommand: command("complete-upgrade")})
+	operation.Done = complete.N
+	if !complete.Known {
+		operation.Done = max(finished-operation.FailedNodes, 0) // NODES_DONE counts failed nodes too
 	}
 }

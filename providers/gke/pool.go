@@ -2,7 +2,6 @@ package gke
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,55 +11,12 @@ import (
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
-	"pooldeck/providers/google"
 	"pooldeck/providers/internal/wire"
 )
-
-const autopilotReason = "Autopilot manages this pool, so it is read-only"
 
 var states = map[string]model.State{
 	"PROVISIONING": model.Provisioning, "RUNNING": model.Running, "RECONCILING": model.Reconciling,
 	"STOPPING": model.Stopping, "ERROR": model.Error, "RUNNING_WITH_ERROR": model.Degraded, "DEGRADED": model.Degraded,
-}
-
-var managers = [][2]string{
-	{"goog-pulumi-provisioned", "Pulumi"}, {"managed-by-cnrm", "Config Connector"}, {"goog-terraform-provisioned", "Terraform"},
-}
-
-// readCluster reads a cluster and the pools embedded in it. An empty project is taken from its link.
-func readCluster(item gjson.Result, project string) (*model.Cluster, []*model.Pool, error) {
-	fields := wire.Fields(item.Map())
-	name, err := wire.Name(fields["name"], "name")
-	if err != nil {
-		return nil, nil, err
-	}
-	link := fields["selfLink"].Str
-	cluster := &model.Cluster{
-		ID: name, Name: name, UID: wire.Text(fields["id"]), Version: wire.Text(fields["currentMasterVersion"]),
-		Location: cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]), google.Segment(link, "locations", "zones"), model.Unnamed),
-		Channel:  wire.Text(fields["releaseChannel"].Get("channel")), Zones: len(fields["locations"].Array()),
-		OwnScope: google.Segment(link, "projects"),
-	}
-	if fields["autopilot"].Get("enabled").Bool() {
-		cluster.ReadOnly = autopilotReason
-	}
-	for _, manager := range managers {
-		if cluster.ManagedBy == "" && fields["resourceLabels"].Get(manager[0]).String() == "true" {
-			cluster.ManagedBy = manager[1]
-		}
-	}
-	items, err := wire.Items(fields["nodePools"], "nodePools")
-	if err != nil {
-		return nil, nil, err
-	}
-	project = cmp.Or(project, google.Segment(link, "projects"), model.Unnamed)
-	pools := make([]*model.Pool, len(items))
-	for i, item := range items {
-		if pools[i], err = readPool(item, project, cluster); err != nil {
-			return nil, nil, err
-		}
-	}
-	return cluster, pools, nil
 }
 
 func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model.Pool, error) {
@@ -86,15 +42,12 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 			for _, link := range value.ForEach {
 				pool.Groups = append(pool.Groups, groupName(link.Str))
 			}
-		case "autopilotConfig":
-			if value.Get("enabled").Bool() {
-				pool.ReadOnly = autopilotReason
-			}
 		case "statusMessage":
 			pool.AddMessage(value.Str)
 		case "conditions":
 			for _, condition := range value.Array() {
-				pool.AddMessage(cmp.Or(condition.Get("message").Str, condition.Get("canonicalCode").Str, condition.Get("code").Str))
+				code := cmp.Or(condition.Get("canonicalCode").Str, condition.Get("code").Str)
+				pool.AddMessage(cmp.Or(condition.Get("message").Str, code))
 			}
 		}
 	}
@@ -105,7 +58,7 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 	pool.Key = model.Key(pool.String() + "@" + cluster.UID)
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
-	pool.Settings = schema.Read(raw)
+	pool.Settings = withoutStockImage(schema.Read(raw))
 	pool.Settings = pool.Settings.Merge(limits(autoscaling, zoneCount(pool, pool.Settings))).Shared()
 	pool.Machine = describeMachine(kubelet.Machine{PodCIDRMask: int(maskSize.Int())}, pool.Settings)
 	readReservations(&pool.Machine, config)
@@ -119,25 +72,13 @@ func groupName(link string) string {
 	return zone + "/" + link[strings.LastIndexByte(link, '/')+1:]
 }
 
-// zoneCount is zero when nothing says how many zones the pool spans.
-func zoneCount(pool *model.Pool, values settings.Values) int {
-	if zones := values.Get(keyZones); zones.Set {
-		return strings.Count(zones.Text, ",") + 1
-	}
-	var zones []string
-	for _, group := range pool.Groups {
-		if zone, _, _ := strings.Cut(group, "/"); !slices.Contains(zones, zone) {
-			zones = append(zones, zone)
-		}
-	}
-	return cmp.Or(len(zones), pool.Parent.Zones)
-}
-
 func limits(autoscaling gjson.Result, zones int) []settings.Entry {
 	enabled := autoscaling.Get("enabled").Bool()
 	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)}}
 	pair := func(lowKey, highKey string, low, high int64) {
-		entries = append(entries, settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)}, settings.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
+		entries = append(entries,
+			settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)},
+			settings.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
 	}
 	if !enabled {
 		return entries
@@ -155,9 +96,6 @@ func limits(autoscaling gjson.Result, zones int) []settings.Entry {
 }
 
 func readReservations(machine *kubelet.Machine, config gjson.Result) {
-	if strings.Contains(config.Raw, `"gcfsConfig"`) {
-		machine.ImageStreaming = config.Get("gcfsConfig.enabled").Bool()
-	}
 	if !strings.Contains(config.Raw, `"reservedResourcesConfig"`) {
 		return
 	}

@@ -18,6 +18,9 @@ func (p *Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return fields[name].Exists() })
 	}
+	hasBareName := has("name") && !strings.Contains(fields["name"].Str, "/")
+	hasPoolFields := has("initialNodeCount", "instanceGroupUrls", "podIpv4CidrSize") ||
+		fields["config"].Get("machineType").Exists() || google.Segment(fields["selfLink"].Str, "nodePools") != ""
 	var items []gjson.Result
 	var err error
 	switch {
@@ -30,9 +33,7 @@ func (p *Provider) Open(saved gjson.Result) ([]*model.Pool, error) {
 		items, err = wire.Items(fields["nodePools"], "nodePools")
 	case has("nodePool"):
 		items = []gjson.Result{fields["nodePool"]}
-	case has("name") && !strings.Contains(fields["name"].Str, "/") && !has("operationType", "kind") &&
-		(has("initialNodeCount", "instanceGroupUrls", "podIpv4CidrSize") || fields["config"].Get("machineType").Exists() ||
-			google.Segment(fields["selfLink"].Str, "nodePools") != ""):
+	case hasBareName && hasPoolFields && !has("operationType", "kind"):
 		return openPool(saved)
 	}
 	var pools []*model.Pool
@@ -54,7 +55,8 @@ func openPool(item gjson.Result) ([]*model.Pool, error) {
 	part := func(collections ...string) string {
 		return cmp.Or(google.Segment(item.Get("selfLink").Str, collections...), model.Unnamed)
 	}
-	pool, err := readPool(item, part("projects"), &model.Cluster{Location: part("locations", "zones"), ID: part("clusters"), Name: part("clusters")})
+	cluster := &model.Cluster{Location: part("locations", "zones"), ID: part("clusters"), Name: part("clusters")}
+	pool, err := readPool(item, part("projects"), cluster)
 	if err != nil {
 		return nil, err
 	}

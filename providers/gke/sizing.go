@@ -2,10 +2,8 @@ package gke
 
 import (
 	"fmt"
-	"net/http"
 	"strconv"
 
-	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
 	"pooldeck/model/rawjson"
@@ -14,101 +12,66 @@ import (
 	"pooldeck/providers/google"
 )
 
-// perZone divides a whole-pool count, or refuses it with the nearest counts that divide.
-func perZone(draft *plan.Draft, key, zoneKey string, zones int) {
-	total := draft.Values.Count(key).N
-	switch {
-	case zones == 0:
-		draft.Refuse(key, "the pool's zones are unknown, so %s cannot be divided among them; set %s", key, zoneKey)
-	case total%zones != 0:
-		below := total / zones * zones
-		draft.Refuse(key, "%s=%d does not divide by the pool's %d zones; use %d or %d", key, total, zones, below, below+zones)
-	default:
-		draft.Derive(zoneKey, settings.Number(total/zones), fmt.Sprintf("%d x %s", total/zones, words.Plural(zones, "zone")))
-	}
-}
-
-func whole(draft *plan.Draft, key, zoneKey string, zones int) {
-	if each := draft.Values.Count(zoneKey); each.Known && zones > 0 {
-		draft.Derive(key, settings.Number(each.N*zones), fmt.Sprintf("%d x %s", each.N, words.Plural(zones, "zone")))
-	}
-}
-
-// reconcile keeps a whole-pool key and its per-zone twin in step, whichever the operator set.
-func reconcile(draft *plan.Draft, key, zoneKey string, zones int) {
-	switch {
-	case draft.Asked(key) && draft.Asked(zoneKey):
-		if draft.Values.Count(key).N != draft.Values.Count(zoneKey).N*zones {
-			draft.Refuse(key, "%s and %s disagree over %s; give only one", key, zoneKey, words.Plural(zones, "zone"))
-		}
-	case draft.Asked(key) && (draft.Changed(key) || draft.Kind == model.CreateKind):
-		perZone(draft, key, zoneKey, zones)
-	case draft.Asked(zoneKey) || draft.Kind == model.CreateKind:
-		whole(draft, key, zoneKey, zones)
-	}
-}
-
-// settleLimits decides which kind of limit the pool will have, and derives the other.
-func settleLimits(draft *plan.Draft, zones int) {
-	askedZone := draft.Asked(keyMinPerZone) || draft.Asked(keyMaxPerZone)
-	low, high := draft.Values.Get(keyMinPerZone), draft.Values.Get(keyMaxPerZone)
-	askedPair := draft.Asked(settings.KeyMin) && draft.Asked(settings.KeyMax) && draft.Changed(settings.KeyMin, settings.KeyMax)
-	divides := zones > 0 && draft.Values.Count(settings.KeyMin).N%zones == 0 && draft.Values.Count(settings.KeyMax).N%zones == 0
-	keepsKind := draft.Change.KeepLimitKind && divides
-	note := ""
-	switch {
-	case !draft.Values.Is(settings.KeyAutoscaling):
-		if askedZone {
-			draft.Refuse(settings.KeyAutoscaling, "autoscaling is off, so it has no limits; add %s=true, or set size", settings.KeyAutoscaling)
-		}
-	case askedZone && (!low.Set || !high.Set):
-		draft.Refuse(keyMaxPerZone, "give both %s and %s to use per-zone limits", keyMinPerZone, keyMaxPerZone)
-	case askedZone || low.Set && high.Set && (!askedPair || keepsKind):
-		reconcile(draft, settings.KeyMin, keyMinPerZone, zones)
-		reconcile(draft, settings.KeyMax, keyMaxPerZone, zones)
-		return
-	default:
-		note = "the limits become whole-pool ones"
-	}
-	draft.Derive(keyMinPerZone, settings.Value{}, note)
-	draft.Derive(keyMaxPerZone, settings.Value{}, note)
-}
-
-func settleSizing(draft *plan.Draft, zones int) {
-	settleLimits(draft, zones)
-	unit := 1
-	if draft.Values.Get(keyMaxPerZone).Set {
-		unit = max(zones, 1)
-	}
-	autoscaled := draft.Values.Is(settings.KeyAutoscaling)
-	switch {
-	case !autoscaled || draft.Kind == model.CreateKind:
-		reconcile(draft, settings.KeySize, keySizePerZone, zones)
-	case draft.Asked(keySizePerZone):
-		draft.RefuseAutoscaledSize(keySizePerZone, draft.Values.Count(keySizePerZone).N*zones, unit)
-	}
+func planSizing(draft *plan.Draft) {
+	settleSizing(draft, zoneCount(draft.Pool, draft.Values))
+	checkSlice(draft)
 	if draft.Refused() {
 		return
 	}
-	draft.CheckSizing(unit)
-	if high := draft.Values.Count(settings.KeyMax); autoscaled && high.Known && high.N == 0 && draft.Changed(settings.KeyMax) {
-		draft.Refuse(settings.KeyMax, "GKE needs a maximum of at least 1; to empty the pool set %s=false size=0", settings.KeyAutoscaling)
+	planAutoscaling(draft)
+	planResize(draft)
+}
+
+func planAutoscaling(draft *plan.Draft) {
+	step, changes := draft.Step(callAutoscaling)
+	if !changes {
+		return
 	}
+	step.Effect, step.Impact = settings.NoEffect, draft.Impact(settings.NoEffect)
+	if draft.Values.Is(settings.KeyAutoscaling) {
+		step.Effect, step.Impact = draft.Resize()
+	}
+	// A minimum adds nothing by itself, so only a maximum resizes.
+	if step.Effect == settings.Resized {
+		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured}
+		step.Impact += " The autoscaler drains them, and keeps a node for as long as a disruption budget holds it."
+		markDataLoss(draft, &step)
+		draft.Add(diagnostic.Note, settings.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
+	}
+	step.Edits = keepingLimitKind(draft, step.Edits)
+	step.Reverse = restoreLimits(draft)
+	step.Request = post(draft.Pool, "setAutoscaling", `{"autoscaling":`+autoscalingJSON(draft)+`}`)
+	step.VendorCommand = gcloudUpdate(draft.Pool, autoscalingFlags(draft)...)
+	draft.Steps = append(draft.Steps, step)
+}
+
+// keepingLimitKind restates limits by zone where they stay so. As a command, a whole-pool pair would switch their kind.
+func keepingLimitKind(draft *plan.Draft, edits []settings.Edit) []settings.Edit {
+	for i, edit := range edits {
+		for _, keys := range []countKeys{minKeys, maxKeys} {
+			if each := draft.Values.Get(keys.perZone); edit.Key == keys.whole && each.Set && draft.Change.KeepLimitKind {
+				edits[i] = settings.Edit{Key: keys.perZone, Value: each}
+			}
+		}
+	}
+	return edits
 }
 
 // autoscalingJSON is the whole object, because GKE replaces it. It keeps what we do not edit.
 func autoscalingJSON(draft *plan.Draft) string {
-	object := rawjson.Drop(rawjson.Take(draft.Patched(), "autoscaling", "{}"), "minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount")
-	enabled := draft.Values.Is(settings.KeyAutoscaling)
-	object = rawjson.Put(object, "enabled", strconv.FormatBool(enabled))
-	switch values := draft.Values; {
-	case !enabled:
+	values := draft.Values
+	object := rawjson.Take(draft.Patched(), "autoscaling", "{}")
+	object = rawjson.Drop(object, "minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount")
+	object = rawjson.Put(object, "enabled", strconv.FormatBool(values.Is(settings.KeyAutoscaling)))
+	switch {
+	case !values.Is(settings.KeyAutoscaling):
+		return rawjson.Drop(object, "locationPolicy", "autoprovisioned")
 	case values.Get(keyMaxPerZone).Set:
-		object = rawjson.Put(rawjson.Put(object, "minNodeCount", values.Get(keyMinPerZone).Text), "maxNodeCount", values.Get(keyMaxPerZone).Text)
-	default:
-		object = rawjson.Put(rawjson.Put(object, "totalMinNodeCount", values.Get(settings.KeyMin).Text), "totalMaxNodeCount", values.Get(settings.KeyMax).Text)
+		object = rawjson.Put(object, "minNodeCount", values.Get(keyMinPerZone).Text)
+		return rawjson.Put(object, "maxNodeCount", values.Get(keyMaxPerZone).Text)
 	}
-	return object
+	object = rawjson.Put(object, "totalMinNodeCount", values.Get(settings.KeyMin).Text)
+	return rawjson.Put(object, "totalMaxNodeCount", values.Get(settings.KeyMax).Text)
 }
 
 // restoreLimits undoes a change of limits in the kind that the pool had.
@@ -123,8 +86,10 @@ func restoreLimits(draft *plan.Draft) []settings.Edit {
 	case old.Get(keySizePerZone).Set:
 		keys = append(keys, settings.KeySize)
 	}
-	if policy := "autoscaling.locationPolicy"; draft.Changed(policy) {
-		keys = append(keys, policy)
+	for _, key := range autoscalerKeys {
+		if draft.Changed(key) {
+			keys = append(keys, key)
+		}
 	}
 	var edits []settings.Edit
 	for _, key := range keys {
@@ -133,53 +98,50 @@ func restoreLimits(draft *plan.Draft) []settings.Edit {
 	return edits
 }
 
-func planSizing(draft *plan.Draft) {
-	pool := draft.Pool
-	zones := zoneCount(pool, draft.Values)
-	if settleSizing(draft, zones); draft.Refused() {
+func planResize(draft *plan.Draft) {
+	step, changes := draft.Step(callSize)
+	if !changes {
 		return
 	}
-	if step, ok := draft.Step(callAutoscaling); ok {
-		step.Effect, step.Impact = settings.NoEffect, draft.Impact(settings.NoEffect)
-		if draft.Values.Is(settings.KeyAutoscaling) {
-			step.Effect, step.Impact = draft.Resize()
-		}
-		if step.Effect == settings.Resized {
-			draft.Add(diagnostic.Note, settings.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
-		}
-		for i, edit := range step.Edits {
-			// As a command, a whole-pool pair would switch the kind of limit.
-			if key := edit.Key + "PerZone"; draft.Change.KeepLimitKind && draft.Values.Get(key).Set {
-				step.Edits[i] = settings.Edit{Key: key, Value: draft.Values.Get(key)}
-			}
-		}
-		step.Reverse = restoreLimits(draft)
-		step.Request = plan.Request{Method: http.MethodPost, Path: poolPath(pool) + ":setAutoscaling", Body: `{"autoscaling":` + autoscalingJSON(draft) + `}`}
-		step.VendorCommand = update(pool, autoscalingFlags(draft)...)
-		draft.Steps = append(draft.Steps, step)
+	pool := draft.Pool
+	each := draft.Values.Count(keySizePerZone)
+	step.Effect, step.Impact = draft.ResizeToSize()
+	removed := max(pool.Size().N-draft.SizeAfter.N, 0)
+	if len(pool.Uneven) > 0 {
+		removed = evenOut(draft, &step, each.N)
 	}
-	if step, ok := draft.Step(callSize); ok {
-		each := draft.Values.Get(keySizePerZone).Text
-		if step.Effect, step.Impact = draft.Resize(); len(pool.Uneven) > 0 {
-			step.Effect, step.Impact = settings.Resized, evenOut(draft, settings.ParseCount(each).N)
-		}
-		step.Reverse = nil
-		if was := pool.Size(); was.Known {
-			step.Reverse = []settings.Edit{{Key: settings.KeySize, Value: settings.Number(was.N)}}
-		}
-		step.Request = plan.Request{Method: http.MethodPost, Path: poolPath(pool) + ":setSize", Body: `{"nodeCount":` + each + `}`}
-		step.VendorCommand = google.Gcloud(pool, "clusters", "resize", pool.Cluster, "--node-pool="+pool.Name, "--num-nodes="+each)
-		draft.Steps = append(draft.Steps, step)
+	mayRemove := removed > 0 || !pool.Size().Known
+	if mayRemove {
+		step.Impact += " GKE picks the nodes that go, busy or not."
+		drainNodes(draft, &step, plan.Drain{AtOnce: removed})
+		markDataLoss(draft, &step)
 	}
+	if draft.SizesWithMinimum() {
+		// The step is planned again from its own edits before it is sent, and a size alone would be refused.
+		minimum := settings.Edit{Key: settings.KeyMin, Value: draft.Values.Get(settings.KeyMin)}
+		step.Edits = append(keepingLimitKind(draft, []settings.Edit{minimum}), step.Edits...)
+	}
+	step.Reverse = nil
+	if was := pool.Size(); was.Known {
+		step.Reverse = []settings.Edit{{Key: settings.KeySize, Value: settings.Number(was.N)}}
+	}
+	step.Request = post(pool, "setSize", `{"nodeCount":`+each.String()+`}`)
+	step.VendorCommand = google.Gcloud(pool, "clusters", "resize", pool.Cluster,
+		"--node-pool="+pool.Name, "--num-nodes="+each.String())
+	draft.Steps = append(draft.Steps, step)
 }
 
 // evenOut describes a resize of zones that differ: one may lose nodes while the pool grows.
-func evenOut(draft *plan.Draft, each int) string {
-	added, removed, size := 0, 0, draft.Pool.Size().N
+func evenOut(draft *plan.Draft, step *plan.Step, each int) (removed int) {
+	added := 0
 	for _, nodes := range draft.Pool.Uneven {
-		added, removed = added+max(each-nodes, 0), removed+max(nodes-each, 0)
+		added += max(each-nodes, 0)
+		removed += max(nodes-each, 0)
 	}
+	size := draft.Pool.Size().N
 	draft.Shrink(size, size-removed)
-	return fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %v now, and each is set to %d.",
+	step.Effect = settings.Resized
+	step.Impact = fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %v now, and each is set to %d.",
 		words.Plural(removed, "node"), added, size, size+added-removed, draft.Pool.Uneven, each)
+	return removed
 }

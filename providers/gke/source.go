@@ -4,7 +4,6 @@ package gke
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -34,6 +33,7 @@ type source struct {
 	login   *google.Login
 	project string
 	memo    cache.Memo
+	offers  offers
 }
 
 func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
@@ -96,7 +96,8 @@ func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listin
 			cluster = pools[0].Parent
 		}
 		if s.login.Wanted(cluster.Location) {
-			listing.Clusters, listing.Pools = append(listing.Clusters, cluster), append(listing.Pools, pools...)
+			listing.Clusters = append(listing.Clusters, cluster)
+			listing.Pools = append(listing.Pools, pools...)
 		}
 	}
 	for _, missing := range fields["missingZones"].Array() {
@@ -107,7 +108,7 @@ func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listin
 		// A regional cluster lives in its region's zones, so it may be missing too.
 		cause := providers.Errorf(providers.Unavailable, "Google could not reach %s", zone)
 		listing.Gaps = append(listing.Gaps, providers.Gap{Location: zone, Err: cause},
-			providers.Gap{Location: zone[:max(strings.LastIndexByte(zone, '-'), 0)], Err: cause})
+			providers.Gap{Location: regionOf(zone), Err: cause})
 	}
 	return listing, nil
 }
@@ -116,7 +117,8 @@ func (s *source) Lookup(ctx context.Context, location, name string) (providers.L
 	reply, err := s.get(ctx, location, "clusters", name)
 	if providers.KindOf(err) == providers.NotFound {
 		return providers.Listing{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return providers.Listing{}, err
 	}
 	cluster, pools, err := readCluster(reply, s.project)
