@@ -60,11 +60,13 @@ var valuesOfKind = map[settings.Kind][]string{
 	settings.Int: {"0", "1", "3", "6", "10", "64", "82", "4096", "16384"}, settings.Bool: {"true", "false"}, settings.Quantity: {"100m", "50Mi", "1Gi", "1000"},
 	settings.Threshold: {"5%", "20%", "500Mi"}, settings.Duration: {"30s", "100ms", "1m"}, settings.List: {"net.*", "10.0.0.10"}, settings.Text: {"x", "", "ecs.g7.xlarge"},
 	settings.Taint: {"v:NoSchedule", ":NoExecute"}, settings.ReservedMemory: {"0:memory=1Gi"}, settings.Version: {"1.33.3-aliyun.1", "1.32.1-gke.1"},
+	settings.JSON: {`{"vm.swappiness":"10"}`, `[{"key":"a"}]`},
 }
 
 // wireHomes says where a request's top-level objects lie in the pool, where that differs.
 var wireHomes = map[string]string{".kubelet_config": ".node_config.kubelet_configuration", ".kubeletConfig": ".config.kubeletConfig",
-	".labels.labels": ".config.labels", ".taints.taints": ".config.taints"}
+	".labels.labels": ".config.labels", ".taints.taints": ".config.taints",
+	".resourceLabels.labels": ".config.resourceLabels"}
 
 func TestAnEditLeavesEveryOtherKeyExactlyAsItWas(t *testing.T) {
 	r := testkit.New(t, sandbox.Options{Quiet: true})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pooldeck/model/settings"
 )
 
 // gcloud runs a shell command in which gcloud is the real one, confined to the sandbox by the script
@@ -57,17 +59,49 @@ func TestCopiedGcloudCommandsDoWhatOurRequestsDo(t *testing.T) {
 			ours := newCloud(t)
 			plan := ours.set(test.pool, test.edits+" --show-requests").exits(0).out
 			want := ours.settings(test.pool)
-			i := slices.IndexFunc(strings.Split(plan, "\n"), func(line string) bool {
-				return strings.HasPrefix(line, "$ ") && strings.Contains(line, "gcloud container")
-			})
-			if i < 0 {
+			command := copiedCommand(plan)
+			if command == "" {
 				t.Skip("gcloud has no flags for this")
 			}
 			offered++
 			theirs := newCloud(t)
-			theirs.gcloud(strings.Split(plan, "\n")[i][2:])
+			theirs.gcloud(command)
 			equal(t, "the pool after gcloud", theirs.settings(test.pool), want)
 		})
 	}
 	t.Logf("%d edits had a gcloud command", offered)
+}
+
+func TestCopiedGcloudCommandsMakeTheSameGKEEdits(t *testing.T) {
+	needGcloud(t)
+	for _, test := range gkeEdits {
+		t.Run(test.name(), func(t *testing.T) {
+			ours := test.cloud(t)
+			plan := ours.set(test.pool, test.edits+" --show-requests").exits(0).out
+			want := ours.meaning(test.pool)
+			command := copiedCommand(plan)
+			if command == "" {
+				t.Skip("gcloud has no flags for this")
+			}
+			theirs := test.cloud(t)
+			theirs.gcloud(command)
+			got := theirs.meaning(test.pool)
+			for key, text := range got {
+				if gkeSchema.Same(key, settings.Is(text), settings.Is(want[key])) {
+					got[key] = want[key] // gcloud sorts zones, and the members of objects
+				}
+			}
+			equal(t, "the pool after gcloud", got, want)
+		})
+	}
+}
+
+// copiedCommand is the first gcloud command that a plan shows, or "".
+func copiedCommand(plan string) string {
+	for line := range strings.SplitSeq(plan, "\n") {
+		if command, isCommand := strings.CutPrefix(line, "$ "); isCommand && strings.Contains(command, "gcloud container") {
+			return command
+		}
+	}
+	return ""
 }

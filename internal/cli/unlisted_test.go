@@ -82,8 +82,8 @@ func TestANewPoolGetsTheSettingsThatHaveNoKey(t *testing.T) {
 func TestAPoolThatLacksAnUnlistedSettingIsNotTheOneAskedFor(t *testing.T) {
 	c := newCloud(t)
 	c.run("create", "copy", "--like", gkeWeb, "--yes", "--wait").exits(0)
-	c.plant(gkeWeb, map[string]string{"config.confidentialNodes.enabled": "true"})
-	c.run("create", "copy", "--like", gkeWeb, "--yes").exits(2, "raw:config.confidentialNodes.enabled is unset, not true")
+	c.plant(gkeWeb, map[string]string{"config.enableConfidentialStorage": "true"})
+	c.run("create", "copy", "--like", gkeWeb, "--yes").exits(2, "raw:config.enableConfidentialStorage is unset, not true")
 }
 
 func TestSecretsThatAFileCannotHoldAreNamedAndNeverSent(t *testing.T) {
@@ -192,18 +192,18 @@ func TestDiffShowsUnlistedSettingsAndNoBookkeeping(t *testing.T) {
 	for pool, fields := range unlistedFields {
 		c.plant(pool, fields)
 	}
-	c.run("diff", "--since", before, query).exits(4, "raw:config.confidentialNodes.enabled unset → true",
+	c.run("diff", "--since", before, query).exits(4, "machine.confidentialNodes.enabled unset → true",
 		"raw:scaling_group.system_disk_encrypted false → true", "raw:node_components.containerd.version unset → 2.1.5",
 		"raw:config.instancePlacement.tenancy", "machine.vsphere")
-	c.run("diff", gkeWeb, gkePerZone).exits(4, "raw:config.linuxNodeConfig.swapConfig.enabled").omits("etag", "selfLink", "instanceGroup")
+	c.run("diff", gkeWeb, gkePerZone).exits(4, "machine.swap.enabled").omits("etag", "selfLink", "instanceGroup")
 }
 
 func TestWatchTellsOfAnUnlistedSettingAndOfNoBookkeeping(t *testing.T) {
 	c := newCloud(t)
 	watch := start(t, "", "list", "--watch", "id="+gkeWeb)
 	watch.says(t, "added")
-	c.plant(gkeWeb, map[string]string{"networkConfig.podIpv4RangeUtilization": "0.5", "config.gvnic.enabled": "true"})
-	watch.says(t, "raw:config.gvnic.enabled unset → true")
+	c.plant(gkeWeb, map[string]string{"networkConfig.podIpv4RangeUtilization": "0.5", "config.minCpuPlatform": `"Intel Ice Lake"`})
+	watch.says(t, "raw:config.minCpuPlatform unset → Intel Ice Lake")
 	watch.interrupt()
 	watch.wait().omits("Utilization", "etag")
 }
@@ -231,8 +231,8 @@ func TestTheStoredSnapshotWithUnlistedSettingsOpensWhole(t *testing.T) {
 
 func TestRecordedPairsDiffer(t *testing.T) {
 	for pair, says := range map[string]string{
-		"swap":             "raw:config.linuxNodeConfig.swapConfig.enabled",
-		"containerdconfig": "raw:config.containerdConfig.registryHosts.0.hosts.0.dialTimeout",
+		"swap":             "machine.swap.enabled",
+		"containerdconfig": "machine.containerd.registryHosts",
 	} {
 		files := samples(t, "gke/nodepool-"+pair+"-before.json", "gke/nodepool-"+pair+"-after.json")
 		const name = "nodepool-sample-abc123"

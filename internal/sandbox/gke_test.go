@@ -66,7 +66,7 @@ func TestGKERefusals(t *testing.T) {
 		`{"taints":{"taints":[{"key":"k","effect":"NoSchedule"}]}}`:    "TYPE_ENUM",
 		`{"nodeVersion":"1.36"}`:                                       "control plane",
 		`{"machineType":"n9-huge-1"}`:                                  "machine type",
-		`{"upgradeSettings":{"maxSurge":21}}`:                          "max_surge",
+		`{"upgradeSettings":{"maxSurge":101}}`:                         "max_surge",
 	} {
 		c.google("PUT", gkeWeb, body).refused(400, words)
 	}
@@ -164,4 +164,20 @@ func TestComputePagesAndSelects(t *testing.T) {
 	c.get(types+"/n2-custom-6-24576").has("guestCpus", "6", "memoryMb", "24576")
 	c.get(types+"?maxResults=500").has(`items.#(name=="e2-medium").isSharedCpu`, "true", `items.#(name=="n2-standard-8").memoryMb`, "32768")
 	c.google("GET", types+"/n2-standard-7", "").refused(404, "was not found")
+}
+
+func TestGKERefusesWhatGoogleDocumentsAsInvalid(t *testing.T) {
+	c := instant(t)
+	for body, words := range map[string]string{
+		`{"machineType":"n4-standard-8","diskType":"pd-standard"}`: "cannot be used",
+		`{"machineType":"a2-highgpu-1g"}`:                          "europe-west4-c",
+		`{"diskSizeGb":"11"}`:                                      "between 12",
+		`{"labels":{"labels":{"node-role.kubernetes.io/db":""}}}`:  "not allowed",
+		`{"bootDisk":{"provisionedIops":"4000"}}`:                  "hyperdisk-balanced",
+		`{"accelerators":[]}`:                                      "must be specified",
+	} {
+		c.google("PUT", gkeWeb, body).refused(400, words)
+	}
+	c.google("PUT", gkeWeb, `{"imageType":"WINDOWS_LTSC_CONTAINERD"}`).ok()
+	c.google("PUT", gkeWeb, `{"kubeletConfig":{}}`).refused(400, "Windows")
 }

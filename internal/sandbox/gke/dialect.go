@@ -46,7 +46,7 @@ func (Dialect) Build(c *cloud.Cluster, t cloud.Template) string {
 		"resourceLabels", doc.Object(modelLabel, provisioningModel(t.Spot)),
 		"loggingConfig", `{"variantConfig":{"variant":"DEFAULT"}}`, "windowsNodeConfig", "{}",
 		"effectiveCgroupMode", `"EFFECTIVE_CGROUP_MODE_V2"`, "bootDisk", `{"diskType":"pd-balanced","sizeGb":"100"}`,
-		"nodeImageConfig", doc.Object("image", doc.String("gke-"+strings.ReplaceAll(version, ".", "")+"-cos-125-19216-395-7-c-pre"), "imageProject", `"gke-node-images"`),
+		"nodeImageConfig", stockImage(version),
 	)
 	var autoscaling string
 	initial := t.Nodes / len(c.Zones)
@@ -77,6 +77,9 @@ func provisioningModel(spot bool) string {
 // Render writes the pool's state and lays its nodes out over one group in each zone.
 func (Dialect) Render(p *cloud.Pool) {
 	zones := doc.Texts(p.Get("locations"))
+	if p.Active == nil && hasLeftStockOut(p, zones) {
+		p.Condition = cloud.Condition{}
+	}
 	p.Groups = groups(p, zones, p.Generation)
 	var updateInfo string
 	if op := blueGreenOperation(p); op != nil {
@@ -95,6 +98,12 @@ func (Dialect) Render(p *cloud.Pool) {
 		"selfLink", doc.String(link(p.Cluster, p.Cluster.Scope)+"/clusters/"+p.Cluster.Name+"/nodePools/"+p.ID),
 		"instanceGroupUrls", doc.NonZero(groupURLs(p.Groups)), "status", doc.String(p.GoogleState("RUNNING_WITH_ERROR")),
 		"statusMessage", doc.NonZero(doc.String(p.Cause)), "conditions", conditions, "updateInfo", updateInfo, "etag", doc.String(p.Etag()))
+}
+
+// hasLeftStockOut reports whether the pool's fault is a stock-out in a zone that it no longer uses.
+func hasLeftStockOut(p *cloud.Pool, zones []string) bool {
+	isBlamed := func(zone string) bool { return strings.Contains(p.Cause, zone) }
+	return strings.Contains(p.Cause, "GCE_STOCKOUT") && isBlamed(regionOf(p.Cluster.Zones[0])) && !slices.ContainsFunc(zones, isBlamed)
 }
 
 // Adopt renews the etag, and the groups if the zones changed.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"pooldeck/internal/sandbox/cloud"
@@ -26,6 +28,7 @@ var machines = sync.OnceValue(func() []machine {
 		{name: "e2-small", cpus: 2, memoryMB: 2048, shared: true},
 		{name: "e2-medium", cpus: 2, memoryMB: 4096, shared: true},
 		{name: "a2-highgpu-1g", cpus: 12, memoryMB: 87040, gpu: "nvidia-tesla-a100"},
+		{name: "ct5lp-hightpu-4t", cpus: 112, memoryMB: 196608},
 	}
 	usual, large := []int{2, 4, 8, 16, 32}, []int{2, 4, 8, 16, 32, 48, 64, 80}
 	for _, series := range []struct {
@@ -38,17 +41,32 @@ var machines = sync.OnceValue(func() []machine {
 		{"n2-standard", 4096, large}, {"n2-highmem", 8192, large}, {"n2-highcpu", 1024, large},
 		{"n2d-standard", 4096, large}, {"n2d-highmem", 8192, large}, {"n2d-highcpu", 1024, large},
 		{"n4-standard", 4096, large}, {"c2-standard", 4096, []int{4, 8, 16, 30, 60}}, {"c3-standard", 4096, []int{4, 8, 22, 44}},
+		{"c4-standard", 3840, usual}, {"c4a-standard", 4096, usual},
 		{"t2d-standard", 4096, usual}, {"t2a-standard", 4096, usual}, {"g2-standard", 4096, []int{4, 8, 12, 16, 32}},
 	} {
 		for _, cpus := range series.sizes {
 			all = append(all, machine{
 				name: series.prefix + "-" + strconv.Itoa(cpus), cpus: cpus, memoryMB: cpus * series.mbPerCPU,
-				arm: series.prefix == "t2a-standard", gpu: doc.If(series.prefix == "g2-standard", "nvidia-l4"),
+				arm: series.prefix == "t2a-standard" || series.prefix == "c4a-standard",
+				gpu: doc.If(series.prefix == "g2-standard", "nvidia-l4"),
 			})
 		}
 	}
 	return all
 })
+
+// scarceSeries are offered only in some zones, and all others everywhere.
+var scarceSeries = map[string][]string{
+	"t2a":   {"us-central1-a", "us-central1-b", "us-central1-f", "europe-west4-a", "europe-west4-b", "europe-west4-c"},
+	"a2":    {"us-central1-a", "us-central1-b", "us-central1-c", "us-central1-f", "europe-west4-a", "europe-west4-b"},
+	"ct5lp": {"us-central1-a", "europe-west4-b"},
+}
+
+func (m machine) offeredIn(zone string) bool {
+	series, _, _ := strings.Cut(m.name, "-")
+	zones, isScarce := scarceSeries[series]
+	return !isScarce || slices.Contains(zones, zone)
+}
 
 var customMachine = regexp.MustCompile(`^(?:(?:e2|n2|n2d|n4)-)?custom-([1-9]\d*)-([1-9]\d*)(?:-ext)?$`)
 
@@ -80,14 +98,15 @@ func machineJSON(call *rest.Call, m machine) string {
 
 func getMachine(call *rest.Call) (string, error) {
 	m, ok := findMachine(call.Args[2])
-	if !ok {
+	if !ok || !m.offeredIn(call.Args[1]) {
 		return "", computeNotFound(call)
 	}
 	return machineJSON(call, m), nil
 }
 
 func listMachines(call *rest.Call) (string, error) {
-	page, next, err := google.Page(call, computePaging, machines(), func(m machine) string { return m.name })
+	offered := slices.DeleteFunc(slices.Clone(machines()), func(m machine) bool { return !m.offeredIn(call.Args[1]) })
+	page, next, err := google.Page(call, computePaging, offered, func(m machine) string { return m.name })
 	items := doc.ListOf(page, func(m machine) string { return machineJSON(call, m) })
 	return listEnvelope(call, nil, "compute#machineTypeList", doc.NonZero(items), next, ""), err
 }

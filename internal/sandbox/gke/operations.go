@@ -2,6 +2,7 @@ package gke
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"pooldeck/internal/sandbox/cloud"
@@ -73,9 +74,16 @@ func progressJSON(op *cloud.Operation, now time.Time) string {
 }
 
 func listOperations(call *rest.Call) (string, error) {
-	return doc.Object("operations", doc.NonZero(doc.ListOf(google.Operations(call, cloud.GKE), func(op *cloud.Operation) string {
-		return operationJSON(op, call.World.Now)
-	}))), nil
+	operations := google.Operations(call, cloud.GKE)
+	var missing []string
+	if clusters := google.Clusters(call, cloud.GKE); call.Partial && len(clusters) > 0 {
+		missing = clusters[0].Zones
+	}
+	operations = slices.DeleteFunc(operations, func(op *cloud.Operation) bool {
+		return slices.Contains(missing, op.Cluster.Zones[0])
+	})
+	listed := doc.ListOf(operations, func(op *cloud.Operation) string { return operationJSON(op, call.World.Now) })
+	return doc.Object("operations", doc.NonZero(listed), "missingZones", doc.NonZero(doc.Strings(missing...))), nil
 }
 
 func getOperation(call *rest.Call) (string, error) {

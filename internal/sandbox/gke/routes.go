@@ -32,7 +32,7 @@ func Routes() []rest.Route {
 		{Pattern: "POST " + pool + ":setManagement", Handle: write(request(google.Message{"management": managementShape}), planManagement)},
 		{Pattern: "POST " + pool + ":rollback", Handle: write(request(google.Message{"respectPdb": google.Bool}), planRollback)},
 		{Pattern: "POST " + pool + ":completeUpgrade", Handle: completeUpgrade},
-		{Pattern: "GET " + operation, Handle: listOperations, When: own},
+		{Pattern: "GET " + operation, Handle: listOperations, When: own, Partial: true},
 		{Pattern: "GET " + operation + "/*", Handle: getOperation, When: own},
 		{Pattern: "POST " + operation + "/*:cancel", Handle: cancelOperation, When: own},
 	}
@@ -105,6 +105,9 @@ func begin(call *rest.Call, pool *cloud.Pool, body gjson.Result, plan planner) (
 	work, err := plan(pool, body)
 	if err != nil {
 		return "", err
+	}
+	if pool.Get("autopilotConfig.enabled").Bool() && !work.Kind.ReplacesNodes() {
+		return "", errAutopilotManaged
 	}
 	return operationJSON(call.Begin(pool, work), call.World.Now), nil
 }

@@ -29,7 +29,7 @@ var (
 		"maxSurge": g.Int32, "maxUnavailable": g.Int32, "strategy": g.Enum{"NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED", "BLUE_GREEN", "SURGE", "SHORT_LIVED"},
 		"blueGreenSettings": g.Message{
 			"nodePoolSoakDuration": g.Duration, "autoscaledRolloutPolicy": g.Opaque,
-			"standardRolloutPolicy": g.Message{"batchNodeCount": g.Int32, "batchPercentage": g.Float, "batchSoakDuration": g.Duration},
+			"standardRolloutPolicy": g.Message{"batchNodeCount": g.Optional(g.Int32), "batchPercentage": g.Float, "batchSoakDuration": g.Duration},
 		},
 	}
 
@@ -57,15 +57,21 @@ var (
 		"machineType": g.String, "diskType": g.String, "imageType": g.String, "kubeletConfig": kubeletShape,
 		"bootDisk":     g.Message{"diskType": g.String, "sizeGb": g.Int64, "provisionedIops": g.Int64, "provisionedThroughput": g.Int64},
 		"accelerators": g.ListOf(acceleratorShape), "storagePools": g.Texts, "flexStart": g.Optional(g.Bool), "maxRunDuration": g.Duration,
-		"consolidationDelay": g.Duration, "confidentialNodes": g.Opaque, "containerdConfig": g.Opaque, "fastSocket": g.Opaque, "gcfsConfig": g.Opaque,
-		"gvnic": g.Opaque, "linuxNodeConfig": g.Opaque, "loggingConfig": g.Opaque, "resourceManagerTags": g.Opaque, "taintConfig": g.Opaque,
-		"windowsNodeConfig": g.Opaque, "workloadMetadataConfig": g.Opaque,
+		"consolidationDelay": g.Duration, "containerdConfig": g.Opaque, "fastSocket": switchShape, "gcfsConfig": switchShape,
+		"gvnic": switchShape, "linuxNodeConfig": g.Opaque, "loggingConfig": g.Opaque, "taintConfig": g.Opaque,
+		"confidentialNodes":      g.Message{"enabled": g.Bool, "confidentialInstanceType": g.Enum{"CONFIDENTIAL_INSTANCE_TYPE_UNSPECIFIED", "SEV", "SEV_SNP", "TDX"}},
+		"resourceManagerTags":    g.Message{"tags": g.TextMap},
+		"windowsNodeConfig":      g.Message{"osVersion": g.Enum{"OS_VERSION_UNSPECIFIED", "OS_VERSION_LTSC2019", "OS_VERSION_LTSC2022"}},
+		"workloadMetadataConfig": g.Message{"mode": g.Enum{"MODE_UNSPECIFIED", "GCE_METADATA", "GKE_METADATA"}},
 	}
+	switchShape      = g.Message{"enabled": g.Bool}
+	drainShape       = g.Message{"respectPdbDuringNodePoolDeletion": g.Optional(g.Bool), "pdbTimeoutDuration": g.Duration, "graceTerminationDuration": g.Duration}
 	acceleratorShape = g.Message{
 		"acceleratorCount": g.Int64, "acceleratorType": g.String, "gpuPartitionSize": g.String, "gpuDriverInstallationConfig": g.Opaque, "gpuSharingConfig": g.Opaque,
 	}
 	// poolSettings are spelt alike in a pool and in an update, and touch no node.
-	poolSettings = g.Message{"upgradeSettings": upgradeSettingsShape, "maintenancePolicy": g.Opaque, "nodeDrainConfig": g.Opaque, "queuedProvisioning": g.Opaque}
+	poolSettings = g.Message{"upgradeSettings": upgradeSettingsShape, "nodeDrainConfig": drainShape, "queuedProvisioning": switchShape,
+		"maintenancePolicy": g.Message{"exclusionUntilEndOfSupport": switchShape}}
 
 	updateRequest = request(merged(merged(nodeSettings, poolSettings), g.Message{
 		"etag": g.String, "nodeVersion": g.String, "diskSizeGb": g.Int64, "locations": g.Texts, "nodeNetworkConfig": g.Opaque,

@@ -26,9 +26,15 @@ var rules = []rule{
 	{"upgradeSettings", checkUpgradeSettings},
 	{"locations", checkLocations},
 	{"config.machineType", checkMachineType},
-	{"config.imageType", oneOf("image_type", imageTypes...)},
+	{"config.imageType", oneOf("image_type", append([]string{"CUSTOM", "CUSTOM_CONTAINERD"}, imageTypes...)...)},
 	{"config.diskType", oneOf("disk_type", "pd-standard", "pd-balanced", "pd-ssd", "pd-extreme", "hyperdisk-balanced")},
 	{"config.diskSizeGb", checkDiskSize},
+	{"config.machineType", checkBootDisk},
+	{"config.diskType", checkBootDisk},
+	{"config.bootDisk.provisionedIops", checkProvisioned},
+	{"config.bootDisk.provisionedThroughput", checkProvisioned},
+	{"config.labels", checkLabels},
+	{"config.linuxNodeConfig", checkSwap},
 	{"config.taints", func(_ *cloud.Cluster, _, taints gjson.Result) error { return google.CheckTaints(taints) }},
 	{"config.kubeletConfig", checkKubelet},
 }
@@ -82,33 +88,21 @@ func checkManagement(cluster *cloud.Cluster, _, management gjson.Result) error {
 	return nil
 }
 
-func checkUpgradeSettings(_ *cloud.Cluster, _, settings gjson.Result) error {
-	surge, unavailable := settings.Get("maxSurge").Int(), settings.Get("maxUnavailable").Int()
-	if settings.Get("strategy").Str != "BLUE_GREEN" && (min(surge, unavailable) < 0 || surge+unavailable < 1 || surge+unavailable > 20) {
-		return google.Invalid("The sum of max_surge and max_unavailable must be between 1 and 20.")
-	}
-	return nil
-}
-
-func checkLocations(cluster *cloud.Cluster, _, zones gjson.Result) error {
+func checkLocations(cluster *cloud.Cluster, pool, zones gjson.Result) error {
 	for _, zone := range doc.Texts(zones) {
 		if region := regionOf(cluster.Zones[0]); regionOf(zone) != region {
 			return google.Invalid("Location %q is not a zone in the cluster's region %q.", zone, region)
 		}
 	}
-	return nil
+	return checkMachineType(cluster, pool, pool.Get("config.machineType"))
 }
 
-func checkMachineType(_ *cloud.Cluster, _, name gjson.Result) error {
-	if _, ok := findMachine(name.Str); !ok {
-		return google.Invalid("Invalid machine type %q.", name.Str)
-	}
-	return nil
-}
-
-func checkDiskSize(_ *cloud.Cluster, _, size gjson.Result) error {
-	if size.Int() < 10 || size.Int() > 65536 {
-		return google.Invalid("disk_size_gb must be between 10 and 65536.")
+func checkMachineType(_ *cloud.Cluster, pool, name gjson.Result) error {
+	m, exists := findMachine(name.Str)
+	for _, zone := range doc.Texts(pool.Get("locations")) {
+		if !exists || !m.offeredIn(zone) {
+			return google.Invalid("Invalid machine type %q in zone %s.", name.Str, zone)
+		}
 	}
 	return nil
 }
