@@ -199,9 +199,19 @@ func TestWithoutComputeAMachineTypeIsUncheckedButItsDiskIsNot(t *testing.T) {
 
 func TestANewPoolsMachineTypeIsHeldToItsClustersZones(t *testing.T) {
 	c := newCloud(t)
-	c.run("create", "prod-eu/copy", "--like", gkeSpot, "machine.type=n2-standrd-4", "sizePerZone=1", "--dry-run").
+	c.run("create", "prod-eu/copy", "--like", "prod-us/web", "machine.type=n2-standrd-4", "--dry-run").
 		exits(2, "is not offered in europe-west4-a")
 	c.dryRun(gkeWeb, "machine.type=n2-custom-6-24576").exits(0).omits("cannot tell whether the pool's zones")
+}
+
+func TestUndoGivesAPoolWithoutUpgradeSettingsGKEsDefault(t *testing.T) {
+	for _, edits := range []string{"upgrade.maxSurge=3", "upgrade.strategy=BLUE_GREEN"} {
+		c := newCloud(t)
+		c.plant(gkeWeb, map[string]string{"upgradeSettings": "{}"})
+		c.set(gkeWeb, edits).exits(0)
+		c.undoLatestEntry().exits(0, ": done")
+		equalJSON(t, edits, gjson.Get(c.Raw(gkeWeb), "upgradeSettings").Raw, `{"maxSurge":1,"strategy":"SURGE"}`)
+	}
 }
 
 func TestAuditMendsAStockOutWithAnotherZone(t *testing.T) {

@@ -57,8 +57,14 @@ var updates = []update{
 	{call: callFastSocket, field: "fastSocket", path: "config.fastSocket", effectAssumed: true},
 	// GKE changes only the named fields of nodeNetworkConfig, most of whose others are immutable.
 	{call: callPrivate, field: "nodeNetworkConfig.enablePrivateNodes", path: "networkConfig.enablePrivateNodes"},
-	{call: callBandwidth, field: "nodeNetworkConfig.networkPerformanceConfig", path: "networkConfig.networkPerformanceConfig"},
-	{call: callDatapath, field: "nodeNetworkConfig.datapathProvider", path: "networkConfig.datapathProvider", effectAssumed: true},
+	{
+		call: callBandwidth, field: "nodeNetworkConfig.networkPerformanceConfig",
+		path: "networkConfig.networkPerformanceConfig",
+	},
+	{
+		call: callDatapath, field: "nodeNetworkConfig.datapathProvider",
+		path: "networkConfig.datapathProvider", effectAssumed: true,
+	},
 	{call: callNetworks, body: networksBody, effectAssumed: true},
 	{call: callQueued, field: "queuedProvisioning", path: "queuedProvisioning", effectAssumed: true},
 	{call: callFlexStart, field: "flexStart", path: "config.flexStart", effectAssumed: true},
@@ -99,6 +105,9 @@ func upgradeBody(draft *plan.Draft, pool string) string {
 	object := rawjson.Take(pool, "upgradeSettings", "{}")
 	if draft.Changed(keyStrategy) {
 		object = rawjson.Put(object, "strategy", rawjson.Quote(strategyOf(draft.Values)))
+	}
+	if strategyOf(draft.Values) == surge && surgeTotal(draft.Values) == 0 {
+		object = rawjson.Put(object, "maxSurge", "1")
 	}
 	return `{"upgradeSettings":` + object + `}`
 }

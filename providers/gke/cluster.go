@@ -18,9 +18,10 @@ func readCluster(item gjson.Result, project string) (*model.Cluster, []*model.Po
 		return nil, nil, err
 	}
 	link := fields["selfLink"].Str
+	stated := cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]))
 	cluster := &model.Cluster{
 		ID: name, Name: name, UID: wire.Text(fields["id"]), Version: wire.Text(fields["currentMasterVersion"]),
-		Location: cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]), google.Segment(link, "locations", "zones"), model.Unnamed),
+		Location: cmp.Or(stated, google.Segment(link, "locations", "zones"), model.Unnamed),
 		Channel:  wire.Text(fields["releaseChannel"].Get("channel")), Zones: len(fields["locations"].Array()),
 		OwnScope: google.Segment(link, "projects"),
 	}

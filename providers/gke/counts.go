@@ -27,7 +27,8 @@ func (k countKeys) divide(draft *plan.Draft, zones int) {
 	total := draft.Values.Count(k.whole).N
 	switch {
 	case zones == 0:
-		draft.Refuse(k.whole, "the pool's zones are unknown, so %s cannot be divided among them; set %s", k.whole, k.perZone)
+		draft.Refuse(k.whole,
+			"the pool's zones are unknown, so %s cannot be divided among them; set %s", k.whole, k.perZone)
 	case total%zones != 0:
 		below := total / zones * zones
 		draft.Refuse(k.whole, "%s=%d does not divide by the pool's %d zones; use %d or %d",
@@ -54,7 +55,8 @@ func (k countKeys) reconcile(draft *plan.Draft, zones int) {
 	switch {
 	case draft.Asked(k.whole) && draft.Asked(k.perZone):
 		if draft.Values.Count(k.whole).N != draft.Values.Count(k.perZone).N*zones {
-			draft.Refuse(k.whole, "%s and %s disagree over %s; give only one", k.whole, k.perZone, words.Plural(zones, "zone"))
+			draft.Refuse(k.whole,
+				"%s and %s disagree over %s; give only one", k.whole, k.perZone, words.Plural(zones, "zone"))
 		}
 	case draft.Asked(k.whole) && (draft.Changed(k.whole) || isCreate):
 		k.divide(draft, zones)
@@ -68,7 +70,8 @@ func settleLimits(draft *plan.Draft, zones int) {
 	values := draft.Values
 	asksPerZone := draft.Asked(keyMinPerZone) || draft.Asked(keyMaxPerZone)
 	hasPerZone := values.Get(keyMinPerZone).Set && values.Get(keyMaxPerZone).Set
-	asksWholePair := draft.Asked(settings.KeyMin) && draft.Asked(settings.KeyMax) && draft.Changed(settings.KeyMin, settings.KeyMax)
+	asksWholePair := draft.Asked(settings.KeyMin) && draft.Asked(settings.KeyMax) &&
+		draft.Changed(settings.KeyMin, settings.KeyMax)
 	divides := zones > 0 && values.Count(settings.KeyMin).N%zones == 0 && values.Count(settings.KeyMax).N%zones == 0
 	keepsKind := !asksWholePair || draft.Change.KeepLimitKind && divides
 	note := ""

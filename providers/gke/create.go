@@ -55,7 +55,8 @@ func (*Provider) PlanCreate(draft *plan.Draft) {
 	draft.Derive(keyInitial, draft.Values.Get(keySizePerZone), "")
 	if draft.Values.Is(keyAutoprovisioned) && !draft.Asked(keyAutoprovisioned) {
 		draft.Derive(keyAutoprovisioned, settings.Value{}, "")
-		draft.Add(diagnostic.Warning, keyAutoprovisioned, "%s is not copied: GKE could delete the new pool", keyAutoprovisioned)
+		draft.Add(diagnostic.Warning, keyAutoprovisioned,
+			"%s is not copied: GKE could delete the new pool", keyAutoprovisioned)
 	}
 	body := rawjson.Drop(patchedPool(draft), "autoscaling")
 	if draft.Values.Is(settings.KeyAutoscaling) {

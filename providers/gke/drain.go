@@ -32,7 +32,8 @@ func describeRollout(draft *plan.Draft, step *plan.Step, u update) {
 	case strategy == blueGreen && u.followsStrategy:
 		describeBlueGreen(draft, step)
 	case strategy == shortLived:
-		step.Impact += " Short-lived: nodes are replaced as their work ends; Google does not say that it honours disruption budgets."
+		step.Impact += " Short-lived: nodes are replaced as their work ends." +
+			" Google does not say that it honours disruption budgets."
 	case strategy == blueGreen:
 		step.Impact += " Although the pool is blue-green, GKE rolls this change by surge."
 		drainNodes(draft, step, plan.Drain{})
@@ -65,8 +66,8 @@ func describeBlueGreen(draft *plan.Draft, step *plan.Step) {
 	soak := duration(valueOrDefault(values, keySoak))
 	if gjson.Get(patchedPool(draft), autoscaledPath).Exists() {
 		wait := duration(cmp.Or(values.Get(keyWaitForDrain).Text, "72h"))
-		step.Impact += fmt.Sprintf(" Autoscaled blue-green: the old nodes are cordoned, and new ones come as pods need them."+
-			" Draining starts after %s.", span(wait))
+		step.Impact += fmt.Sprintf(" Autoscaled blue-green: the old nodes are cordoned,"+
+			" and new ones come as pods need them. Draining starts after %s.", span(wait))
 		drainNodes(draft, step, plan.Drain{})
 		return
 	}
@@ -75,7 +76,8 @@ func describeBlueGreen(draft *plan.Draft, step *plan.Step) {
 		step.Impact += " Spot nodes are drained without waiting for their replacements to be ready."
 	}
 	step.Drain = plan.Drain{Budgets: plan.BudgetsIgnored, NewNodesFirst: !draft.Machine.Spot}
-	if values.Count(keyBatchNodes) == settings.Counted(0) {
+	skipsDrain := values.Count(keyBatchNodes) == settings.Counted(0) || values.Get(keyBatchPercent).Text == "0%"
+	if skipsDrain {
 		step.Drain.AtOnce = draft.SizeAfter.N
 		step.Impact += fmt.Sprintf(" With a batch of 0 the old nodes are not drained: after a soak of %s "+
 			"their pods are deleted, ignoring disruption budgets.", span(soak))
@@ -117,7 +119,8 @@ func batchOf(draft *plan.Draft) (nodes int, pace string) {
 func drainNodes(draft *plan.Draft, step *plan.Step, drain plan.Drain) {
 	drain.Budgets = plan.BudgetsHonoured
 	drain.Limit = budgetLimit
-	step.Impact += " GKE drains each node and honours disruption budgets for up to 1 hour, then deletes the pods that remain."
+	step.Impact += " GKE drains each node and honours disruption budgets for up to 1 hour," +
+		" then deletes the pods that remain."
 	if timeout := duration(draft.Pool.Settings.Get(keyPDBTimeout).Text); timeout > 0 && timeout != budgetLimit {
 		// Google does not say which operations obey the setting, so the prediction takes the shorter of the two.
 		drain.Limit = min(timeout, budgetLimit)

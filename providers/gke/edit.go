@@ -129,7 +129,7 @@ func isAutopilotManaged(pool *model.Pool) bool {
 }
 
 func checkAutopilot(draft *plan.Draft) {
-	changesMore := slices.ContainsFunc(draft.Diffs(""), func(diff settings.Diff) bool { return diff.Key != settings.KeyVersion })
+	changesMore := len(draft.Diffs("")) > len(draft.Diffs(callVersion))
 	if changesMore && isAutopilotManaged(draft.Pool) {
 		draft.Refuse("", autopilotPoolReason)
 	}
@@ -153,6 +153,6 @@ func warnOfSideEffects(draft *plan.Draft) {
 	movesToArm := draft.Pool.Architecture() == model.AMD64 && draft.Outcome().Architecture() == model.ARM64
 	if movesToArm && values.Get(keyArmTaint).Text != "NONE" {
 		draft.Add(diagnostic.Warning, settings.KeyMachineType,
-			"GKE taints Arm nodes with kubernetes.io/arch=arm64:NoSchedule, so pods that do not tolerate that will not return")
+			"GKE taints Arm nodes with kubernetes.io/arch=arm64:NoSchedule, which keeps off pods that do not tolerate it")
 	}
 }

@@ -60,6 +60,9 @@ func upgradeFlags(draft *plan.Draft, upgrade gjson.Result) []string {
 	var flags []string
 	switch strategyOf(draft.Values) {
 	case surge:
+		if surgeTotal(draft.Values) == 0 {
+			return nil
+		}
 		if draft.Changed(keyStrategy) {
 			flags = append(flags, "--enable-surge-upgrade")
 		}
@@ -77,7 +80,8 @@ func upgradeFlags(draft *plan.Draft, upgrade gjson.Result) []string {
 	flags = slices.Concat(
 		[]string{"--enable-blue-green-upgrade"},
 		option("--node-pool-soak-duration", blue.Get("nodePoolSoakDuration")),
-		option("--autoscaled-rollout-policy=wait-for-drain-duration", blue.Get("autoscaledRolloutPolicy.waitForDrainDuration")),
+		option("--autoscaled-rollout-policy=wait-for-drain-duration",
+			blue.Get("autoscaledRolloutPolicy.waitForDrainDuration")),
 	)
 	batches := slices.Concat(
 		option("batch-node-count", blue.Get("standardRolloutPolicy.batchNodeCount")),
@@ -94,8 +98,9 @@ func upgradeFlags(draft *plan.Draft, upgrade gjson.Result) []string {
 }
 
 func drainFlags(drain gjson.Result) []string {
+	respects := drain.Get("respectPdbDuringNodePoolDeletion").Bool()
 	return slices.Concat(
-		[]string{google.Switch("respect-pdb-during-node-pool-deletion", drain.Get("respectPdbDuringNodePoolDeletion").Bool())},
+		[]string{google.Switch("respect-pdb-during-node-pool-deletion", respects)},
 		option("--node-drain-pdb-timeout-seconds", drain.Get("pdbTimeoutDuration")),
 		option("--node-drain-grace-period-seconds", drain.Get("graceTerminationDuration")),
 	)

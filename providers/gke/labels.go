@@ -76,7 +76,8 @@ func checkLabels(draft *plan.Draft) {
 	}
 	characters := labelCharacters(draft.Values)
 	if characters > mostLabelCharacters && (isCreate || characters > labelCharacters(draft.Pool.Settings)) {
-		draft.Refuse(settings.KeyLabels, "labels would total %d characters, over GKE's limit of 1,024; shorten or remove some",
+		draft.Refuse(settings.KeyLabels,
+			"labels would total %d characters, over GKE's limit of 1,024; shorten or remove some",
 			characters)
 	}
 	count := len(draft.Values.Under(keyResourceLabels + "."))

@@ -62,14 +62,17 @@ func checkHugepages(draft *plan.Draft) {
 	}
 	switch {
 	case large > 0 && familyOf(name).lacksLargePages:
-		draft.Refuse(keyHugepages1G, "%s has no huge pages of 1 GiB; use %s, or a family such as c3 or c4", name, keyHugepages2M)
+		draft.Refuse(keyHugepages1G,
+			"%s has no huge pages of 1 GiB; use %s, or a family such as c3 or c4", name, keyHugepages2M)
 	case memory == 0:
-		draft.Add(diagnostic.Unchecked, keyHugepages2M, "the memory of %s is unknown, so the huge pages may not fit", name)
+		draft.Add(diagnostic.Unchecked, keyHugepages2M,
+			"the memory of %s is unknown, so the huge pages may not fit", name)
 	case taken*100 > memory*percent:
 		draft.Refuse(keyHugepages2M, "huge pages would take %s, and %s allows %d%% of its memory; keep them within %s",
 			words.Bytes(taken), name, percent, words.Bytes(memory*percent/100))
 	default:
-		draft.Add(diagnostic.Note, keyHugepages2M, "huge pages take %s more from each node's allocatable memory than is shown",
+		draft.Add(diagnostic.Note, keyHugepages2M,
+			"huge pages take %s more from each node's allocatable memory than is shown",
 			words.Bytes(taken))
 	}
 }

@@ -117,7 +117,8 @@ func checkOperatingSystem(draft *plan.Draft) {
 		for _, diff := range draft.Diffs(call) {
 			// A pool that is moving to Windows has to be able to shed them.
 			if diff.New.Set || isWindows(draft.Pool.Settings) {
-				draft.Refuse(diff.Key, "%s cannot be changed: GKE takes no node system configuration on Windows", diff.Key)
+				draft.Refuse(diff.Key,
+					"%s cannot be changed: GKE takes no node system configuration on Windows", diff.Key)
 			}
 		}
 	}

@@ -119,7 +119,8 @@ func machineRows() []settings.Setting {
 		{
 			Key: keyArmTaint, Path: "config.taintConfig.architectureTaintBehavior", Choices: []string{"ARM", "NONE"},
 			AnyCase: true, Default: "ARM", Call: callArmTaint, Effect: settings.InPlace,
-			Help: "ARM has GKE taint Arm nodes.",
+			FileChoices: []string{"ARCHITECTURE_TAINT_BEHAVIOR_UNSPECIFIED"},
+			Help:        "ARM has GKE taint Arm nodes.",
 		},
 		{
 			Key: keyLogging, Path: "config.loggingConfig.variantConfig.variant",

@@ -129,7 +129,8 @@ func (s *source) zonesFor(ctx context.Context, pool *model.Pool) ([]string, erro
 	if zones := zonesOf(pool, pool.Settings); len(zones) > 0 {
 		return zones, nil
 	}
-	return s.offers.clusterZones.get(ctx, pool.Location+"/"+pool.Place.Cluster, func(ctx context.Context) ([]string, error) {
+	key := pool.Location + "/" + pool.Place.Cluster
+	return s.offers.clusterZones.get(ctx, key, func(ctx context.Context) ([]string, error) {
 		cluster, err := s.get(ctx, pool.Location, "clusters", pool.Place.Cluster)
 		if err != nil {
 			return nil, providers.Errorf(providers.Unavailable, "the cluster's zones cannot be read: %v", err)

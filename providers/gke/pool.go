@@ -22,8 +22,10 @@ var states = map[string]model.State{
 func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model.Pool, error) {
 	raw := wire.Compact(item)
 	pool := &model.Pool{
-		Address: model.Address{Provider: schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name},
-		Parent:  cluster, Schema: schema, Raw: schema.Pack(raw), ReadOnly: cluster.ReadOnly,
+		Address: model.Address{
+			Provider: schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name,
+		},
+		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ReadOnly: cluster.ReadOnly,
 	}
 	var autoscaling, config, maskSize gjson.Result
 	for key, value := range gjson.Parse(raw).ForEach {

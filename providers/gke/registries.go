@@ -49,7 +49,8 @@ func headersIn(registries string) []header {
 		for h, host := range registry.Get("hosts").Array() {
 			for i, item := range host.Get("header").Array() {
 				headers = append(headers, header{
-					name: fmt.Sprintf("%s for %s at %s", item.Get("key").Str, registry.Get("server").Str, host.Get("host").Str),
+					name: fmt.Sprintf("%s for %s at %s",
+						item.Get("key").Str, registry.Get("server").Str, host.Get("host").Str),
 					path: fmt.Sprintf("%d.hosts.%d.header.%d.value", r, h, i),
 					text: item.Get("value").Raw,
 				})
@@ -83,8 +84,9 @@ func checkHeaders(draft *plan.Draft) {
 	if !settings.JSON.Same(hidden, registries.Text) {
 		draft.Derive(keyRegistryHosts, settings.Is(hidden), "")
 		forgetEdits(draft, keyRegistryHosts)
-		draft.Refuse(keyRegistryHosts, "a header's value may be a secret, which the journal would keep; write %s to keep "+
-			"the present one, or set a new one with gcloud's --containerd-config-from-file", settings.Redacted)
+		draft.Refuse(keyRegistryHosts,
+			"a header's value may be a secret, which the journal would keep; write %s to keep "+
+				"the present one, or set a new one with gcloud's --containerd-config-from-file", settings.Redacted)
 		return
 	}
 	_, missing := withHeaders(registries.Text, draft.Pool)

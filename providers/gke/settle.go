@@ -16,11 +16,12 @@ import (
 // settle derives what follows from the edits of a pool or a template, and refuses what GKE would.
 // GKE has no validateOnly, so these checks are all that comes before the write.
 func settle(draft *plan.Draft) {
-	if draft.Changed(settings.KeyMachineType) || draft.Kind == model.CreateKind {
+	isCreate := draft.Kind == model.CreateKind
+	if isCreate || draft.Changed(settings.KeyMachineType) {
 		draft.Machine.ReservedCPUMillis = 0
 		draft.Machine.ReservedMemoryBytes = 0
 	}
-	if draft.Changed(settings.KeyMachineType, settings.KeyDiskSize, keyImageType, keyStreaming) || draft.Kind == model.CreateKind {
+	if isCreate || draft.Changed(settings.KeyMachineType, settings.KeyDiskSize, keyImageType, keyStreaming) {
 		draft.Machine = describeMachine(draft.Machine, draft.Values)
 	}
 	settleUpgrade(draft)
@@ -82,7 +83,8 @@ func ignoreRespellings(draft *plan.Draft) {
 		if row.Kind == settings.JSON && diff.New.Text == "{}" {
 			draft.Derive(diff.Key, settings.Value{}, "")
 		}
-		if row.Default != "" && row.Kind.Same(valueOrDefault(draft.Pool.Settings, diff.Key), valueOrDefault(draft.Values, diff.Key)) {
+		before, after := cmp.Or(diff.Old.Text, row.Default), cmp.Or(diff.New.Text, row.Default)
+		if row.Default != "" && row.Kind.Same(before, after) {
 			draft.Derive(diff.Key, diff.Old, "")
 		}
 	}

@@ -36,7 +36,8 @@ func planAutoscaling(draft *plan.Draft) {
 		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured}
 		step.Impact += " The autoscaler drains them, and keeps a node for as long as a disruption budget holds it."
 		markDataLoss(draft, &step)
-		draft.Add(diagnostic.Note, settings.KeyMax, "GKE may not resize the pool until the autoscaler next has a reason to")
+		draft.Add(diagnostic.Note, settings.KeyMax,
+			"GKE may not resize the pool until the autoscaler next has a reason to")
 	}
 	step.Edits = keepingLimitKind(draft, step.Edits)
 	step.Reverse = restoreLimits(draft)

@@ -58,14 +58,15 @@ func planComplete(draft *plan.Draft, latest model.Operation) {
 	}
 	step := plan.Step{
 		ID: "complete", Title: "complete " + latest.ID, Effect: settings.Resized, Awaits: &latest,
-		Impact: "Ends the soak and deletes the old (blue) nodes with any pods still on them, and ignores disruption budgets." +
-			" After that the upgrade cannot be rolled back.",
+		Impact: "Ends the soak and deletes the old (blue) nodes with any pods still on them," +
+			" and ignores disruption budgets. After that the upgrade cannot be rolled back.",
 		Drain:         plan.Drain{Budgets: plan.BudgetsIgnored, AtOnce: pool.Size().N, NewNodesFirst: true},
 		Request:       post(pool, "completeUpgrade", "{}"),
 		VendorCommand: gcloudPool(pool, "complete-upgrade"),
 	}
 	if pool.Settings.Is(keyRespectPDB) {
-		draft.Add(diagnostic.Note, keyRespectPDB, "%s is for deleting the pool; Google does not say that it applies here", keyRespectPDB)
+		draft.Add(diagnostic.Note, keyRespectPDB,
+			"%s is for deleting the pool; Google does not say that it applies here", keyRespectPDB)
 	}
 	draft.AddDanger(plan.DangerDeleteOld, "this deletes the old nodes")
 	markDataLoss(draft, &step)

@@ -1,7 +1,6 @@
 package gke
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ const (
 	surge      = "SURGE"
 	blueGreen  = "BLUE_GREEN"
 	shortLived = "SHORT_LIVED"
+
+	unspecifiedStrategy = "NODE_POOL_UPDATE_STRATEGY_UNSPECIFIED"
 )
 
 const mostSurge = 100
@@ -24,7 +25,17 @@ var (
 	blueGreenKeys = slices.Concat(batchKeys, []string{keySoak, keyWaitForDrain})
 )
 
-func strategyOf(values settings.Values) string { return cmp.Or(values.Get(keyStrategy).Text, surge) }
+func strategyOf(values settings.Values) string {
+	if strategy := values.Get(keyStrategy); strategy.Set && strategy.Text != unspecifiedStrategy {
+		return strategy.Text
+	}
+	return surge
+}
+
+// surgeTotal is how many nodes a surge rollout works on at a time. It is 0 for a pool without upgrade settings.
+func surgeTotal(values settings.Values) int {
+	return values.Count(keyMaxSurge).N + values.Count(keyMaxUnavailable).N
+}
 
 // settleUpgrade leaves a pool only the settings of its own strategy.
 func settleUpgrade(draft *plan.Draft) {
@@ -45,14 +56,16 @@ func settleUpgrade(draft *plan.Draft) {
 }
 
 func settleSurge(draft *plan.Draft) {
-	total := draft.Values.Count(keyMaxSurge).N + draft.Values.Count(keyMaxUnavailable).N
+	total := surgeTotal(draft.Values)
 	switch {
 	case !draft.Changed(keyStrategy, keyMaxSurge, keyMaxUnavailable):
-	case total == 0 && draft.Change.Exact: // the pool had no upgrade settings at all
-	case total == 0 && !slices.ContainsFunc(surgeKeys, draft.Asked):
+	case total == 0 && draft.Change.Exact && !draft.Changed(keyMaxSurge):
+		// An undo may list only the keys that its entry changed, so upgradeBody adds the default.
+	case total == 0 && (draft.Change.Exact || !slices.ContainsFunc(surgeKeys, draft.Asked)):
 		draft.Derive(keyMaxSurge, settings.Number(1), "GKE's default")
 	case total < 1 || total > mostSurge:
-		draft.Refuse(keyMaxSurge, "%s and %s total %d; make them total 1-%d", keyMaxSurge, keyMaxUnavailable, total, mostSurge)
+		draft.Refuse(keyMaxSurge,
+			"%s and %s total %d; make them total 1-%d", keyMaxSurge, keyMaxUnavailable, total, mostSurge)
 	}
 }
 
@@ -77,7 +90,8 @@ func settleBlueGreen(draft *plan.Draft) {
 	givesBatches := slices.ContainsFunc(batchKeys, draft.Asked)
 	switch {
 	case givesBatches && draft.Asked(keyWaitForDrain):
-		draft.Refuse(keyWaitForDrain, "%s chooses autoscaled blue-green, which has no batches; give one or the other", keyWaitForDrain)
+		draft.Refuse(keyWaitForDrain,
+			"%s chooses autoscaled blue-green, which has no batches; give one or the other", keyWaitForDrain)
 	case givesBatches:
 		unsetOthers(draft, "replaced by batches", keyWaitForDrain)
 	case draft.Asked(keyWaitForDrain):

@@ -102,8 +102,9 @@ func followZoneCount(draft *plan.Draft, zones int) {
 	for _, edit := range draft.Edits {
 		call := table.Row(edit.Key).Call
 		if (call == callSize || call == callAutoscaling) && draft.Values.Get(edit.Key) != implied.Get(edit.Key) {
-			draft.Refuse(edit.Key, "GKE counts nodes by zone, so another number of zones changes the size and limits too; "+
-				"set %s first, and %s in a second edit", keyZones, edit.Key)
+			draft.Refuse(edit.Key,
+				"GKE counts nodes by zone, so another number of zones changes the size and limits too; "+
+					"set %s first, and %s in a second edit", keyZones, edit.Key)
 		}
 	}
 	for _, key := range []string{settings.KeySize, settings.KeyMin, settings.KeyMax} {
@@ -140,7 +141,8 @@ func describeZones(draft *plan.Draft, step *plan.Step, added, removed []string) 
 	step.Drain = plan.Drain{Budgets: plan.BudgetsUnknown, AtOnce: lost.N}
 	step.Impact += " Google does not say that it drains the nodes of a removed zone or honours disruption budgets."
 	markDataLoss(draft, step)
-	draft.Add(diagnostic.Warning, keyZones, "pods with a zonal disk in %s cannot start in another zone", words.Either(removed))
+	draft.Add(diagnostic.Warning, keyZones,
+		"pods with a zonal disk in %s cannot start in another zone", words.Either(removed))
 }
 
 // nodesIn counts the nodes that some zones have, or would get as the pool's.
