@@ -44,6 +44,8 @@ type Cluster struct {
 	Network string
 	// Subnets are the IDs of the cluster's own subnets, separated by spaces, where a pool chooses its own.
 	Subnets string
+	// PrivateNodes is set where nodes have no public address unless their pool says otherwise.
+	PrivateNodes bool
 	// OwnScope is the account or project as the provider's own links spell it, where they do.
 	OwnScope string
 }

@@ -57,17 +57,22 @@ func (in *invocation) doctor(ctx context.Context) error {
 	return nil
 }
 
-// probeOperations reads the operations of one pool in each source, and gives a caveat to those where that fails.
+// probeOperations gives a caveat to each source whose operations cannot be read. It tries every location,
+// because a listing of operations can lack single ones.
 func probeOperations(ctx context.Context, a *app.App, fleet *model.Fleet) []model.SourceStatus {
 	sources := slices.Clone(fleet.Sources)
 	parallel.Each(sources, func(i int, source model.SourceStatus) {
-		first := slices.IndexFunc(fleet.Pools, func(pool *model.Pool) bool { return pool.Source() == source.ID })
-		if first < 0 {
-			return
-		}
-		_, err := a.Inventory.Operations(ctx, fleet.Pools[first])
-		if err != nil {
-			sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
+		tried := map[string]bool{}
+		for _, pool := range fleet.Pools {
+			if pool.Source() != source.ID || tried[pool.Location] {
+				continue
+			}
+			tried[pool.Location] = true
+			_, err := a.Inventory.Operations(ctx, pool)
+			if err != nil {
+				sources[i].Caveat = cmp.Or(source.Caveat, "operations cannot be read: "+err.Error())
+				return
+			}
 		}
 	})
 	return sources
