@@ -46,6 +46,10 @@ type Operation struct {
 	ClusterName, PoolName string
 	// BlocksCluster is set when no pool of the cluster can be changed meanwhile.
 	BlocksCluster bool
+	// Concurrent is set when it runs beside other operations, and so holds up neither a write nor a rollback.
+	Concurrent bool
+	// Steerable is set when it can be cancelled or rolled back, by providers that allow this only for some.
+	Steerable bool
 
 	Type OperationType
 	// Setting is the key, or the prefix of keys, that the operation is known to change. It may be empty.
@@ -53,6 +57,8 @@ type Operation struct {
 	// Kind and Stage are the provider's words, for people.
 	Kind, Stage string
 	Status      Status
+	// Obeying is the verb that the operation has been given and has yet to finish acting on, if any.
+	Obeying Verb
 	// Message is the provider's words for a failure.
 	Message        string
 	Started, Ended time.Time
@@ -87,7 +93,7 @@ func (o Operation) Concerns(pool *Pool) bool {
 // Blocks reports whether the provider would refuse a write to the pool because of the operation.
 func (o Operation) Blocks(pool *Pool) bool {
 	inCluster := o.Source == pool.Source() && o.Place == Place{Location: pool.Place.Location, Cluster: pool.Place.Cluster}
-	return o.InFlight() && (o.Concerns(pool) || o.BlocksCluster && inCluster)
+	return o.InFlight() && !o.Concurrent && (o.Concerns(pool) || o.BlocksCluster && inCluster)
 }
 
 // After carries what was observed of an earlier reading, which may be the zero value, into this one.

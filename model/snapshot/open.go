@@ -83,6 +83,9 @@ func (r *Record) readSettings(pool *model.Pool) {
 		pool.Settings = pool.Settings.Merge(pool.Schema.ReadStated(unlisted.Raw))
 		pool.Saved.Unlisted = pool.Schema.SavedUnlisted(unlisted.Raw)
 	}
+	if complete := pool.Schema.CompleteSaved; complete != nil {
+		pool.Settings = complete(pool)
+	}
 	if r.Size.Known {
 		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeySize, Text: r.Size.String()}})
 	}
