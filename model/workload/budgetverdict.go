@@ -88,16 +88,24 @@ func (j *judge) honoured(b *budget, drained, all []disturbance, r *round) Budget
 		}
 		return BudgetVerdict{Outcome: Blocks, Reason: reason + "; the drain waits without limit"}
 	}
+	allowed := j.book.status(b).allowed
 	evictions := 0
+	stalledOn := map[*host]int{}
 	for _, d := range drained {
 		if reason, _ := j.book.refusal(d.pod, b); reason != "" {
 			return blocks(d, reason)
 		}
-		if j.book.spends(d.pod, b) {
-			evictions++
+		if !j.book.spends(d.pod, b) {
+			continue
+		}
+		evictions++
+		if f := r.fates[d.pod.owner]; f != nil && stalledOn[d.host] < f.stalled && d.cause == nodeRemoved {
+			stalledOn[d.host]++
+		}
+		if stalledOn[d.host] > allowed {
+			return blocks(d, "a topology spread keeps its replacements Pending until the node is deleted, and that waits for them")
 		}
 	}
-	allowed := j.book.status(b).allowed
 	certain, atWorst := stuck(all, r)
 	switch {
 	case evictions == 0:

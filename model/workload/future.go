@@ -64,8 +64,11 @@ func isBetterModel(node, than *Node) bool {
 // zones are where new nodes come. It holds "" when that is not known.
 func (p *poolState) zones() []string {
 	seen := slices.Sorted(maps.Keys(p.sizeIn))
+	isStray := func(zone string) bool {
+		return zone == "" || len(p.before.Zones) > 0 && !slices.Contains(p.before.Zones, zone)
+	}
 	switch {
-	case len(p.Zones) > 0 && !slices.ContainsFunc(seen, func(zone string) bool { return !slices.Contains(p.before.Zones, zone) }):
+	case len(p.Zones) > 0 && !slices.ContainsFunc(seen, isStray):
 		return p.Zones
 	case len(seen) > 0:
 		return seen
@@ -122,11 +125,17 @@ func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces boo
 	var allocatable Allocatable
 	if pool.change != nil {
 		allocatable = pool.change.Allocatable
-		if pool.change.NewMachine {
-			h.guessed = true
-			h.mayHaveDevices = pool.MayHaveDevices
-			pool.changeMachine(labels)
-		}
+	}
+	// On some clouds an earlier change of the machine type has reached no node yet.
+	modelType := model.Labels[corev1.LabelInstanceTypeStable]
+	isOutdated := modelType != "" && pool.before.MachineType != "" && modelType != pool.before.MachineType
+	if isOutdated {
+		allocatable = pool.Allocatable
+	}
+	if isOutdated || pool.change != nil && pool.change.NewMachine {
+		h.guessed = true
+		h.mayHaveDevices = pool.MayHaveDevices
+		pool.changeMachine(labels)
 	}
 	h.node = apiNode(name, pool.relabel(labels), pool.retaint(pool.sharedTaints))
 	maps.Copy(labels, doubtful)
@@ -144,6 +153,8 @@ func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces boo
 func (p *poolState) changeMachine(labels map[string]string) {
 	for key, value := range labels {
 		switch {
+		case strings.HasSuffix(key, "kubernetes.io/instance-type") && p.MachineType == "":
+			delete(labels, key)
 		case strings.HasSuffix(key, "kubernetes.io/instance-type"):
 			labels[key] = p.MachineType
 		case strings.HasSuffix(key, "kubernetes.io/arch") && p.Architecture != "":

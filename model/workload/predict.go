@@ -197,11 +197,11 @@ func (j *judge) playScenario(chosen choice, trials int) {
 	if r.load.CPU+r.load.Memory >= j.load.CPU+j.load.Memory {
 		j.load = r.load
 	}
+	r.findStalls(disturbed)
 	j.scenarios++
 	j.countPods(disturbed)
 	j.tallyUp(disturbed, r, r.waysOut)
 	j.tallyBudgets(disturbed, r)
-	j.findStalls(disturbed, movers)
 }
 
 // probe tries the worst case of each workload that got no scenario of its own, on top of the busiest one.
@@ -237,29 +237,5 @@ func (j *judge) probe(busiest choice, untried []exposure) {
 		j.tallyUp(own, r, func() map[*owner]string { return nil })
 		j.tallyBudgets(own, r)
 		j.undo(before)
-	}
-}
-
-// findStalls finds pods that a spread rule keeps Pending while their drained node is still there, since it counts as a domain.
-func (j *judge) findStalls(disturbed []disturbance, movers []*pod) {
-	spread := slices.DeleteFunc(slices.Clone(movers), func(p *pod) bool {
-		return p.spec.topology == nil || len(p.spec.topology.spread) == 0 || p.spec.topology.spread[0].honoursTaints
-	})
-	if len(spread) == 0 {
-		return
-	}
-	defer j.undo(j.mark())
-	drained := j.newTrial(j.random, true)
-	drained.closed = map[*host]bool{}
-	for _, d := range disturbed {
-		if !d.host.present {
-			j.join(d.host)
-			drained.closed[d.host] = true
-		}
-	}
-	for _, p := range drained.settle(spread) {
-		if t := j.tallies[p.owner]; t != nil {
-			t.stalls = true
-		}
 	}
 }

@@ -39,6 +39,8 @@ type fate struct {
 	// preempted is the most pods that lost their place, and preemptor is a pod that took it.
 	preempted int
 	preemptor *pod
+	// stalled is how many pods find no node until their drained one is deleted.
+	stalled int
 	// usesSuccessor is set when a pod went to a node that replaces another.
 	usesSuccessor bool
 }

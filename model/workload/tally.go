@@ -21,8 +21,8 @@ type tally struct {
 	fewestProven      int
 	unjudged          string
 	// data names the kinds of volume that are lost.
-	data              []string
-	hasClaims, stalls bool
+	data      []string
+	hasClaims bool
 }
 
 // poolTally is what all the scenarios did on one pool.
@@ -137,6 +137,7 @@ func (t *tally) add(f *fate, trials int) {
 		worst.unplaced, worst.stuck, worst.obstacle = f.unplaced, f.stuck, f.obstacle
 	}
 	worst.waiting = max(worst.waiting, f.waiting)
+	worst.stalled = max(worst.stalled, f.stalled)
 	worst.preempted = max(worst.preempted, f.preempted)
 	worst.grows = cmp.Or(worst.grows, f.grows)
 	worst.preemptor = cmp.Or(worst.preemptor, f.preemptor)

@@ -53,7 +53,7 @@ func (j *judge) verdict(workload *owner, t *tally, pods int) Verdict {
 	}
 	v.Reason = joinReasons(how, reason, data)
 	isOnlyDrained := t.example.pod != nil && t.example.cause <= nodeReplaced
-	v.HasCaveat = v.Outcome == Moves && (!isOnlyDrained || t.stalls || workload.Kind == kindJob)
+	v.HasCaveat = v.Outcome == Moves && (!isOnlyDrained || t.worst.stalled > 0 || workload.Kind == kindJob)
 	return v
 }
 
@@ -119,7 +119,7 @@ func (j *judge) waitReason(t *tally) string {
 
 func moveNote(workload *owner, t *tally) string {
 	var notes []string
-	if t.stalls {
+	if t.worst.stalled > 0 {
 		notes = append(notes, "its topology spread may keep it Pending until the drained node is deleted")
 	}
 	if t.worst.usesSuccessor && t.example.cause == nodeReplaced && !t.example.drain().NewNodesFirst {
