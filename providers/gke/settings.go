@@ -6,6 +6,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/settings"
 	"pooldeck/providers/gke/platform"
+	"pooldeck/providers/google"
 )
 
 var schema = &model.Schema{
