@@ -72,6 +72,10 @@ func updateField(pool *cloud.Pool, body gjson.Result, name string) (cloud.Work, 
 		work = change(cloud.Replace, diskUpdate(pool, body)...)
 	case "imageType":
 		work = change(cloud.Replace, imageEdits(pool, body)...)
+	case "confidentialNodes":
+		// gcloud sends a type alone to make nodes confidential.
+		isOn := value.Get("enabled").Bool() || value.Get("confidentialInstanceType").Exists()
+		work = change(cloud.Replace, doc.Set("config."+name, doc.Overlay(value.Raw, "enabled", doc.If(isOn, "true"))))
 	case "consolidationDelay":
 		work = change(cloud.Configure, doc.Set("config."+name, doc.If(value.Str != "0s", value.Raw)))
 	case "maxRunDuration":
