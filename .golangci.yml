@@ -55,7 +55,7 @@ linters:
           files: ["**/ui/**"]
           deny:
             - {pkg: pooldeck/providers, desc: a screen declares the interfaces that it needs over model types}
-            - {pkg: pooldeck/internal/apply, desc: a screen declares the interfaces that it needs over model types}
+            - {pkg: pooldeck/internal, desc: a screen declares the interfaces that it needs over model types}
         sandbox:
           files: ["**/internal/sandbox/**", "!$test"]
           deny:

@@ -126,6 +126,8 @@ type Binding struct {
 	Label, Help string
 }
 
+func copyVendorHelp(cli string) string { return "Copy it as a " + cli + " command" }
+
 func keys(names ...string) []string { return names }
 
 var defaults = []Binding{
@@ -203,10 +205,10 @@ var defaults = []Binding{
 	{ScrollPageUp, Confirm, keys("pgup"), "page up", "Scroll it up a page"},
 	{Requests, Confirm, keys("r", "ctrl+r"), "requests", "Show the exact requests"},
 	{CopySet, Confirm, keys("c", "ctrl+y"), "copy", "Copy the change as a pooldeck command"},
-	{CopyVendor, Confirm, keys("g", "ctrl+g"), "gcloud", "Copy it as a gcloud command"},
+	{CopyVendor, Confirm, keys("g", "ctrl+g"), "vendor CLI", copyVendorHelp("vendor CLI")},
 	{MoreAtOnce, Confirm, keys("+", "ctrl+p"), "more", "Restart more kubelets at a time"},
 	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
-	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing ACK nodes, or not"},
+	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not, where the provider can"},
 
 	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
 	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},

@@ -16,6 +16,18 @@ type Map struct {
 // Default is the table as shipped.
 func Default() *Map { return &Map{slices.Clone(defaults)} }
 
+// WithVendorCLIs returns a copy whose help names the vendors' commands.
+func (m *Map) WithVendorCLIs(names []string) *Map {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	named := &Map{slices.Clone(m.Bindings)}
+	for i := range named.Bindings {
+		if named.Bindings[i].Action == CopyVendor && len(names) > 0 {
+			named.Bindings[i].Help = copyVendorHelp(strings.Join(names, " or "))
+		}
+	}
+	return named
+}
+
 // Actions lists every action's name.
 func Actions() []string {
 	var names []string
@@ -25,13 +37,18 @@ func Actions() []string {
 	return names
 }
 
-var keyName = regexp.MustCompile(`^((?:ctrl\+)?(?:alt\+)?(?:shift\+)?)(\S|f[1-9]|f1[0-2]|enter|esc|tab|space|backspace|delete|insert|home|end|pgup|pgdown|up|down|left|right)$`)
+var keyName = regexp.MustCompile(`^((?:ctrl\+)?(?:alt\+)?(?:shift\+)?)` +
+	`(\S|f[1-9]|f1[0-2]|enter|esc|tab|space|backspace|delete|insert|home|end|pgup|pgdown|up|down|left|right)$`)
+
+var otherSpellings = strings.NewReplacer(
+	"ctrl-", "ctrl+", "alt-", "alt+", "shift-", "shift+", "escape", "esc", "pagedown", "pgdown", "pageup", "pgup",
+)
 
 // normalise accepts ctrl-r as well as ctrl+r, and shift+a for A.
 func normalise(key string) (string, error) {
 	name := key
 	if utf8.RuneCountInString(key) > 1 {
-		name = strings.NewReplacer("ctrl-", "ctrl+", "alt-", "alt+", "shift-", "shift+", "escape", "esc", "pagedown", "pgdown", "pageup", "pgup").Replace(strings.ToLower(key))
+		name = otherSpellings.Replace(strings.ToLower(key))
 	} else if key == " " {
 		name = "space"
 	}
@@ -58,7 +75,9 @@ func (m *Map) Rebind(action Action, names []string) error {
 		if err != nil {
 			return err
 		}
-		if (binding.Scope == Form || binding.Scope == Anywhere) && (utf8.RuneCountInString(key) == 1 || key == "space") {
+		worksWhileTyping := binding.Scope == Form || binding.Scope == Anywhere
+		isText := utf8.RuneCountInString(key) == 1 || key == "space"
+		if worksWhileTyping && isText {
 			return fmt.Errorf("%s works while you type, so it cannot take the key %q; add ctrl+ or alt+", action, name)
 		}
 		binding.Keys = append(binding.Keys, key)
@@ -106,7 +125,8 @@ func (m *Map) In(scopes ...Scope) []Binding {
 // Lookup is the action that a key has in some scopes, or "".
 func (m *Map) Lookup(key string, scopes ...Scope) Action {
 	for i := range m.Bindings {
-		if binding := &m.Bindings[i]; slices.Contains(binding.Keys, key) && slices.Contains(scopes, binding.Scope) {
+		binding := &m.Bindings[i]
+		if slices.Contains(binding.Keys, key) && slices.Contains(scopes, binding.Scope) {
 			return binding.Action
 		}
 	}

@@ -6,105 +6,94 @@ import (
 	"strings"
 
 	"pooldeck/keymap"
-	"pooldeck/model"
 	"pooldeck/model/query"
-	"pooldeck/ui/confirm"
-	"pooldeck/ui/form"
+	"pooldeck/ui/batch"
+	"pooldeck/ui/fleet"
+	"pooldeck/ui/fromfile"
 	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 )
 
-// palette finds every action that applies here by name, and the configured views.
-func (r *Root) palette() {
-	session := r.Session
-	var items, elsewhere []picker.Item
-	for _, run := range session.Runs {
-		if run.Review.IsBatch {
-			items = append(items, picker.Item{Name: "batch", Note: "Show the batch that is running", Choose: func() { confirm.ShowBatch(session, run) }})
+// quitMsg quits from any screen. The quit action only goes back, except from the fleet list.
+type quitMsg struct{}
+
+// palette finds every action by name, and the configured views.
+func (r *Root) palette() *picker.Picker {
+	items := slices.Concat(r.batchItems(), r.viewItems(), r.actionItems(), r.itemsElsewhere())
+	create := picker.Item{
+		Name:        "create",
+		Note:        "Create a pool in this cluster from a YAML file",
+		Unavailable: r.unavailable(keymap.Clone),
+		Request:     screen.OpenMsg{Screen: fromfile.New(r.options.Templates, r.selected())},
+	}
+	return picker.New("Actions and views", append(items, create))
+}
+
+func (r *Root) batchItems() []picker.Item {
+	var items []picker.Item
+	for _, run := range r.writes.Runs() {
+		if run.Review().IsBatch {
+			request := screen.OpenMsg{Screen: batch.New(run)}
+			items = append(items, picker.Item{Name: "batch", Note: "Show the batch that is running", Request: request})
 		}
 	}
-	views := maps.Clone(r.Views)
-	if _, taken := views["all"]; !taken {
-		views["all"], _ = r.Catalog.View(query.ViewSpec{})
-	}
+	return items
+}
+
+func (r *Root) viewItems() []picker.Item {
+	everything, _ := r.options.Catalog.View(query.ViewSpec{}) // it names nothing that could be unknown
+	views := map[string]query.View{"all": everything}
+	maps.Copy(views, r.options.Views)
+	var items []picker.Item
 	for _, name := range slices.Sorted(maps.Keys(views)) {
-		items = append(items, picker.Item{Name: name, Note: strings.TrimSpace("View " + views[name].Query.Text), Choose: func() {
-			r.home()
-			r.list.Show(views[name])
-		}})
+		note := strings.TrimSpace("View " + views[name].Query.Text)
+		items = append(items, picker.Item{Name: name, Note: note, Request: fleet.ShowViewMsg{View: views[name]}})
 	}
-	scopes := slices.DeleteFunc(slices.Clone(session.Top().Scopes()), func(scope keymap.Scope) bool { return scope == keymap.Move })
-	for _, binding := range append(r.Keys.In(scopes...), r.Keys.In(keymap.Move)...) {
-		item := picker.Item{Name: string(binding.Action), Note: binding.Help, Unavailable: r.unavailable(binding.Action), Choose: func() { r.dispatch(binding.Action) }}
+	return items
+}
+
+// actionItems are those of the top screen, with the ones that only move last.
+func (r *Root) actionItems() []picker.Item {
+	keys := r.state.Keys
+	scopes := slices.DeleteFunc(slices.Clone(r.Top().Scopes()), func(scope keymap.Scope) bool { return scope == keymap.Move })
+	var items []picker.Item
+	for _, binding := range append(keys.In(scopes...), keys.In(keymap.Move)...) {
+		item := picker.Item{
+			Name:        string(binding.Action),
+			Note:        binding.Help,
+			Unavailable: r.unavailable(binding.Action),
+			Request:     screen.DoMsg{Action: binding.Action},
+		}
 		if len(binding.Keys) > 0 {
 			item.Note = "[" + binding.Keys[0] + "] " + item.Note
 		}
 		if binding.Action == keymap.Quit {
-			item.Choose = r.quit
+			item.Request = quitMsg{}
 		}
 		items = append(items, item)
 	}
-	for scope, opens := range map[keymap.Scope]keymap.Action{keymap.Audit: keymap.ShowAudit, keymap.History: keymap.ShowHistory, keymap.Sources: keymap.ShowSources} {
-		for _, binding := range r.Keys.In(scope) {
-			if !slices.Contains(scopes, scope) {
-				elsewhere = append(elsewhere, picker.Item{Name: string(binding.Action), Note: "Open " + strings.ToLower(string(scope)) + ", where " + r.Keys.Key(binding.Action) + " does it",
-					Choose: func() { r.dispatch(opens) }})
-			}
-		}
-	}
-	slices.SortFunc(elsewhere, func(a, b picker.Item) int { return strings.Compare(a.Name, b.Name) })
-	items = append(append(items, elsewhere...), picker.Item{Name: "create", Note: "Create a pool in this cluster from a YAML file", Unavailable: r.unavailable(keymap.Clone), Choose: func() { r.chooseFile(r.selected(), "", nil) }})
-	picker.Open(session, "Actions and views", items)
+	return items
 }
 
-// chooseFile asks for a path, or again for one that could not be used.
-func (r *Root) chooseFile(beside *model.Pool, typed string, problem error) {
-	choice := picker.Open(r.Session, "New pool in "+beside.Cluster, nil)
-	choice.Other = func(path string) picker.Item {
-		return picker.Item{Name: path, Choose: func() {
-			// A dialog stays up meanwhile, so that keys typed ahead are not taken for commands.
-			reading := picker.Open(r.Session, "Reading "+path, nil)
-			reading.Waiting = "…"
-			r.Session.Go(func() screen.Then {
-				template, err := r.Backend.Template(path, beside.Schema)
-				return func() {
-					if !r.Session.Showing(reading) {
-						return
-					}
-					if r.Session.Pop(reading); err != nil {
-						r.chooseFile(beside, path, err)
-						return
-					}
-					template.Address, template.Place, template.Parent = beside.Address, beside.Place, beside.Parent
-					template.Name = ""
-					form.Create(r.Session, template)
-				}
-			})
-		}}
-	}
-	choice.Prefill(typed)
-	if choice.Waiting = "Type the path of a file in the form that `pooldeck get POOL -o yaml` prints."; problem != nil {
-		choice.Waiting = problem.Error()
-	}
-}
-
-func (r *Root) chooseColumn() {
-	column := func(name string) picker.Item {
-		field, err := r.Catalog.Field(name)
-		if err != nil {
-			return picker.Item{Name: name, Unavailable: err.Error()}
-		}
-		item := picker.Item{Name: field.Key, Choose: func() { r.list.ToggleColumn(field) }}
-		if slices.ContainsFunc(r.list.View().Columns, func(shown query.Field) bool { return shown.Key == field.Key }) {
-			item.Note = "shown"
-		}
-		return item
+// itemsElsewhere lead to the screens that the other actions belong to.
+func (r *Root) itemsElsewhere() []picker.Item {
+	screens := []struct {
+		scope keymap.Scope
+		opens keymap.Action
+	}{
+		{keymap.Audit, keymap.ShowAudit},
+		{keymap.Sources, keymap.ShowSources},
+		{keymap.History, keymap.ShowHistory},
 	}
 	var items []picker.Item
-	for _, key := range r.Catalog.Keys() {
-		if !strings.HasSuffix(key, ".") {
-			items = append(items, column(key))
+	for _, other := range screens {
+		if slices.Contains(r.Top().Scopes(), other.scope) {
+			continue
+		}
+		for _, binding := range r.state.Keys.In(other.scope) {
+			note := "Open " + string(other.opens) + ", where " + r.keyFor(binding.Action) + " does it"
+			items = append(items, picker.Item{Name: string(binding.Action), Note: note, Request: screen.DoMsg{Action: other.opens}})
 		}
 	}
-	picker.Open(r.Session, "Add or remove a column", items).Other = column
+	return items
 }

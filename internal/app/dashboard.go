@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/internal/apply"
 	"pooldeck/internal/inventory"
+	"pooldeck/internal/textfile"
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
@@ -15,30 +16,23 @@ import (
 	"pooldeck/ui/glyph"
 )
 
-// backend hands the screens the poller and the write path.
-type backend struct {
-	*poll.Poller
-	*apply.Service
-	*inventory.Inventory
-	app *App
-}
-
-func (b backend) Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry {
-	return b.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
-}
-
-func (backend) Template(path string, schema *model.Schema) (*model.Pool, error) {
-	return ReadTemplate(path, strings.NewReader(""), schema)
-}
-
-func (b backend) Unfinished(ctx context.Context) []string { return b.app.Recover(ctx) }
-
 // Dashboard makes the dashboard, which polls until the context ends.
 func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 	// The poller keeps the fleet up to date here, so a plan need not list it again.
 	a.Writes.Fleet = func(context.Context) *model.Fleet { return a.Poller.Snapshot() }
 	return ui.New(ctx, ui.Options{
-		Backend:  backend{a.Poller, a.Writes, a.Inventory, a},
+		Poller:    a.Poller,
+		Recoverer: a,
+		Locks:     a.Writes,
+		Details:   poolDetails{a.Inventory, a.Poller, a.Writes},
+		Previewer: a.Writes,
+		Reviewer:  a.Writes,
+		Applier:   applier{a.Poller, a.Writes},
+		Journal:   a.Writes,
+		Versions:  a.Inventory,
+		Templates: templateFiles{},
+		Drafts:    draftChecker{a.Writes},
+
 		Keys:     a.Config.Keys,
 		Catalog:  a.Catalog,
 		Silences: a.Config.Silences,
@@ -48,14 +42,45 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 		Theme:    a.Config.Theme,
 		ASCII:    glyph.NeedASCII(),
 		Mode:     a.mode(),
-		Start:    func() { a.Poller.Poll(ctx) },
+		Offline:  a.Hub.Offline,
+		Log:      a.Log,
 	})
+}
+
+// poolDetails has nodes and events from the inventory, timelines from the poller and locks from the write path.
+type poolDetails struct {
+	*inventory.Inventory
+	*poll.Poller
+	*apply.Service
+}
+
+// applier follows each write to its end. The poller takes the news of it.
+type applier struct {
+	*poll.Poller
+	writes *apply.Service
+}
+
+func (a applier) Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry {
+	return a.writes.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
+}
+
+// templateFiles has no standard input, which is the dashboard's keyboard.
+type templateFiles struct{}
+
+func (templateFiles) Template(path string, schema *model.Schema) (*model.Pool, error) {
+	return ReadTemplate(path, strings.NewReader(""), schema)
+}
+
+type draftChecker struct{ *apply.Service }
+
+func (draftChecker) ReadText(path string) (string, error) {
+	return textfile.Read(path, nil, textfile.Small)
 }
 
 // mode labels a fleet that is not the operator's live one, or cannot be changed.
 func (a *App) mode() string {
 	if a.Hub.Offline {
-		return ui.FileMode
+		return "FILE"
 	}
 	var labels []string
 	if a.options.Demo {

@@ -38,7 +38,6 @@ func (in *invocation) dashboard(cmd *cobra.Command, terms []string, choice *view
 	}
 	root := a.Dashboard(ctx, view)
 	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(in.streams.Out), tea.WithoutSignalHandler())
-	root.Session.Send = program.Send
 	parallel.BeforePanic(func() {
 		root.Close()
 		_ = program.ReleaseTerminal()
@@ -62,16 +61,16 @@ func (in *invocation) reportUnfinished(root *ui.Root) (finished bool) {
 	finished = true
 	patience, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
-	for _, run := range root.Session.Runs {
+	for _, run := range root.Runs() {
 		select {
-		case result := <-run.Done:
+		case result := <-run.Done():
 			// Line by line, so that a newline in the cloud's text cannot forge a line of the report.
 			for _, line := range result.Report() {
 				in.err.Linef("%s", line)
 			}
 			finished = finished && result.Result.OK()
 		case <-patience.Done():
-			in.err.Linef("%s: a write was under way; the next start says what became of it", run.Review.Pools[0].Pool)
+			in.err.Linef("%s: a write was under way; the next start says what became of it", run.Review().Pools[0].Pool)
 			finished = false
 		}
 	}

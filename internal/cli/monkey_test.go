@@ -20,7 +20,7 @@ import (
 	"pooldeck/model/safetext"
 	"pooldeck/ui"
 	"pooldeck/ui/confirm"
-	"pooldeck/ui/screen"
+	"pooldeck/ui/uitest"
 )
 
 // loop stands in for Bubble Tea's event loop, so that a test sees every frame.
@@ -38,11 +38,10 @@ func newLoop(t *testing.T) *loop {
 	view, err := a.Catalog.View(query.ViewSpec{})
 	must(t, err)
 	l := &loop{Root: a.Dashboard(ctx, view), ctx: ctx, messages: make(chan tea.Msg)}
-	l.Session.Send = l.send
 	t.Cleanup(func() {
 		cancel()
-		for _, run := range l.Session.Runs {
-			<-run.Done
+		for _, run := range l.Runs() {
+			<-run.Done()
 		}
 	})
 	return l
@@ -65,7 +64,8 @@ func (l *loop) run(command tea.Cmd) {
 			for _, each := range msg {
 				l.run(each)
 			}
-		case screen.Then:
+		case nil:
+		default:
 			l.send(msg)
 		}
 	}()
@@ -83,26 +83,6 @@ func (l *loop) settle(patience time.Duration) {
 		l.update(msg)
 	case <-time.After(patience):
 	}
-}
-
-func keyNamed(name string) tea.KeyPressMsg {
-	var key tea.KeyPressMsg
-	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "shift+": tea.ModShift} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			name, key.Mod = rest, mod
-		}
-	}
-	named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight,
-		"home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown, "backspace": tea.KeyBackspace}
-	if key.Code = named[name]; key.Code == 0 {
-		if name == "space" {
-			name = " "
-		}
-		if key.Code = []rune(name)[0]; key.Mod == 0 {
-			key.Text = name
-		}
-	}
-	return key
 }
 
 func TestRandomKeysPastesAndSizesBreakNothingAndConfirmNothing(t *testing.T) {
@@ -133,14 +113,14 @@ func TestRandomKeysPastesAndSizesBreakNothingAndConfirmNothing(t *testing.T) {
 			var queued []string
 			frame := l.View()
 			for step := range 1000 {
-				runs, plainly := len(l.Session.Runs), size[0] >= 80 && size[1] >= 24
+				runs, plainly := len(l.Runs()), size[0] >= 80 && size[1] >= 24
 				if len(queued) == 0 {
 					queued = []string{keys[random.IntN(len(keys))]}
 					if random.IntN(15) == 0 {
 						queued = strings.Fields(phrases[random.IntN(len(phrases))])
 					}
 				}
-				var msg tea.Msg = keyNamed(queued[0])
+				var msg tea.Msg = uitest.Key(queued[0])
 				queued = queued[1:]
 				switch random.IntN(40) {
 				case 0:
@@ -149,25 +129,25 @@ func TestRandomKeysPastesAndSizesBreakNothingAndConfirmNothing(t *testing.T) {
 				case 1, 2:
 					msg = tea.PasteMsg{Content: pastes[random.IntN(len(pastes))]}
 				}
-				_, confirming := l.Session.Top().(*confirm.Dialog)
+				_, confirming := l.Top().(*confirm.Dialog)
 				l.update(msg)
-				if len(l.Session.Runs) > runs {
+				if len(l.Runs()) > runs {
 					seen["a write"] = true
 					before := ansi.Strip(frame.Content)
 					if key, _ := msg.(tea.KeyPressMsg); !confirming || key.Code != tea.KeyEnter || plainly && !strings.Contains(before, "[ Apply ]") {
 						t.Fatalf("step %d: %v started a write from\n%s", step, msg, before)
 					}
 				}
-				if _, confirming = l.Session.Top().(*confirm.Dialog); confirming || l.Session.Fleet.Loading() {
+				if _, confirming = l.Top().(*confirm.Dialog); confirming || l.Fleet().Loading() {
 					l.settle(5 * time.Millisecond)
 				}
 				l.settle(0)
-				seen[fmt.Sprintf("%T", l.Session.Top())] = true
+				seen[fmt.Sprintf("%T", l.Top())] = true
 				frame = l.View()
 				checkFrame(t, frame, size)
 			}
 			entries := c.run("history", "-o", "json").json().Get("[#.steps,#.pools.#.steps]|@flatten:{\"deep\":true}|#").Int()
-			if writes := len(c.Writes()); int64(writes) > entries+int64(len(l.Session.Runs)) {
+			if writes := len(c.Writes()); int64(writes) > entries+int64(len(l.Runs())) {
 				t.Errorf("%d writes were sent, and the journal knows of %d", writes, entries)
 			}
 		})

@@ -2,101 +2,50 @@
 package audit
 
 import (
-	"slices"
-	"strings"
-
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
-	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
 	"pooldeck/model/query"
-	"pooldeck/ui/confirm"
-	"pooldeck/ui/detail"
-	"pooldeck/ui/form"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
+// Locks knows which pools may not be changed.
+type Locks interface {
+	// Locked says why, or "". It does no I/O.
+	Locked(pool *model.Pool) string
+}
+
+// Subject is what to audit: the pools that a query matches, by the rules that are not silenced.
+type Subject struct {
+	Match    query.Query
+	Silences []audit.Silence
+}
+
 // Screen is the audit screen.
 type Screen struct {
-	session *screen.Session
-	match   query.Query
-	report  *audit.Report
-	// audited is the fleet that the latest audit was started on.
+	shared  screen.Shared
+	locks   Locks
+	subject Subject
+
+	// awaited is the audit that is running, or zero. audited is the fleet that the latest one was started on.
+	awaited screen.ID
 	audited *model.Fleet
-	running bool
-	filter  *widget.Filter
-	// shown are the findings that pass the filter. The cursor is among these.
-	shown  []audit.Item
-	cursor widget.Cursor
+	report  *audit.Report
+	list    *widget.List[audit.Item]
 }
 
-// Open audits the pools that a query matches.
-func Open(session *screen.Session, match query.Query) {
-	s := &Screen{session: session, match: match}
-	s.filter = widget.NewFilter(session.Catalog, s.refilter)
-	session.Push(s)
-	s.FleetChanged()
+type auditedMsg struct {
+	id     screen.ID
+	report audit.Report
 }
 
-// FleetChanged audits again, off the event loop and one at a time.
-func (s *Screen) FleetChanged() {
-	fleet := s.session.Fleet
-	if s.running || s.audited == fleet || !s.session.Showing(s) {
-		return
-	}
-	s.running, s.audited = true, fleet
-	s.session.Go(func() screen.Then {
-		report := audit.Run(fleet, s.match, s.session.Silences)
-		return func() {
-			s.report, s.running = &report, false
-			index := s.narrow()
-			s.cursor.Keep(index, len(s.shown))
-			s.FleetChanged()
-		}
-	})
-}
-
-func (s *Screen) refilter() {
-	index := s.narrow()
-	s.cursor.Refilter(index, len(s.shown))
-}
-
-// narrow applies the filter, and returns where the cursor's finding is now, or -1.
-func (s *Screen) narrow() int {
-	if s.report == nil {
-		return -1
-	}
-	was := s.finding()
-	s.shown = nil
-	for _, finding := range s.report.Items {
-		row := strings.Join([]string{finding.Pool.String(), finding.Rule, audit.SeverityWord(finding.Severity), finding.Message}, " ")
-		if s.filter.Matches(row, finding.Pool) {
-			s.shown = append(s.shown, finding)
-		}
-	}
-	return slices.IndexFunc(s.shown, func(f audit.Item) bool {
-		return was != nil && f.Pool.Key == was.Pool.Key && f.Rule == was.Rule && f.Message == was.Message
-	})
-}
-
-func (s *Screen) finding() *audit.Item {
-	if len(s.shown) == 0 {
-		return nil
-	}
-	return &s.shown[s.cursor.Index]
-}
-
-// Selected is the pool of the finding under the cursor.
-func (s *Screen) Selected() *model.Pool {
-	if finding := s.finding(); finding != nil {
-		return finding.Pool
-	}
-	return nil
+// New starts auditing once it is open.
+func New(shared screen.Shared, locks Locks, catalog *query.Catalog, subject Subject) *Screen {
+	return &Screen{shared: shared, locks: locks, subject: subject, list: widget.NewList(rows{}, 1, catalog)}
 }
 
 // Scopes include a pool's actions.
@@ -105,77 +54,81 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Fix, keymap.Open, keymap.Edit) }
+func (s *Screen) Hints() []keymap.Action { return s.list.Hints(keymap.Fix, keymap.Open, keymap.Edit) }
 
-// Type takes keys while the filter is being typed.
-func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+// Takes keys while the filter is being typed.
+func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 
-// Act moves, filters, opens and fixes.
-func (s *Screen) Act(action keymap.Action) bool {
-	finding := s.finding()
+// Selected is the pool of the finding under the cursor.
+func (s *Screen) Selected() *model.Pool {
+	finding, _ := s.list.Selected()
+	return finding.Pool
+}
+
+// Update audits, moves, filters, opens and fixes.
+func (s *Screen) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.OpenedMsg, screen.FleetMsg:
+		return s.auditLatest()
+	case auditedMsg:
+		if msg.id != s.awaited {
+			break
+		}
+		s.awaited = 0
+		s.report = &msg.report
+		s.list.Set(msg.report.Items)
+		return s.auditLatest()
+	case screen.KeyMsg:
+		s.list.Type(msg)
+	case screen.ActionMsg:
+		return s.act(msg.Action)
+	case screen.LayoutMsg:
+		s.list.Layout(msg.Area, s.title(msg.Area.Width), s.details(msg.Area))
+	}
+	return screen.Reply{}
+}
+
+// auditLatest runs one audit at a time, off the event loop: a large fleet's takes several frames.
+func (s *Screen) auditLatest() screen.Reply {
+	if s.awaited != 0 || s.audited == s.shared.Fleet() {
+		return screen.Reply{}
+	}
+	s.awaited = screen.NewID()
+	s.audited = s.shared.Fleet()
+	return screen.Run(runAudit(s.awaited, s.audited, s.subject))
+}
+
+func runAudit(id screen.ID, fleet *model.Fleet, subject Subject) tea.Cmd {
+	return func() tea.Msg {
+		return auditedMsg{id: id, report: audit.Run(fleet, subject.Match, subject.Silences)}
+	}
+}
+
+func (s *Screen) act(action keymap.Action) screen.Reply {
 	switch {
 	case action == keymap.Fix:
-		s.fix(finding)
-	case action == keymap.Open && finding != nil:
-		detail.Open(s.session, finding.Pool)
-	default:
-		return s.filter.Act(action) || s.cursor.Move(action, len(s.shown))
+		return screen.Ask(s.fix())
+	case action == keymap.Open && s.Selected() != nil:
+		return screen.Ask(screen.ShowPoolMsg{Pool: s.Selected()})
 	}
-	return true
+	return s.list.Act(action)
 }
 
-func (s *Screen) fix(finding *audit.Item) {
+// fix is the request that would mend the finding under the cursor, or says why there is none.
+func (s *Screen) fix() tea.Msg {
+	finding, ok := s.list.Selected()
 	switch {
-	case finding == nil:
-		s.session.Refuse("There is no finding under the cursor.")
+	case !ok:
+		return screen.RefuseMsg{Reason: "There is no finding under the cursor."}
 	case len(finding.Edits()) == 0 && !finding.Resumable():
-		s.session.Refuse("No edit mends this finding.")
-	case s.session.Backend.Locked(finding.Pool) != "":
-		s.session.Refuse("Read-only: " + s.session.Backend.Locked(finding.Pool) + ".")
+		return screen.RefuseMsg{Reason: "No edit mends this finding."}
+	case s.locks.Locked(finding.Pool) != "":
+		return screen.RefuseMsg{Reason: "Read-only: " + s.locks.Locked(finding.Pool) + "."}
 	case finding.Resumable():
-		intent := plan.SteerIntent{Pool: finding.Pool, Verb: model.Resume}
-		confirm.Open(s.session, confirm.Request{Title: "Resume the rollout of " + finding.Pool.Short(), Intent: intent})
-	default:
-		form.Edit(s.session, []*model.Pool{finding.Pool}, finding.Edits()...)
-	}
-}
-
-// Draw lists the findings, with the whole of the one under the cursor below.
-func (s *Screen) Draw(width, height int) (block text.Block) {
-	const severityWidth, ruleWidth, bottomHeight = 12, 20, 5
-	title := text.Of(text.Heading, strings.TrimRight(" Audit "+s.match.Text, " ")+"  ")
-	if s.report == nil {
-		block.Add(title.Add(text.Dim, "working…"))
-		block.Append(s.filter.Draw(0, 0, width))
-		return block
-	}
-	block.Add(text.Wrap(title, text.Plain, s.report.Summary(), width)...)
-	block.Append(s.filter.Draw(len(s.shown), len(s.report.Items), width))
-	chosen := s.finding()
-	if chosen == nil {
-		return block
-	}
-	bottom := text.Block{Lines: append([]text.Line{text.Of(text.Dim, strings.Repeat("─", width))}, text.Wrap(text.Space(1), text.Plain, chosen.Message, width-1)...)}
-	if len(chosen.Edits()) > 0 {
-		var args []string
-		for _, edit := range chosen.Edits() {
-			args = append(args, edit.Args()...)
+		return screen.ConfirmMsg{
+			Title:  "Resume the rollout of " + finding.Pool.Short(),
+			Intent: plan.SteerIntent{Pool: finding.Pool, Verb: model.Resume},
 		}
-		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, strings.Join(args, " ")))
 	}
-	if chosen.Resumable() {
-		bottom.Add(text.Of(text.Accent, " fix: ").Add(text.Plain, "resume the rollout"))
-	}
-	bottom.Fill(max(len(bottom.Lines), bottomHeight))
-	room := height - len(bottom.Lines)
-	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
-	for i := from; i < to; i++ {
-		finding := s.shown[i]
-		severity := map[diagnostic.Severity]text.Line{diagnostic.Refused: text.Of(text.Bad, "✖ critical"), diagnostic.Warning: text.Of(text.Warn, "▲ warning"), diagnostic.Note: text.Of(text.Busy, "· notice")}[finding.Severity]
-		block.Add(s.cursor.Row(i, severity.Fit(severityWidth).Join(text.Of(text.Plain, finding.Rule).Fit(ruleWidth),
-			text.Of(text.Strong, finding.Pool.Short()).Fit(min(width/3, 34))).Add(text.Dim, " "+finding.Message), width))
-	}
-	block.Fill(room)
-	block.Append(bottom)
-	return block
+	return screen.EditMsg{Pool: finding.Pool, Edits: finding.Edits()}
 }

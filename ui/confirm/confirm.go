@@ -2,38 +2,37 @@
 package confirm
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
-	"pooldeck/model/journal"
+	"pooldeck/model"
 	"pooldeck/model/plan"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
+	"pooldeck/ui/writes"
 )
 
-// Quiet is how long the keyboard must rest before a plan is shown. Keys typed or pasted ahead
-// arrive before that, and are dropped.
-var Quiet = 400 * time.Millisecond
-
-// Request is what to confirm.
-type Request struct {
-	Title  string
-	Intent plan.Intent
-	// Sent runs once the write is on its way, to close the form that it came from.
-	Sent func()
+// Reviewer plans writes against fresh readings. It sends none.
+type Reviewer interface {
+	Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error)
+	// AwaitIdle waits until nothing blocks a write to the pool.
+	AwaitIdle(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error
 }
 
 type stage int
 
 const (
+	// planning has no review to show yet.
 	planning stage = iota
+	// reviewing is the only stage from which anything can be sent.
 	reviewing
+	// replanning still shows the review of the options as they were.
+	replanning
+	// waiting is for an operation that blocks the write to end.
 	waiting
 	sending
 	stopped
@@ -49,223 +48,90 @@ const (
 
 // Dialog is the confirmation.
 type Dialog struct {
-	Request
-	session *screen.Session
-	stage   stage
-	options plan.Options
-	review  *plan.Review
-	// status is what is going on while waiting or sending, or why it stopped.
-	status  string
+	ctx      context.Context
+	shared   screen.Shared
+	reviewer Reviewer
+	request  screen.ConfirmMsg
+	options  plan.Options
+
+	stage stage
+	// awaited is the planning, the wait or the write whose messages count. cancel stops the first two.
+	awaited screen.ID
 	cancel  context.CancelFunc
-	lastKey time.Time
+	feed    screen.Feed
+	// status says what is going on while waiting or sending, or why it stopped.
+	status []string
+
+	// review is the one on screen. heldBack is the next, until the keyboard has rested since lastKey.
+	review   *plan.Review
+	heldBack *plan.Review
+	lastKey  time.Time
 
 	focus        focus
 	name         *widget.Input
 	showRequests bool
-	scroll       widget.Scroll
+
+	head, foot layout.Box
+	pager      layout.Pager
+	// inPager is what the pager's lines were made from.
+	inPager body
 }
 
-// Open starts planning, and shows the plan when it is ready.
-func Open(session *screen.Session, request Request) {
-	d := &Dialog{Request: request, session: session, cancel: func() {}}
+// New starts planning once it is open.
+func New(ctx context.Context, shared screen.Shared, reviewer Reviewer, request screen.ConfirmMsg) *Dialog {
 	// Here the operator watches the write, and may pick a pace that only some pools of a batch can honour.
-	d.options = plan.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
-	session.Push(d)
-	d.plan()
+	options := plan.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
+	return &Dialog{ctx: ctx, shared: shared, reviewer: reviewer, request: request, options: options, cancel: func() {}}
 }
-
-// Close stops any planning or waiting. A write that was sent goes on.
-func (d *Dialog) Close() { d.cancel() }
-
-// background runs work that the next piece of work, or closing, cancels.
-func (d *Dialog) background(work func(ctx context.Context) screen.Then) {
-	d.cancel()
-	ctx, cancel := context.WithCancel(d.session.Context)
-	d.cancel = cancel
-	d.session.Go(func() screen.Then {
-		then := work(ctx)
-		return func() {
-			if ctx.Err() == nil {
-				then()
-			}
-		}
-	})
-}
-
-func (d *Dialog) plan() {
-	d.stage, d.lastKey = planning, d.session.Now
-	options := d.options
-	d.background(func(ctx context.Context) screen.Then {
-		review, err := d.session.Backend.Review(ctx, d.Intent, options)
-		return func() {
-			if err != nil {
-				d.stage, d.status = stopped, err.Error()
-				return
-			}
-			d.review = review
-			d.revealWhenQuiet()
-		}
-	})
-}
-
-func (d *Dialog) revealWhenQuiet() {
-	if wait := Quiet - d.session.Now.Sub(d.lastKey); wait > 0 {
-		d.session.After(wait, d.revealWhenQuiet)
-		return
-	}
-	d.stage, d.focus, d.name = reviewing, onCancel, widget.NewInput("")
-	if d.expected() != "" {
-		d.focus = onName
-	}
-}
-
-func (d *Dialog) busy() bool { return d.review.Status == plan.ReviewBlocked }
-
-func (d *Dialog) sendable() bool { return d.review.Status == plan.ReviewReady || d.busy() }
-
-// expected is what has to be typed, or "".
-func (d *Dialog) expected() string { return d.review.Confirmation }
-
-func (d *Dialog) typed() bool { return strings.TrimSpace(d.name.Value()) == d.expected() }
 
 // Scopes is the confirmation's own.
 func (*Dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Confirm} }
 
-// Type drops every key until the plan is on screen, and takes the typed name after that.
-func (d *Dialog) Type(msg tea.Msg) bool {
-	key := widget.KeyName(msg)
-	switch action := d.session.Keys.Lookup(key, keymap.Confirm); {
-	case d.stage == planning && d.review != nil && (action == keymap.MoreAtOnce || action == keymap.LessAtOnce):
-		d.adjust(action) // the key is being repeated
-		return true
-	case d.stage == planning && action != keymap.Dismiss:
-		d.lastKey = d.session.Now
-		return true
-	case d.stage == reviewing && d.focus == onName && (widget.Printable(msg) || action == "" || key == "left" || key == "right"):
-		d.name.Update(msg)
-		return true
+// DialogWidth is that of a large dialog.
+func (*Dialog) DialogWidth(available int) int { return min(available, 110) }
+
+// Follows the write that it has sent, until the provider takes it.
+func (d *Dialog) Follows(run screen.ID) bool { return run == d.awaited }
+
+// Update takes the dialog from planning to sending.
+func (d *Dialog) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.OpenedMsg:
+		return d.plan(planning)
+	case screen.ClosedMsg:
+		d.cancel() // a write that was sent goes on
+	case screen.KeyMsg:
+		d.key(msg)
+	case screen.ActionMsg:
+		return d.act(msg.Action)
+	case screen.LayoutMsg:
+		d.layout(msg.Area)
+	case reviewedMsg:
+		return d.reviewed(msg)
+	case quietMsg:
+		return d.revealWhenQuiet(msg.id)
+	case stillBusyMsg:
+		return d.stillBusy(msg)
+	case idleMsg:
+		return d.idle(msg)
+	case writes.ProgressMsg:
+		return d.progressed(msg)
+	case writes.EndedMsg:
+		return d.ended(msg)
 	}
-	return false
+	return screen.Reply{}
 }
 
-// Act does the confirmation's actions.
-func (d *Dialog) Act(action keymap.Action) bool {
-	switch {
-	case action == keymap.Dismiss, action == keymap.Choose && d.stage == stopped:
-		d.session.Pop(d)
-	case d.scroll.Move(action), d.stage != reviewing:
-	case action == keymap.Choose:
-		d.choose()
-	case !d.sendable():
-	case action == keymap.NextButton:
-		next := map[focus]focus{onCancel: onApply, onName: onApply, onApply: onCancel}[d.focus]
-		if d.focus == onCancel && d.expected() != "" {
-			next = onName
-		}
-		d.focus = next
-	case action == keymap.Requests:
-		d.showRequests, d.scroll = !d.showRequests, widget.Scroll{}
-	case action == keymap.CopySet:
-		d.copy("pooldeck", plan.PoolReview.Command)
-	case action == keymap.CopyVendor:
-		d.copy("gcloud", plan.PoolReview.VendorCommand)
-	default:
-		d.adjust(action)
-	}
-	return true
+func (d *Dialog) stop(reasons ...string) {
+	d.stage = stopped
+	d.status = reasons
+	d.pager.ScrollTo(0)
 }
 
-func (d *Dialog) copy(tool string, command func(plan.PoolReview) string) {
-	var commands []string
-	for _, planned := range d.review.Pools {
-		if commands = append(commands, command(planned)); command(planned) == "" {
-			d.session.Say(text.Warn, "There is no "+tool+" command for this change to "+planned.Pool.Short()+".")
-			return
-		}
-	}
-	d.session.Copy(tool+" command", strings.Join(commands, " &&\n"))
-}
+// isBlocked reports whether the write must wait for an operation, and then be reviewed again.
+func (d *Dialog) isBlocked() bool { return d.review.Status == plan.ReviewBlocked }
 
-// adjust changes an option and plans again, so that all that is shown is of one plan.
-func (d *Dialog) adjust(action keymap.Action) {
-	pace := cmp.Or(d.options.Parallelism, d.review.Parallelism)
-	switch review := d.review; {
-	case action == keymap.NewOnly && review.CanSpareNodes:
-		d.options.NewNodesOnly = !d.options.NewNodesOnly
-	case action == keymap.MoreAtOnce && pace < review.MostParallel:
-		d.options.Parallelism = pace + 1
-	case action == keymap.LessAtOnce && pace > 1:
-		d.options.Parallelism = pace - 1
-	default:
-		return
-	}
-	d.plan()
-}
+// canGoOn reports whether there is anything to apply, now or after a wait.
+func (d *Dialog) canGoOn() bool { return d.review.Status == plan.ReviewReady || d.isBlocked() }
 
-func (d *Dialog) choose() {
-	switch {
-	case d.focus == onCancel || !d.sendable() || d.focus == onName && d.name.Value() == "":
-		d.session.Pop(d)
-		return
-	case d.busy():
-		d.waitForIdle()
-		return
-	}
-	consent, err := d.review.Confirm(d.name.Value())
-	switch {
-	case err != nil:
-		d.focus = onName
-		d.session.Say(text.Warn, "Type "+d.expected()+" exactly to go on.")
-	case d.review.IsBatch:
-		d.leave()
-		startBatch(d.session, d.review, consent)
-	default:
-		d.send(consent)
-	}
-}
-
-func (d *Dialog) waitForIdle() {
-	pool := d.review.Blockers[0].Pool
-	d.stage, d.status = waiting, d.review.Blockers[0].Reason
-	d.background(func(ctx context.Context) screen.Then {
-		err := d.session.Backend.AwaitIdle(ctx, pool, func(progress plan.Progress) {
-			d.session.Send(screen.Then(func() { d.status = progress.Text }))
-		})
-		return func() {
-			if err != nil {
-				d.stage, d.status = stopped, err.Error()
-				return
-			}
-			d.session.Announce(pool.Short() + " is free; the change awaits your confirmation")
-			d.plan()
-		}
-	})
-}
-
-func (d *Dialog) leave() {
-	if d.session.Pop(d); d.Sent != nil {
-		d.Sent()
-	}
-}
-
-// send keeps the dialog, and the form under it, until the provider has taken the request.
-func (d *Dialog) send(consent plan.Consent) {
-	planned := d.review.Pools[0]
-	d.stage, d.status = sending, "Reading the pool once more, then sending…"
-	run := &screen.Run{Review: d.review}
-	run.Changed = func() (seen bool) {
-		switch {
-		case !d.session.Showing(d):
-		case run.Ended != nil && !run.Ended.Result.OK():
-			d.stage, d.status, d.scroll = stopped, strings.Join(run.Ended.Report(), "\n"), widget.Scroll{}
-			return true
-		case run.Ended != nil || len(run.Sent) > 0:
-			d.leave()
-			d.session.Say(text.Busy, planned.Pool.Short()+": accepted; following it")
-		}
-		return false
-	}
-	d.session.Start(run, func(progress func(plan.Progress)) journal.Entry {
-		return d.session.Backend.Apply(d.session.Context, consent, progress)
-	})
-}
+func (d *Dialog) asksForName() bool { return d.review.Confirmation != "" }

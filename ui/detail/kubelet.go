@@ -11,38 +11,19 @@ import (
 	"pooldeck/ui/widget"
 )
 
-// table is kubelet maps side by side, with a line for each of their keys.
-type table struct {
-	title   string
-	columns [][2]string // the map's name, and its heading
-	keys    []string
-}
+type kubeletTab struct{}
 
-var tables = []table{
-	{settings.GroupEviction, [][2]string{{"evictionHard", "hard"}, {"evictionSoft", "soft"}, {"evictionSoftGracePeriod", "grace"}, {"evictionMinimumReclaim", "reclaim"}},
-		[]string{"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available"}},
-	{settings.GroupReserved, [][2]string{{"kubeReserved", "kube"}, {"systemReserved", "system"}}, []string{"cpu", "memory", "ephemeral-storage", "pid"}},
-}
+func (kubeletTab) title() string { return "Kubelet" }
 
-// value tells what is set from a default by weight and by a star.
-func value(pool *model.Pool, key string, row *settings.Setting) text.Line {
-	switch effective, isDefault := pool.Effective(key, row); {
-	case isDefault:
-		return text.Of(text.Dim, effective.Text+"*")
-	case effective.Set:
-		return text.Of(text.Strong, pool.Schema.Show(key, effective))
-	}
-	return text.Of(text.Dim, "-")
-}
-
-func kubeletLines(pool *model.Pool, width int) []text.Line {
+func (kubeletTab) lines(page page) []text.Line {
+	pool, width := page.pool, page.width
 	lines := []text.Line{text.Of(text.Strong, "set").Add(text.Dim, "   * provider default   ~ estimate")}
 	if note := pool.Schema.KubeletNote; note != "" {
 		lines = append(lines, text.Wrap(nil, text.Warn, note+".", width)...)
 	}
 	for _, finding := range pool.Node().Check() {
 		if finding.Severity != diagnostic.Unchecked {
-			lines = append(lines, widget.Finding(diagnostic.Finding{Severity: diagnostic.Warning, Message: finding.Message}, width)...)
+			lines = append(lines, widget.Warning(finding.Message, width)...)
 		}
 	}
 	for _, table := range tables {
@@ -50,8 +31,14 @@ func kubeletLines(pool *model.Pool, width int) []text.Line {
 	}
 	lines = append(lines, heading("Allocatable per node")...)
 	lines = append(lines, widget.Allocatable(pool.Allocation(), width, true)...)
+	return append(lines, otherKubeletLines(pool, width)...)
+}
 
-	group, nameWidth := "", min(width*2/3, 36)
+// otherKubeletLines lists the settings that are in none of the tables, by group.
+func otherKubeletLines(pool *model.Pool, width int) []text.Line {
+	nameWidth := min(width*2/3, 36)
+	var lines []text.Line
+	group := ""
 	for i := range pool.Schema.Settings {
 		row := &pool.Schema.Settings[i]
 		name, isKubelet := strings.CutPrefix(row.Key, settings.KubeletPrefix)
@@ -59,50 +46,113 @@ func kubeletLines(pool *model.Pool, width int) []text.Line {
 			continue
 		}
 		if row.Group != group {
-			group, lines = row.Group, append(lines, heading(row.Group)...)
+			group = row.Group
+			lines = append(lines, heading(group)...)
 		}
 		keys := []string{row.Key}
 		if entries := row.Entries(pool.Settings); len(entries) > 0 {
 			keys = settings.Keys(entries)
 		}
 		for _, key := range keys {
-			shown := value(pool, key, row)
-			lines = append(lines, fact(strings.TrimPrefix(key, settings.KubeletPrefix), nameWidth, shown[0].Role, shown.String(), width)...)
+			value := effective(pool, key, row)
+			name := strings.TrimPrefix(key, settings.KubeletPrefix)
+			lines = append(lines, fact(name, nameWidth, value.role, value.text, width)...)
 		}
 	}
 	return lines
 }
 
+// shownValue tells what is set from a default by weight and by a star.
+type shownValue struct {
+	text  string
+	role  text.Role
+	known bool
+}
+
+func effective(pool *model.Pool, key string, row *settings.Setting) shownValue {
+	value, isDefault := pool.Effective(key, row)
+	switch {
+	case isDefault:
+		return shownValue{text: value.Text + "*", role: text.Dim, known: true}
+	case value.Set:
+		return shownValue{text: pool.Schema.Show(key, value), role: text.Strong, known: true}
+	}
+	return shownValue{text: "-", role: text.Dim}
+}
+
+// table is kubelet maps side by side, with a line for each of their keys.
+type table struct {
+	title   string
+	columns []column
+	// usualKeys are listed whether or not the pool sets them.
+	usualKeys []string
+}
+
+type column struct{ mapName, heading string }
+
+var tables = []table{
+	{
+		title: settings.GroupEviction,
+		columns: []column{
+			{"evictionHard", "hard"},
+			{"evictionSoft", "soft"},
+			{"evictionSoftGracePeriod", "grace"},
+			{"evictionMinimumReclaim", "reclaim"},
+		},
+		usualKeys: []string{
+			"memory.available", "nodefs.available", "nodefs.inodesFree",
+			"imagefs.available", "imagefs.inodesFree", "pid.available",
+		},
+	},
+	{
+		title:     settings.GroupReserved,
+		columns:   []column{{"kubeReserved", "kube"}, {"systemReserved", "system"}},
+		usualKeys: []string{"cpu", "memory", "ephemeral-storage", "pid"},
+	},
+}
+
+func (c column) prefix() string { return settings.KubeletPrefix + c.mapName + "." }
+
 func inTable(name string) bool {
-	name, _, _ = strings.Cut(name, ".")
+	mapName, _, _ := strings.Cut(name, ".")
 	return slices.ContainsFunc(tables, func(t table) bool {
-		return slices.ContainsFunc(t.columns, func(column [2]string) bool { return column[0] == name })
+		return slices.ContainsFunc(t.columns, func(c column) bool { return c.mapName == mapName })
 	})
 }
 
-func (t table) lines(pool *model.Pool, width int) []text.Line {
-	const nameWidth = 20
-	cellWidth := min(max((width-nameWidth)/len(t.columns), 7), 12)
-	title, keys := text.Of(text.Heading, t.title).Fit(nameWidth), slices.Clone(t.keys)
+// keys are the usual ones, then any others that the pool sets.
+func (t table) keys(pool *model.Pool) []string {
+	keys := slices.Clone(t.usualKeys)
 	for _, column := range t.columns {
-		title = title.Join(text.Of(text.Dim, column[1]).Fit(cellWidth))
-		prefix := settings.KubeletPrefix + column[0] + "."
-		for _, entry := range pool.Settings.Under(prefix) {
-			if key := strings.TrimPrefix(entry.Key, prefix); !slices.Contains(keys, key) {
+		for _, entry := range pool.Settings.Under(column.prefix()) {
+			key := strings.TrimPrefix(entry.Key, column.prefix())
+			if !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
 		}
 	}
-	lines, anything := []text.Line{nil, title.Cut(0, width)}, false
-	for _, key := range keys {
+	return keys
+}
+
+func (t table) lines(pool *model.Pool, width int) []text.Line {
+	const nameWidth, narrowestCell, widestCell = 20, 7, 12
+	cellWidth := min(max((width-nameWidth)/len(t.columns), narrowestCell), widestCell)
+	title := text.Of(text.Heading, t.title).Fit(nameWidth)
+	for _, column := range t.columns {
+		title = title.Join(text.Of(text.Dim, column.heading).Fit(cellWidth))
+	}
+	lines := []text.Line{nil, title.Cut(0, width)}
+	anyKnown := false
+	for _, key := range t.keys(pool) {
 		line := text.Of(text.Dim, key).Fit(nameWidth)
 		for _, column := range t.columns {
-			cell := value(pool, settings.KubeletPrefix+column[0]+"."+key, nil)
-			line, anything = line.Join(cell.Fit(cellWidth)), anything || cell.String() != "-"
+			value := effective(pool, column.prefix()+key, nil)
+			anyKnown = anyKnown || value.known
+			line = line.Join(text.Of(value.role, value.text).Fit(cellWidth))
 		}
 		lines = append(lines, line.Cut(0, width))
 	}
-	if !anything {
+	if !anyKnown {
 		return append(heading(t.title), text.Of(text.Dim, "unknown: the provider does not publish them"))
 	}
 	return lines

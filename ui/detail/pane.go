@@ -2,242 +2,157 @@
 package detail
 
 import (
-	"strings"
+	"context"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
-	"pooldeck/model/words"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
-type tab int
-
-const (
-	overviewTab tab = iota
-	kubeletTab
-	labelsTab
-	nodesTab
-	timelineTab
-	yamlTab
-	tabs
-)
-
-var tabNames = [tabs]string{"Overview", "Kubelet", "Labels", "Nodes", "Timeline", "YAML"}
-
 // Pane is the detail pane. It is part of the fleet screen, and a screen of its own elsewhere.
 type Pane struct {
-	// Glance shortens the overview while the cursor is only passing by.
-	Glance bool
+	ctx    context.Context
+	shared screen.Shared
+	reader Reader
 
-	session *screen.Session
 	pool    *model.Pool
-	visible bool
-	tab     tab
-	scroll  widget.Scroll
+	focused bool
+	tabs    []tab
+	current int
+	search  search
+	// top is the first line on screen, or the one that the next layout should bring there.
+	top int
 
-	extras extras
-	yaml   yamlCache
-
-	search   *widget.Input
-	needle   string
-	lastSeen []text.Line
+	area       layout.Area
+	lines      []text.Line
+	head, foot layout.Box
+	// The body is in the pager while the pane has the focus, and is the excerpt while it has not.
+	pager   layout.Pager
+	excerpt layout.Box
 }
 
 // NewPane shows nothing yet.
-func NewPane(session *screen.Session) *Pane { return &Pane{session: session} }
+func NewPane(ctx context.Context, shared screen.Shared, reader Reader) *Pane {
+	return &Pane{ctx: ctx, shared: shared, reader: reader, tabs: newTabs(ctx, reader)}
+}
 
-// Point says which pool to show, and whether the pane is on screen.
-func (p *Pane) Point(pool *model.Pool, visible bool) {
-	if pool == nil || p.pool == nil || pool.Key != p.pool.Key {
-		p.scroll, p.extras = widget.Scroll{}, extras{}
+// Show says which pool to show, which may be nil, and whether the pane has the focus.
+func (p *Pane) Show(pool *model.Pool, focused bool) {
+	isSamePool := pool != nil && p.pool != nil && pool.Key == p.pool.Key
+	if !isSamePool {
+		p.tabs = newTabs(p.ctx, p.reader)
+		p.top = 0
 	}
-	if p.pool, p.visible = pool, visible; visible {
-		p.session.Backend.Open(pool)
-	} else {
-		p.session.Backend.Open(nil)
-	}
-	p.load()
+	p.pool = pool
+	p.focused = focused
 }
 
 // Selected is the pool shown, or nil.
 func (p *Pane) Selected() *model.Pool { return p.pool }
 
-// ShowYAML goes to the last tab.
-func (p *Pane) ShowYAML() { p.show(yamlTab) }
-
-func (p *Pane) show(next tab) {
-	p.tab, p.scroll = (next+tabs)%tabs, widget.Scroll{}
-	p.load()
-}
-
 // Hints name what is most useful now.
 func (p *Pane) Hints() []keymap.Action {
-	if p.needle != "" {
+	switch {
+	case p.search.input != nil:
+		return nil
+	case p.search.needle != "":
 		return []keymap.Action{keymap.NextMatch, keymap.PrevMatch, keymap.Back, keymap.Help}
 	}
-	return []keymap.Action{keymap.NextTab, keymap.Edit, keymap.Scale, keymap.YAML, keymap.Filter, keymap.Back, keymap.Help, keymap.Upgrade, keymap.Steer}
+	return []keymap.Action{
+		keymap.NextTab, keymap.Edit, keymap.Scale, keymap.YAML, keymap.Filter, keymap.Back, keymap.Help,
+		keymap.Upgrade, keymap.Steer,
+	}
 }
 
-// Act does the pane's own actions.
-func (p *Pane) Act(action keymap.Action) bool {
-	switch {
-	case action == keymap.NextTab:
-		p.show(p.tab + 1)
-	case action == keymap.PrevTab:
-		p.show(p.tab - 1)
-	case action == keymap.Filter:
-		p.search = widget.NewInput(p.needle)
-	case action == keymap.NextMatch:
-		p.find(p.scroll.Offset+1, 1)
-	case action == keymap.PrevMatch:
-		p.find(p.scroll.Offset-1, -1)
-	case action == keymap.Back && p.needle != "":
-		p.needle = ""
-	case action == keymap.Refresh:
-		p.extras = extras{}
-		p.load()
-		return false
+// Takes keys while a search is being typed.
+func (p *Pane) Takes(screen.KeyMsg) bool { return p.search.input != nil }
+
+// Update changes tabs, scrolls and searches, and hands other messages to the tabs.
+func (p *Pane) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.KeyMsg:
+		edited := p.search.edit(msg)
+		if edited {
+			p.find(0, 1)
+		}
+		return screen.Reply{}
+	case screen.ActionMsg:
+		return p.act(msg.Action)
+	case screen.LayoutMsg:
+		p.area = msg.Area
+		reply := p.tell(p.tabs[p.current], msg)
+		p.layout()
+		return reply
+	}
+	var reply screen.Reply
+	for _, tab := range p.tabs {
+		reply = reply.And(p.tell(tab, msg))
+	}
+	return reply
+}
+
+func (p *Pane) tell(tab tab, msg tea.Msg) screen.Reply {
+	updater, ok := tab.(updater)
+	if !ok || p.pool == nil {
+		return screen.Reply{}
+	}
+	return updater.update(msg, p.page())
+}
+
+func (p *Pane) page() page {
+	const margins = 2
+	return page{shared: p.shared, pool: p.pool, width: p.area.Width - margins, theme: p.area.Theme, brief: !p.focused}
+}
+
+func (p *Pane) act(action keymap.Action) screen.Reply {
+	switch action {
+	case keymap.NextTab:
+		p.goToTab(p.current + 1)
+	case keymap.PrevTab:
+		p.goToTab(p.current - 1)
+	case keymap.YAML:
+		p.goToTab(slices.IndexFunc(p.tabs, isYAML))
+	case keymap.Filter:
+		p.search.input = widget.NewInput(p.search.needle)
+	case keymap.NextMatch:
+		p.find(p.top+1, 1)
+	case keymap.PrevMatch:
+		p.find(p.top-1, -1)
+	case keymap.Back:
+		wasSearching := p.search.needle != ""
+		p.search = search{}
+		return screen.PassUnless(wasSearching)
+	case keymap.Refresh:
+		p.tabs = newTabs(p.ctx, p.reader)
+		return screen.Pass() // for the root to read the fleet again too
 	default:
-		return p.scroll.Move(action)
+		scrolled := p.pager.Scroll(action)
+		if !scrolled {
+			return screen.Pass()
+		}
+		p.top = p.pager.Top()
 	}
-	return true
+	return screen.Reply{}
 }
 
-// Type takes keys while a search is being typed.
-func (p *Pane) Type(msg tea.Msg) bool {
-	if p.search == nil {
-		return false
-	}
-	switch widget.KeyName(msg) {
-	case "enter":
-		p.search = nil
-	case "esc":
-		p.search, p.needle = nil, ""
-	default:
-		p.search.Update(msg)
-		p.needle = strings.ToLower(p.search.Value())
-		p.find(0, 1)
-	}
-	return true
+func isYAML(tab tab) bool {
+	_, ok := tab.(*yamlTab)
+	return ok
 }
 
-func (p *Pane) matches(line text.Line) bool {
-	return p.needle != "" && strings.Contains(strings.ToLower(line.String()), p.needle)
+func (p *Pane) goToTab(index int) {
+	p.current = (index + len(p.tabs)) % len(p.tabs)
+	p.top = 0
 }
 
-// find scrolls to the first match from a line on, wrapping round.
 func (p *Pane) find(from, direction int) {
-	count := len(p.lastSeen)
-	for n := range count {
-		if i := ((from+n*direction)%count + count) % count; p.matches(p.lastSeen[i]) {
-			p.scroll.Offset = i
-			return
-		}
-	}
-}
-
-// Draw draws the title, the tabs and the tab's lines.
-func (p *Pane) Draw(width, height int) (block text.Block) {
-	if p.pool == nil {
-		return block
-	}
-	block.Add(text.Of(text.Strong, " "+p.pool.Short()).Spread(text.Of(text.Dim, p.pool.Schema.Title+" "), width), p.tabBar(width), nil)
-	p.lastSeen = p.lines(width - 2)
-	var bottom text.Block
-	if p.search != nil || p.needle != "" {
-		bottom = p.searchBar(width)
-	}
-	room := height - len(block.Lines) - len(bottom.Lines)
-	lines := p.lastSeen
-	if p.needle != "" {
-		// Room below the last line lets any match come to the top.
-		lines = append(lines[:len(lines):len(lines)], make([]text.Line, max(min(p.scroll.Offset+room-len(lines), room-1), 0))...)
-	}
-	for _, line := range p.scroll.Window(lines, room) {
-		if p.matches(line) {
-			line = line.As(text.Alarm)
-		}
-		block.Add(text.Space(1).Join(line).Clip(width))
-	}
-	block.Fill(height - len(bottom.Lines))
-	block.Append(bottom)
-	return block
-}
-
-func (p *Pane) searchBar(width int) (block text.Block) {
-	found := 0
-	for _, line := range p.lastSeen {
-		if p.matches(line) {
-			found++
-		}
-	}
-	count := text.Of(text.Dim, words.Plural(found, "matching line")+" ")
-	if p.search == nil {
-		block.Add(text.Of(text.Heading, " / ").Add(text.Strong, p.needle).Spread(count, width))
-		return block
-	}
-	line, x := p.search.Draw(width - 3)
-	block.AddAt(text.Of(text.Heading, " / ").Join(line).Spread(count, width), x+3)
-	return block
-}
-
-func (p *Pane) tabBar(width int) text.Line {
-	var bar text.Line
-	end := 0
-	for i, name := range tabNames {
-		if tab(i) == p.tab {
-			bar = bar.Add(text.Heading, "["+name+"]")
-			end = bar.Width()
-		} else {
-			bar = bar.Add(text.Dim, " "+name+" ")
-		}
-	}
-	start := max(end-width, 0)
-	return bar.Cut(start, start+width)
-}
-
-func (p *Pane) lines(width int) []text.Line {
-	switch p.tab {
-	case kubeletTab:
-		return kubeletLines(p.pool, width)
-	case labelsTab:
-		return labelLines(p.pool, width)
-	case nodesTab:
-		return p.nodeLines(width)
-	case timelineTab:
-		return p.timelineLines(width)
-	case yamlTab:
-		return p.yaml.lines(p.pool, width)
-	}
-	return p.overviewLines(width)
-}
-
-// Screen is the pane by itself, opened from another screen than the fleet list.
-type Screen struct{ *Pane }
-
-// Open shows a pool.
-func Open(session *screen.Session, pool *model.Pool) *Screen {
-	opened := &Screen{NewPane(session)}
-	opened.Point(pool, true)
-	session.Push(opened)
-	return opened
-}
-
-// Scopes are those of a pool.
-func (*Screen) Scopes() []keymap.Scope {
-	return []keymap.Scope{keymap.Global, keymap.Move, keymap.Pool, keymap.Detail}
-}
-
-// FleetChanged follows the pool, and closes when it is gone.
-func (s *Screen) FleetChanged() {
-	if pool := s.session.Fleet.Find(s.pool.Key); pool != nil {
-		s.Point(pool, true)
-	} else if s.session.Top() == s {
-		s.session.Say(text.Warn, s.pool.Short()+" is gone.")
-		s.session.Pop(s)
+	if index, found := p.search.find(p.lines, from, direction); found {
+		p.top = index
 	}
 }

@@ -3,164 +3,179 @@ package editor
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"pooldeck/internal/textfile"
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/plan"
-	"pooldeck/model/safetext"
-	"pooldeck/model/settings"
 	"pooldeck/model/snapshot"
-	"pooldeck/ui/confirm"
-	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
 
-// mistake starts the comments that pooldeck adds, and takes away again.
-const mistake = "# ! "
-
-// draft is text that has not been sent, with the reading of the pool that it started from.
-type draft struct {
-	pool *model.Pool
-	text string
+// Checker reads and judges what the operator saved.
+type Checker interface {
+	// ReadText returns a small file as UTF-8.
+	ReadText(path string) (string, error)
+	// Preview does no I/O.
+	Preview(pool *model.Pool, change plan.Change) *plan.Plan
 }
 
-// Editor keeps each pool's draft until it is sent or thrown away.
+// EditMsg edits a pool, going on from its draft if it has one.
+type EditMsg struct{ Pool *model.Pool }
+
+// visit is one run of the operator's editor. It travels in the messages below, which come in this order.
+type visit struct {
+	before draft
+	// mistake is what the file was reopened for, if anything.
+	mistake error
+	dialog  *waitingDialog
+	path    string
+}
+
+type writtenMsg struct {
+	visit visit
+	err   error
+}
+
+type exitedMsg struct {
+	visit visit
+	err   error
+}
+
+type savedMsg struct {
+	visit           visit
+	text            string
+	runErr, readErr error
+}
+
+// Editor keeps each pool's draft until it is sent or thrown away. It is not a screen, since drafts
+// outlive screens, but it gets messages as they do.
 type Editor struct {
-	session *screen.Session
-	drafts  map[model.Key]draft
+	ctx     context.Context
+	shared  screen.Shared
+	checker Checker
 	files   *tempFiles
+	drafts  map[model.Key]draft
+	// inReview is the latest request for a confirmation, and reviewedPool the pool that it is for.
+	inReview     screen.ID
+	reviewedPool model.Key
 }
 
 // New has no drafts.
-func New(session *screen.Session) *Editor {
-	return &Editor{session: session, drafts: map[model.Key]draft{}, files: &tempFiles{paths: map[string]bool{}}}
+func New(ctx context.Context, shared screen.Shared, checker Checker) *Editor {
+	files := &tempFiles{paths: map[string]bool{}}
+	return &Editor{ctx: ctx, shared: shared, checker: checker, files: files, drafts: map[model.Key]draft{}}
 }
 
 // Close removes any file that is still being edited, as after a hang-up. It may be called from any goroutine.
 func (e *Editor) Close() { e.files.close() }
 
-// settingsText is a pool's settings as the editor gets them, with nothing that could act on a terminal.
-func settingsText(pool *model.Pool) string {
-	return safetext.EscapeControls(snapshot.Editable(pool.Schema, editable(pool)))
-}
-
-func editable(pool *model.Pool) settings.Values {
-	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry settings.Entry) bool { return pool.Schema.Row(entry.Key).Access != settings.Editable })
-}
-
-// Open edits a pool, going on from its draft if it has one.
-func (e *Editor) Open(pool *model.Pool) {
-	current, resumed := e.drafts[pool.Key]
-	if !resumed {
-		current = draft{pool, "# " + safetext.Clean(pool.String()) + "\n# Change, add or delete lines; a deleted line unsets its key. You confirm before anything is sent.\n" +
-			"# An empty file cancels.\n" + settingsText(pool)}
+// Update takes a draft through the operator's editor to the confirmation.
+func (e *Editor) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case EditMsg:
+		current, kept := e.drafts[msg.Pool.Key]
+		if !kept {
+			current = newDraft(msg.Pool)
+		}
+		return e.launch(current, nil)
+	case writtenMsg:
+		if msg.err != nil {
+			alert := screen.AlertMsg{Text: "cannot write a file to edit: " + msg.err.Error() + "; set TMPDIR"}
+			return screen.Ask(screen.CloseMsg{Screen: msg.visit.dialog}, alert)
+		}
+		return screen.Run(runEditor(e.ctx, msg.visit))
+	case exitedMsg:
+		return screen.Run(readBack(e.checker, e.files, msg))
+	case savedMsg:
+		return screen.Ask(screen.CloseMsg{Screen: msg.visit.dialog}).And(e.receive(msg))
+	case screen.SentMsg:
+		if msg.From == e.inReview {
+			delete(e.drafts, e.reviewedPool)
+		}
 	}
-	e.launch(current, nil)
+	return screen.Reply{}
 }
 
-func (e *Editor) launch(current draft, problem error) {
+func (e *Editor) launch(current draft, mistake error) screen.Reply {
 	content := current.text
-	if _, kept := e.drafts[current.pool.Key]; problem != nil {
-		content = mistake + safetext.Clean(problem.Error()) + "\n" + content
-	} else if kept {
-		content = mistake + "This is your unsent draft; only what you changed in it will be sent. Empty the file to start from the pool as it is now.\n" + content
-	}
-	// A dialog stays up meanwhile, so that keys typed for the editor are not taken for commands.
-	waiting := picker.Open(e.session, "Editing "+current.pool.Short(), nil)
-	waiting.Waiting = "Waiting for the editor…"
-	e.session.Go(func() screen.Then {
-		path, err := e.files.create(content)
-		if err != nil {
-			return func() {
-				e.session.Pop(waiting)
-				e.session.Alert("cannot write a file to edit: " + err.Error() + "; set TMPDIR")
-			}
-		}
-		command := editorCommand(e.session.Context, path)
-		return func() {
-			e.session.Do(tea.ExecProcess(command, func(runErr error) tea.Msg {
-				return screen.Then(func() { e.collect(current, waiting, path, problem, runErr) })
-			}))
-		}
-	})
-}
-
-func (e *Editor) collect(before draft, waiting screen.Screen, path string, problem, runErr error) {
-	e.session.Go(func() screen.Then {
-		saved, err := textfile.Read(path, nil, textfile.Small)
-		e.files.remove(path)
-		for strings.HasPrefix(saved, mistake) {
-			_, saved, _ = strings.Cut(saved, "\n")
-		}
-		return func() {
-			e.session.Pop(waiting)
-			if err == nil && saved != before.text {
-				e.drafts[before.pool.Key] = draft{before.pool, saved}
-			}
-			if err = cmp.Or(runErr, err); err != nil {
-				e.session.Say(text.Warn, "The editor failed ("+err.Error()+"); nothing was sent. Check $VISUAL and $EDITOR.")
-			} else if problem != nil && saved == before.text {
-				e.session.Say(text.Warn, "Not sent; "+e.session.Keys.Key(keymap.EditYAML)+" reopens your text. "+problem.Error())
-			} else {
-				e.review(draft{before.pool, saved})
-			}
-		}
-	})
-}
-
-func (e *Editor) review(current draft) {
-	pool := current.pool
-	// The line for the mistake is counted, so that line numbers are right in the reopened file.
-	wanted, err := snapshot.ParseEditable("\n" + current.text)
-	change := plan.Change{Edits: differences(pool, wanted), KeepLimitKind: true}
-	planned := e.session.Backend.Preview(pool, change)
+	_, kept := e.drafts[current.pool.Key]
 	switch {
-	case errors.Is(err, snapshot.ErrEmpty) || err == nil && planned.Empty():
-		delete(e.drafts, pool.Key)
-		e.session.Say(text.Dim, "No change: nothing was sent.")
-	case err != nil:
-		e.launch(current, err)
-	case planned.Refused():
-		e.launch(current, errors.New(planned.Refusals()))
-	default:
-		confirm.Open(e.session, confirm.Request{Title: "Edit " + pool.String(), Sent: func() { delete(e.drafts, pool.Key) },
-			Intent: plan.EditIntent{Pool: pool, Change: change}})
+	case mistake != nil:
+		content = withRemark(mistake.Error(), content)
+	case kept:
+		content = withRemark(resumedRemark, content)
+	}
+	visit := visit{before: current, mistake: mistake, dialog: &waitingDialog{pool: current.pool}}
+	return screen.Ask(screen.OpenMsg{Screen: visit.dialog}).And(screen.Run(writeFile(e.files, visit, content)))
+}
+
+func writeFile(files *tempFiles, visit visit, content string) tea.Cmd {
+	return func() tea.Msg {
+		path, err := files.create(content)
+		visit.path = path
+		return writtenMsg{visit: visit, err: err}
 	}
 }
 
-// differences keeps only what the operator changed, so that others' changes to the rest survive.
-func differences(pool *model.Pool, wanted []settings.Edit) []settings.Edit {
-	var set, unset []settings.Edit
-	kept := map[string]bool{}
-	// A line that reads as it was written is no change, however odd its key or value.
-	written, _ := snapshot.ParseEditable(settingsText(pool)) // it fails only for a pool without settings
-	untouched := map[settings.Edit]bool{}
-	for _, edit := range written {
-		untouched[edit] = true
+func runEditor(ctx context.Context, visit visit) tea.Cmd {
+	return tea.ExecProcess(editorCommand(ctx, visit.path), func(err error) tea.Msg {
+		return exitedMsg{visit: visit, err: err}
+	})
+}
+
+func readBack(checker Checker, files *tempFiles, exited exitedMsg) tea.Cmd {
+	return func() tea.Msg {
+		saved, err := checker.ReadText(exited.visit.path)
+		files.remove(exited.visit.path)
+		return savedMsg{visit: exited.visit, text: withoutRemarks(saved), runErr: exited.err, readErr: err}
 	}
-	for _, edit := range wanted {
-		if untouched[edit] {
-			kept[edit.Key] = true
-			continue
-		}
-		ref, known := pool.Schema.Lookup(edit.Key)
-		kept[ref.Key] = true
-		if !known || !pool.Schema.Same(ref.Key, pool.Settings.Get(ref.Key), edit.Value) {
-			set = append(set, settings.Assign(edit.Key, edit.Value)...)
-		}
+}
+
+// receive keeps whatever was saved, even if the editor then failed.
+func (e *Editor) receive(msg savedMsg) screen.Reply {
+	saved := draft{pool: msg.visit.before.pool, text: msg.text}
+	isUntouched := saved.text == msg.visit.before.text
+	if msg.readErr == nil && !isUntouched {
+		e.drafts[saved.pool.Key] = saved
 	}
-	for _, entry := range editable(pool) {
-		// Limits go by themselves when autoscaling is turned off.
-		if !kept[entry.Key] && entry.Key != settings.KeyMin && entry.Key != settings.KeyMax {
-			unset = append(unset, settings.Edit{Key: entry.Key})
-		}
+	if err := cmp.Or(msg.runErr, msg.readErr); err != nil {
+		return screen.Say(text.Warn, "The editor failed ("+err.Error()+"); nothing was sent. Check $VISUAL and $EDITOR.")
 	}
-	return append(unset, set...)
+	if mistake := msg.visit.mistake; mistake != nil && isUntouched {
+		return screen.Say(text.Warn, "Not sent; "+e.shared.Key(keymap.EditYAML)+" reopens your text. "+mistake.Error())
+	}
+	return e.review(saved)
+}
+
+// review asks for the confirmation, or reopens the text with its mistake.
+func (e *Editor) review(saved draft) screen.Reply {
+	pool := saved.pool
+	change, err := saved.change()
+	if errors.Is(err, snapshot.ErrEmpty) {
+		return e.discard(pool)
+	}
+	if err != nil {
+		return e.launch(saved, err)
+	}
+	planned := e.checker.Preview(pool, change)
+	switch {
+	case planned.Empty():
+		return e.discard(pool)
+	case planned.Refused():
+		return e.launch(saved, errors.New(planned.Refusals()))
+	}
+	e.inReview = screen.NewID()
+	e.reviewedPool = pool.Key
+	intent := plan.EditIntent{Pool: pool, Change: change}
+	return screen.Ask(screen.ConfirmMsg{Title: "Edit " + pool.String(), Intent: intent, From: e.inReview})
+}
+
+func (e *Editor) discard(pool *model.Pool) screen.Reply {
+	delete(e.drafts, pool.Key)
+	return screen.Say(text.Dim, "No change: nothing was sent.")
 }

@@ -4,84 +4,111 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"pooldeck/model/query"
+	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
 // filter is the query while it is being typed.
 type filter struct {
-	input  *widget.Input
+	input *widget.Input
+	// before is the query that esc goes back to.
 	before query.Query
-	offers []string
-	err    error
+	// offers are the ways to complete the text.
+	offers  []string
+	mistake error
 }
 
-func (s *Screen) startFilter() {
-	s.filter, s.settled = &filter{input: widget.NewInput(s.view.Query.Text), before: s.view.Query}, true
+func (s *Screen) startQuery() {
+	s.filter = &filter{input: widget.NewInput(s.view.Query.Text), before: s.view.Query}
+	s.settled = true
 }
 
-// Type takes keys while a query or a search is being typed.
-func (s *Screen) Type(msg tea.Msg) bool {
-	f := s.filter
-	if f == nil {
-		return s.inPane && s.pane.Type(msg)
-	}
-	switch widget.KeyName(msg) {
+func (s *Screen) typeQuery(key screen.KeyMsg) {
+	switch key.Name {
 	case "enter":
-		if parsed, err := s.session.Catalog.Parse(f.input.Value()); err == nil {
-			s.view.Query, s.filter = parsed, nil
-			s.refilter(true)
+		parsed, err := s.catalog.Parse(s.filter.input.Value())
+		if err == nil {
+			s.endQuery(parsed)
 		}
-		return true
 	case "esc":
-		s.view.Query, s.filter = f.before, nil
-		s.refilter(true)
-		return true
-	case "up", "down", "pgup", "pgdown":
-		return false
+		s.endQuery(s.filter.before)
 	case "tab":
-		if len(f.offers) == 0 {
-			return true
-		}
-		f.input.Set(f.offers[0])
-		// Another tab takes the next offer, unless there was only one and something may follow it.
-		if f.offers = append(f.offers[1:], f.offers[0]); len(f.offers) == 1 {
-			f.offers = s.session.Catalog.Complete(f.input.Value(), s.session.Fleet.Pools)
-		}
+		s.takeOffer()
 	default:
-		if !f.input.Update(msg) {
-			return true
+		edited := s.filter.input.Update(key)
+		if edited {
+			s.makeOffers()
+			s.previewQuery()
 		}
-		f.offers = s.session.Catalog.Complete(f.input.Value(), s.session.Fleet.Pools)
 	}
-	var parsed query.Query
-	// A query with a mistake, or one that is still being completed, leaves the last good result on screen, not an empty list.
-	if parsed, f.err = s.session.Catalog.Parse(f.input.Value()); f.err == nil && (len(f.offers) == 0 || slices.ContainsFunc(s.ordered, parsed.Matches)) {
-		s.view.Query = parsed
-		s.refilter(true)
-	}
-	return true
 }
 
-func (f *filter) draw(width int) (block text.Block) {
-	typed := f.input.Value()
-	term := strings.LastIndexAny(typed, " =<>,") + 1
-	var offers []string
-	for _, offer := range f.offers {
-		offers = append(offers, offer[min(term, len(offer)):])
+func (s *Screen) endQuery(kept query.Query) {
+	s.filter = nil
+	s.view.Query = kept
+	s.refilter()
+}
+
+func (s *Screen) makeOffers() {
+	s.filter.offers = s.catalog.Complete(s.filter.input.Value(), s.shared.Fleet().Pools)
+}
+
+// takeOffer leaves the next offer for another tab or, if there was only one, offers what may follow it.
+func (s *Screen) takeOffer() {
+	offers := s.filter.offers
+	if len(offers) == 0 {
+		return
 	}
+	s.filter.input.Set(offers[0])
+	if len(offers) == 1 {
+		s.makeOffers()
+	} else {
+		s.filter.offers = append(offers[1:], offers[0])
+	}
+	s.previewQuery()
+}
+
+// previewQuery leaves the last good result on screen, not an empty list, while the query has a mistake
+// or is still being completed.
+func (s *Screen) previewQuery() {
+	parsed, err := s.catalog.Parse(s.filter.input.Value())
+	s.filter.mistake = err
+	if err != nil {
+		return
+	}
+	isUnfinished := len(s.filter.offers) > 0 && !slices.ContainsFunc(s.ordered, parsed.Matches)
+	if !isUnfinished {
+		s.view.Query = parsed
+		s.refilter()
+	}
+}
+
+// view is a line of advice above the input.
+func (f *filter) view(width int) text.Block {
+	const examples = " words match the address; also state=ERROR  size>10  !staging  kubelet.cpuCFSQuota=false"
+	var block text.Block
 	switch {
-	case len(offers) > 0:
-		block.Add(text.Of(text.Accent, " tab ").Add(text.Dim, strings.Join(offers, "  ")))
-	case f.err != nil:
-		block.Add(text.Wrap(text.Of(text.Bad, " ✖ "), text.Warn, f.err.Error(), width)...)
+	case len(f.offers) > 0:
+		block.Add(text.Of(text.Accent, " tab ").Add(text.Dim, strings.Join(f.offeredEndings(), "  ")))
+	case f.mistake != nil:
+		block.Add(text.Wrap(text.Of(text.Bad, " ✖ "), text.Warn, f.mistake.Error(), width)...)
 	default:
-		block.Add(text.Of(text.Dim, " words match the address; also state=ERROR  size>10  !staging  kubelet.cpuCFSQuota=false"))
+		block.Add(text.Of(text.Dim, examples))
 	}
-	line, x := f.input.Draw(width - 3)
-	block.AddAt(text.Of(text.Heading, " / ").Join(line), x+3)
+	prompt := text.Of(text.Heading, " / ")
+	typed, x := f.input.View(width - prompt.Width())
+	block.AddWithCursor(prompt.Join(typed), prompt.Width()+x)
 	return block
+}
+
+// offeredEndings are the offers without the terms that they share.
+func (f *filter) offeredEndings() []string {
+	start := strings.LastIndexAny(f.input.Value(), " =<>,") + 1
+	var endings []string
+	for _, offer := range f.offers {
+		endings = append(endings, offer[min(start, len(offer)):])
+	}
+	return endings
 }

@@ -1,28 +1,26 @@
 package form
 
 import (
-	"slices"
 	"strings"
 
-	"pooldeck/model"
 	"pooldeck/model/settings"
 )
 
-type role int
+type fieldKind int
 
 const (
-	single role = iota // one setting, or one entry of a map
-	item               // one item of a list
-	adder              // the line on which an entry or item is added
-	name               // the name of a new pool
+	valueField fieldKind = iota // one setting, or one entry of a map
+	itemField                   // one item of a list
+	addField                    // the line on which an entry or item is added
+	nameField                   // the name of a new pool
 )
 
 // field is one line of the form.
 type field struct {
-	role role
+	kind fieldKind
 	row  *settings.Setting
 	key  string
-	// original is as people type it. Varies is set when the pools of a batch do not agree on it.
+	// original is as people type it. varies is set when the pools of a batch do not agree on it.
 	original settings.Value
 	varies   bool
 	text     string
@@ -36,125 +34,93 @@ func isList(row *settings.Setting) bool {
 	return row.Kind == settings.List || row.Kind == settings.ReservedMemory
 }
 
-// freeText reports whether an empty value is a value, as a label's is.
-func (f *field) freeText() bool { return f.row != nil && f.row.IsMap() && f.row.Kind == settings.Text }
+// allowsEmpty reports whether empty text is a value, as a label's is.
+func (f *field) allowsEmpty() bool { return f.row.IsMap() && f.row.Kind == settings.Text }
 
 // value is what the field would set.
 func (f *field) value() settings.Value {
 	// An empty required field goes to the plan as it is, and is refused there.
-	if f.removed || strings.TrimSpace(f.text) == "" && !f.freeText() && !f.row.Required {
+	blankUnsets := !f.allowsEmpty() && !f.row.Required
+	if f.removed || blankUnsets && strings.TrimSpace(f.text) == "" {
 		return settings.Value{}
 	}
 	return settings.Is(f.text)
 }
 
 func (f *field) changed() bool {
-	switch f.role {
-	case single:
-		return f.touched && (f.varies && (f.removed || f.text != "") || !f.varies && f.value() != f.original && (f.original.Set || f.text != "" || f.freeText()))
-	case item:
-		return f.removed && f.original.Set || !f.removed && f.text != f.original.Text
+	switch {
+	case f.kind == addField || f.kind == nameField:
+		return f.text != ""
+	case f.kind == itemField && f.removed:
+		return f.original.Set
+	case f.kind == itemField:
+		return f.text != f.original.Text
+	case !f.touched:
+		return false
+	case f.varies:
+		return f.removed || f.text != ""
 	}
-	return f.text != ""
+	isStillUnset := !f.original.Set && f.text == "" && !f.allowsEmpty()
+	return f.value() != f.original && !isStillUnset
+}
+
+func (f *field) set(text string) {
+	f.text = text
+	f.touched = true
+	f.removed = false
+}
+
+func (f *field) unset() {
+	f.text = f.original.Text
+	f.touched = true
+	f.removed = true
 }
 
 func (f *field) revert() {
-	f.text, f.touched, f.removed = f.original.Text, false, false
+	f.text = f.original.Text
+	f.touched = false
+	f.removed = false
 }
 
-// buildFields makes a line for every setting of the pools' tables that an operator might want.
-func buildFields(pools []*model.Pool, creating bool) (fields []*field) {
-	var seen []*model.Schema
-	known := map[string]bool{}
-	for _, pool := range pools {
-		if slices.Contains(seen, pool.Schema) {
-			continue
-		}
-		seen = append(seen, pool.Schema)
-		for i := range pool.Schema.Settings {
-			row := &pool.Schema.Settings[i]
-			locked := row.Access == settings.CreateOnly && !creating
-			if row.Access > settings.CreateOnly || known[row.Key] || locked && (len(pools) > 1 || !strings.HasPrefix(row.Key, settings.KubeletPrefix) && row.Key != settings.KeyTaints) {
-				continue
-			}
-			known[row.Key] = true
-			for _, line := range rowFields(pools, row) {
-				if locked {
-					line.locked = "create-only on " + pool.Schema.Title
-				}
-				if known[line.key] = true; !slices.ContainsFunc(fields, func(f *field) bool { return f.role == single && f.key == line.key }) && (!locked || line.role != adder) {
-					fields = append(fields, line)
-				}
-			}
-		}
-	}
-	// Several tables interleave by heading.
-	var groups []string
-	for _, line := range fields {
-		if !slices.Contains(groups, line.row.Group) {
-			groups = append(groups, line.row.Group)
-		}
-	}
-	slices.SortStableFunc(fields, func(a, b *field) int { return slices.Index(groups, a.row.Group) - slices.Index(groups, b.row.Group) })
-	return fields
-}
-
-func rowFields(pools []*model.Pool, row *settings.Setting) (fields []*field) {
-	first := newField(pools, row, row.Key)
+// choices are all the values that the field can have, or none if it is open.
+func (f *field) choices() []string {
 	switch {
-	case row.IsMap():
-		var keys []string
-		for _, sub := range row.Keys {
-			keys = append(keys, row.Key+"."+sub)
-		}
-		// Of a batch's open-ended keys only the shared ones are listed; any other can be added.
-		for _, entry := range row.Entries(pools[0].Settings) {
-			if !slices.Contains(keys, entry.Key) && !slices.ContainsFunc(pools, func(pool *model.Pool) bool { return !pool.Settings.Get(entry.Key).Set }) {
-				keys = append(keys, entry.Key)
-			}
-		}
-		for _, key := range keys {
-			fields = append(fields, newField(pools, row, key))
-		}
-	case isList(row) && !first.varies:
-		items := settings.SplitList(pools[0].Settings.Get(row.Key).Text)
-		if row.Kind == settings.ReservedMemory {
-			items = settings.SplitReservedMemory(pools[0].Settings.Get(row.Key).Text)
-		}
-		for _, text := range items {
-			fields = append(fields, &field{role: item, row: row, key: row.Key, original: settings.Is(text), text: text})
-		}
-	default:
-		return []*field{first}
+	case f.kind != valueField:
+		return nil
+	case f.row.Kind == settings.Bool:
+		return []string{"true", "false"}
 	}
-	return append(fields, &field{role: adder, row: row, key: row.Key})
+	return f.row.Choices
 }
 
-func newField(pools []*model.Pool, row *settings.Setting, key string) *field {
-	line := &field{row: row, key: key, original: pools[0].Settings.Get(key)}
-	line.varies = slices.ContainsFunc(pools, func(pool *model.Pool) bool { return pool.Settings.Get(key) != line.original })
-	if line.varies {
-		line.original = settings.Value{}
-	} else if line.original.Set {
-		line.original.Text = row.Kind.Show(line.original.Text)
+// entry reads the KEY=VALUE on a map's add line.
+func (f *field) entry() (settings.Edit, error) {
+	return settings.ParseEdit(f.key + "." + strings.TrimSpace(f.text))
+}
+
+// hasHalfAnEntry reports whether a map's add line holds text that is not yet KEY=VALUE.
+func (f *field) hasHalfAnEntry() bool {
+	if f.kind != addField || f.text == "" || isList(f.row) {
+		return false
 	}
-	line.text = line.original.Text
-	return line
+	_, err := f.entry()
+	return err != nil
 }
 
 // edits turns the changed lines into edits.
-func edits(fields []*field) (all []settings.Edit) {
-	for i, line := range fields {
+func edits(fields []*field) []settings.Edit {
+	var all []settings.Edit
+	for _, line := range fields {
 		switch {
-		case line.role == single && line.changed() && line.original.Set:
+		case line.kind == valueField && line.changed() && line.original.Set:
 			all = append(all, settings.Assign(line.key, line.value())...)
-		case line.role == single && line.changed():
+		case line.kind == valueField && line.changed():
 			all = append(all, settings.Edit{Key: line.key, Value: line.value()})
-		case line.role == adder && isList(line.row):
-			if edit, changed := listEdit(line.row, fields[:i+1]); changed {
+		case line.kind == addField && isList(line.row):
+			if edit, changed := listEdit(line.row, fields); changed {
 				all = append(all, edit)
 			}
-		case line.role == adder && line.text != "":
+		case line.kind == addField && line.text != "":
 			// An entry that is still being typed counts already, so that it is checked as it is typed.
 			if edit, err := line.entry(); err == nil {
 				all = append(all, edit)
@@ -164,18 +130,15 @@ func edits(fields []*field) (all []settings.Edit) {
 	return all
 }
 
-// entry reads an adder's KEY=VALUE.
-func (f *field) entry() (settings.Edit, error) {
-	return settings.ParseEdit(f.key + "." + strings.TrimSpace(f.text))
-}
-
+// listEdit joins a list's items, and what is on its add line, into one value.
 func listEdit(row *settings.Setting, fields []*field) (edit settings.Edit, changed bool) {
 	var items []string
 	for _, line := range fields {
 		if line.row != row {
 			continue
 		}
-		if changed = changed || line.changed(); !line.removed && strings.TrimSpace(line.text) != "" {
+		changed = changed || line.changed()
+		if !line.removed && strings.TrimSpace(line.text) != "" {
 			items = append(items, line.text)
 		}
 	}
@@ -183,5 +146,17 @@ func listEdit(row *settings.Setting, fields []*field) (edit settings.Edit, chang
 	if row.Kind == settings.ReservedMemory {
 		separator = ";"
 	}
-	return settings.Edit{Key: row.Key, Value: settings.Value{Text: strings.Join(items, separator), Set: len(items) > 0}}, changed
+	value := settings.Value{Text: strings.Join(items, separator), Set: len(items) > 0}
+	return settings.Edit{Key: row.Key, Value: value}, changed
+}
+
+// retyped are the fields that were typed over with the value that they had. The nodes may still lack it.
+func retyped(fields []*field) []settings.Edit {
+	var all []settings.Edit
+	for _, line := range fields {
+		if line.kind == valueField && line.touched && line.original.Set && !line.changed() {
+			all = append(all, settings.Assign(line.key, line.value())...)
+		}
+	}
+	return all
 }

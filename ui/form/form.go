@@ -3,7 +3,6 @@ package form
 
 import (
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,67 +11,100 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
-	"pooldeck/ui/confirm"
-	"pooldeck/ui/picker"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
+// Previewer plans against a pool as it was last read. It does no I/O, so the form asks on every key.
+type Previewer interface {
+	Preview(pool *model.Pool, change plan.Change) *plan.Plan
+	PreviewCreate(name string, like *model.Pool, change plan.Change) *plan.Plan
+}
+
 // Form is the form. Its target is fixed when it opens.
 type Form struct {
-	session *screen.Session
-	title   string
-	pools   []*model.Pool
-	// like is the template when the form makes a new pool.
-	like    *model.Pool
+	id        screen.ID
+	shared    screen.Shared
+	previewer Previewer
+	title     string
+	pools     []*model.Pool
+	// template is set when the form makes a new pool.
+	template *model.Pool
+	// compact is set for the quick resize, which is a dialog.
 	compact bool
 
 	fields  []*field
 	current int
 	input   *widget.Input
-	window  widget.Cursor
-	// plan is the preview for the one pool, or for the first of many that the change fits.
-	plan    *plan.Plan
-	tally   string
+	// closing is set after a first request to close a form that has changes.
 	closing bool
+
+	// plan is the preview for the one pool, or for the first of many that the change fits.
+	plan *plan.Plan
+	// tally says how many pools of a batch the change does not fit.
+	tally string
+
+	// The rest is worked out by layout.
+	area, fieldArea layout.Area
+	rows            []row
+	window          widget.Cursor
+	keyWidth        int
 }
 
-// Edit opens the whole form for one pool or many, with some edits already typed in.
-func Edit(session *screen.Session, pools []*model.Pool, prefilled ...settings.Edit) {
-	f := &Form{session: session, pools: pools, fields: buildFields(pools, false), title: "Edit " + target(pools)}
+// goToFieldMsg is a choice in the picker of fields.
+type goToFieldMsg struct {
+	form  screen.ID
+	field *field
+}
+
+func newForm(shared screen.Shared, previewer Previewer, title string, pools []*model.Pool) *Form {
+	return &Form{id: screen.NewID(), shared: shared, previewer: previewer, title: title, pools: pools}
+}
+
+// Edit is the whole form for one pool or many, with some edits already typed in.
+func Edit(shared screen.Shared, previewer Previewer, pools []*model.Pool, prefilled ...settings.Edit) *Form {
+	f := newForm(shared, previewer, "Edit "+target(pools), pools)
+	f.fields = buildFields(pools, false)
+	// Backwards, so that the cursor ends on the first.
 	for _, edit := range slices.Backward(prefilled) {
 		f.fill(edit)
 	}
-	f.open()
+	return f
 }
 
-// Scale opens the quick resize: the size, or the limits when every pool is autoscaled.
-func Scale(session *screen.Session, pools []*model.Pool) {
-	keys := []string{settings.KeySize}
-	if !slices.ContainsFunc(pools, func(pool *model.Pool) bool { return !pool.Autoscaled() }) {
-		keys = []string{settings.KeyMin, settings.KeyMax}
+// Scale is the quick resize: the size, or the limits when every pool is autoscaled.
+func Scale(shared screen.Shared, previewer Previewer, pools []*model.Pool) *Form {
+	keys := []string{settings.KeyMin, settings.KeyMax}
+	anyFixed := slices.ContainsFunc(pools, func(pool *model.Pool) bool { return !pool.Autoscaled() })
+	if anyFixed {
+		keys = []string{settings.KeySize}
 	}
-	fields := slices.DeleteFunc(buildFields(pools, false), func(line *field) bool { return !slices.Contains(keys, line.key) })
-	(&Form{session: session, pools: pools, fields: fields, compact: true, title: "Scale " + target(pools)}).open()
+	f := newForm(shared, previewer, "Scale "+target(pools), pools)
+	f.compact = true
+	f.fields = slices.DeleteFunc(buildFields(pools, false), func(line *field) bool { return !slices.Contains(keys, line.key) })
+	return f
 }
 
-// Create opens the form for a new pool. A template without a name came from a file.
-func Create(session *screen.Session, like *model.Pool) {
-	planned := session.Backend.PreviewCreate("new", like, plan.Change{})
+// Create is the form for a new pool. A template without a name came from a file.
+func Create(shared screen.Shared, previewer Previewer, template *model.Pool) *Form {
+	planned := previewer.PreviewCreate("new", template, plan.Change{})
 	future := *planned.Pool
-	// The provider may not give a new pool its template's version.
-	if i := slices.IndexFunc(planned.Diff, func(diff settings.Diff) bool { return diff.Key == settings.KeyVersion }); i >= 0 {
-		future.Settings = future.Settings.With(settings.KeyVersion, planned.Diff[i].New)
+	for _, diff := range planned.Diff {
+		// The provider may not give a new pool its template's version.
+		if diff.Key == settings.KeyVersion {
+			future.Settings = future.Settings.With(settings.KeyVersion, diff.New)
+		}
 	}
-	pools := []*model.Pool{&future}
+	title := "New pool in " + template.Cluster
+	if template.Name != "" {
+		title += ", like " + template.Name
+	}
+	f := newForm(shared, previewer, title, []*model.Pool{&future})
+	f.template = template
 	nameRow := &settings.Setting{Key: "name", Group: "New pool", Required: true, Help: "Name of the new pool."}
-	title := "New pool in " + like.Cluster
-	if like.Name != "" {
-		title += ", like " + like.Name
-	}
-	(&Form{session: session, pools: pools, like: like, title: title,
-		fields: append([]*field{{role: name, row: nameRow, key: nameRow.Key}}, buildFields(pools, true)...)}).open()
+	f.fields = append([]*field{{kind: nameField, row: nameRow, key: nameRow.Key}}, buildFields(f.pools, true)...)
+	return f
 }
 
 func target(pools []*model.Pool) string {
@@ -82,250 +114,74 @@ func target(pools []*model.Pool) string {
 	return pools[0].String()
 }
 
-func (f *Form) open() {
-	f.session.Push(f)
-	f.focus(f.current)
+// Scopes is the form's own.
+func (*Form) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Form} }
+
+// Takes whatever is not one of the form's actions.
+func (f *Form) Takes(key screen.KeyMsg) bool { return f.shared.Action(key, keymap.Form) == "" }
+
+// DialogWidth makes the quick resize a dialog and the whole form a screen.
+func (f *Form) DialogWidth(available int) int {
+	if f.compact {
+		return min(available, 70)
+	}
+	return 0
 }
 
-// fill types an edit into its line, adding one where a map lacks it.
-func (f *Form) fill(edit settings.Edit) {
-	i := slices.IndexFunc(f.fields, func(line *field) bool { return line.key == edit.Key && line.role == single })
-	if i < 0 {
-		if i = slices.IndexFunc(f.fields, func(line *field) bool {
-			return line.role == adder && (line.key == edit.Key || line.row.Owns(edit.Key))
-		}); i < 0 {
-			return
-		}
-		row := f.fields[i].row
-		if edit.Key == row.Key {
-			for _, line := range f.fields {
-				line.removed, line.touched = line.removed || line.row == row && line.role != adder, line.touched || line.row == row
-			}
-			if f.current = i; edit.Value.Set {
-				f.fields[i].text = row.Kind.Show(edit.Value.Text)
-			}
-			return
-		}
-		f.fields = slices.Insert(f.fields, i, newField(f.pools, row, edit.Key))
+// Hints name what can be done on this line.
+func (f *Form) Hints() []keymap.Action {
+	if f.compact {
+		return []keymap.Action{keymap.Review, keymap.NextField, keymap.CloseForm}
 	}
-	line := f.fields[i]
-	if f.current, line.touched, line.removed = i, true, !edit.Value.Set; edit.Value.Set {
-		line.text = line.row.Kind.Show(edit.Value.Text)
+	hints := []keymap.Action{keymap.Review, keymap.NextField, keymap.FindField, keymap.Unset}
+	if len(f.focused().choices()) > 0 {
+		hints = append(hints, keymap.Cycle)
 	}
+	return append(hints, keymap.CloseForm, keymap.Revert, keymap.NextGroup)
 }
 
+// Update edits the fields, and closes once their change has been sent.
+func (f *Form) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.OpenedMsg:
+		f.focus(f.current)
+	case screen.KeyMsg:
+		f.closing = false
+		return f.typeKey(msg)
+	case screen.ActionMsg:
+		f.closing = f.closing && msg.Action == keymap.CloseForm
+		return f.act(msg.Action)
+	case goToFieldMsg:
+		if msg.form == f.id {
+			f.focus(slices.Index(f.fields, msg.field))
+		}
+	case screen.SentMsg:
+		if msg.From == f.id {
+			return screen.Close()
+		}
+	case screen.LayoutMsg:
+		f.layout(msg.Area)
+	}
+	return screen.Reply{}
+}
+
+func (f *Form) focused() *field { return f.fields[f.current] }
+
+// focus goes to a field, wrapping round at either end.
 func (f *Form) focus(index int) {
 	f.current = (index + len(f.fields)) % len(f.fields)
-	line := f.fields[f.current]
+	line := f.focused()
 	// Typing replaces a value, but goes on with an entry that is half written.
-	if f.input = widget.NewInput(line.text); line.role == adder {
+	f.input = widget.NewInput(line.text)
+	if line.kind == addField {
 		f.input.Set(line.text)
 	}
 	f.preview()
 }
 
-func (f *Form) change() plan.Change {
-	return plan.Change{Edits: edits(f.fields), KeepLimitKind: true}
-}
-
-func (f *Form) preview() {
-	const mostPreviewed = 50 // the confirmation plans them all
-	change := f.change()
-	if f.like != nil {
-		f.plan = f.session.Backend.PreviewCreate(strings.TrimSpace(f.fields[0].text), f.like, change)
-		return
+// focusFirst goes to the first wanted field, if there is one.
+func (f *Form) focusFirst(wanted func(*field) bool) {
+	if i := slices.IndexFunc(f.fields, wanted); i >= 0 {
+		f.focus(i)
 	}
-	f.plan, f.tally = nil, ""
-	previewed, refused := f.pools[:min(len(f.pools), mostPreviewed)], 0
-	for _, pool := range previewed {
-		planned := f.session.Backend.Preview(pool, change)
-		if planned.Refused() {
-			refused++
-		}
-		if f.plan == nil || len(f.plan.Steps) == 0 && len(planned.Steps) > 0 {
-			f.plan = planned
-		}
-	}
-	if len(f.pools) > 1 && len(change.Edits) > 0 {
-		f.tally = "Shown for " + f.plan.Pool.Short() + "; " + settings.Counted(refused).String() + " of " + words.Plural(len(previewed), "pool") + " would be skipped."
-	}
-}
-
-// Scopes is the form's own.
-func (*Form) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Form} }
-
-// Type takes whatever is not one of the form's actions.
-func (f *Form) Type(msg tea.Msg) bool {
-	action := f.session.Keys.Lookup(widget.KeyName(msg), keymap.Form)
-	if f.closing = f.closing && action == keymap.CloseForm; action != "" {
-		return false
-	}
-	line := f.fields[f.current]
-	switch {
-	case line.locked != "":
-		f.session.Say(text.Warn, line.key+" is "+line.locked+".")
-	case widget.KeyName(msg) == "space" && len(choices(line)) > 0:
-		f.Act(keymap.Cycle)
-	case f.input.Update(msg):
-		line.text, line.touched, line.removed = f.input.Value(), true, false
-		f.preview()
-	}
-	return true
-}
-
-func choices(line *field) []string {
-	switch {
-	case line.role != single:
-		return nil
-	case line.row.Kind == settings.Bool:
-		return []string{"true", "false"}
-	}
-	return line.row.Choices
-}
-
-// commit turns what was typed on an add line into a line of its own, and reports whether it did.
-func (f *Form) commit() bool {
-	line := f.fields[f.current]
-	if line.role != adder || strings.TrimSpace(line.text) == "" {
-		return false
-	}
-	if isList(line.row) {
-		f.fields = slices.Insert(f.fields, f.current, &field{role: item, row: line.row, key: line.key, text: line.text})
-	} else if edit, err := line.entry(); err == nil {
-		// A taint with another effect joins those that its key has.
-		if i := slices.IndexFunc(f.fields, func(other *field) bool { return other.key == edit.Key }); i >= 0 && line.row.Kind == settings.Taint && !f.fields[i].removed {
-			edit.Value.Text = f.fields[i].text + "," + edit.Value.Text
-		}
-		f.fill(edit)
-	} else {
-		return false
-	}
-	line.text = ""
-	f.focus(slices.Index(f.fields, line))
-	return true
-}
-
-// Act does the form's actions.
-func (f *Form) Act(action keymap.Action) bool {
-	line := f.fields[f.current]
-	switch action {
-	case keymap.NextField, keymap.PrevField:
-		f.commit()
-		f.focus(f.current + map[keymap.Action]int{keymap.NextField: 1, keymap.PrevField: -1}[action])
-	case keymap.NextGroup, keymap.PrevGroup:
-		f.commit()
-		f.focus(f.neighbourGroup(action == keymap.NextGroup))
-	case keymap.FindField:
-		f.find()
-	case keymap.AddItem:
-		if i := slices.IndexFunc(f.fields, func(other *field) bool { return other.role == adder && other.row == line.row }); i >= 0 {
-			f.focus(i)
-		}
-	case keymap.Review:
-		if !f.commit() {
-			f.review()
-		}
-	case keymap.CloseForm:
-		if f.closing || f.compact || !slices.ContainsFunc(f.fields, (*field).changed) {
-			f.session.Pop(f)
-		}
-		f.closing = true
-	default:
-		f.alter(line, action)
-	}
-	return true
-}
-
-func (f *Form) alter(line *field, action keymap.Action) {
-	switch options := choices(line); {
-	case line.locked != "":
-	case action == keymap.Revert || action == keymap.Unset && (line.role == adder || line.role == name):
-		line.revert()
-	case action == keymap.Unset:
-		line.text, line.touched, line.removed = line.original.Text, true, true
-	case action == keymap.Cycle && len(options) > 0:
-		now := line.text
-		if now == "" {
-			now = line.row.Default
-		}
-		line.text, line.touched, line.removed = options[(slices.Index(options, now)+1)%len(options)], true, false
-	}
-	f.focus(f.current)
-}
-
-func (f *Form) neighbourGroup(next bool) int {
-	starts := []int{0}
-	for i := 1; i < len(f.fields); i++ {
-		if f.fields[i].row.Group != f.fields[i-1].row.Group {
-			starts = append(starts, i)
-		}
-	}
-	position, atStart := slices.BinarySearch(starts, f.current)
-	switch {
-	case !next:
-		position--
-	case atStart:
-		position++
-	}
-	return starts[(position+len(starts))%len(starts)]
-}
-
-func (f *Form) find() {
-	var items []picker.Item
-	for i, line := range f.fields {
-		if line.role != item {
-			items = append(items, picker.Item{Name: line.key, Note: line.row.Help, Choose: func() { f.focus(i) }})
-		}
-	}
-	picker.Open(f.session, "Go to a field", items)
-}
-
-func (f *Form) review() {
-	change := f.change()
-	if len(change.Edits) == 0 && f.like == nil {
-		change.Edits = f.retyped()
-	}
-	unfinished := slices.IndexFunc(f.fields, func(line *field) bool {
-		_, err := line.entry()
-		return line.role == adder && line.text != "" && !isList(line.row) && err != nil
-	})
-	switch {
-	case unfinished >= 0:
-		f.focus(unfinished)
-		f.session.Say(text.Warn, "Write the new entry as KEY=VALUE, or clear it.")
-		return
-	case f.plan.Refused():
-		if i := slices.IndexFunc(f.fields, func(line *field) bool { return line.key == f.plan.Findings[0].Key }); i >= 0 {
-			f.focus(i)
-		}
-		f.session.Say(text.Warn, "This cannot be sent as it is.")
-		return
-	case f.like == nil && len(change.Edits) == 0:
-		f.session.Say(text.Dim, "No change: nothing to send.")
-		return
-	}
-	confirm.Open(f.session, confirm.Request{Title: f.title, Intent: f.intent(change), Sent: func() { f.session.Pop(f) }})
-}
-
-func (f *Form) intent(change plan.Change) plan.Intent {
-	switch {
-	case f.like != nil:
-		address := f.plan.Pool.Address
-		address.Cluster = f.like.Place.Cluster
-		return plan.CreateIntent{Address: address, Template: f.like, Change: change}
-	case len(f.pools) == 1:
-		return plan.EditIntent{Pool: f.pools[0], Change: change}
-	}
-	return plan.BatchIntent{Pools: f.pools, Change: change}
-}
-
-// retyped are the fields that were typed over with the value that they had. The nodes may still lack it.
-func (f *Form) retyped() []settings.Edit {
-	var edits []settings.Edit
-	for _, line := range f.fields {
-		if line.role == single && line.touched && line.original.Set && !line.changed() {
-			edits = append(edits, settings.Assign(line.key, line.value())...)
-		}
-	}
-	return edits
 }

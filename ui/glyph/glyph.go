@@ -29,7 +29,7 @@ var table = map[rune]spelling{
 	'█': {"#", ""}, '▓': {"%", ""}, '▒': {"=", ""}, '░': {".", ""},
 	'▁': {"_", ""}, '▂': {".", ""}, '▃': {"-", ""}, '▄': {"=", ""}, '▅': {"+", ""}, '▆': {"*", ""}, '▇': {"%", ""},
 
-	// model.Clean puts this in place of a control character.
+	// safetext.Clean puts this in place of a control character.
 	'\uFFFD': {"?", ""},
 }
 

@@ -1,4 +1,4 @@
-// Package help shows the keymap.
+// Package help shows the key map.
 package help
 
 import (
@@ -8,31 +8,38 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
-// Screen is the help screen.
-type Screen struct {
-	session *screen.Session
-	scopes  []keymap.Scope
-	filter  *widget.Filter
-	scroll  widget.Scroll
+// Keys is the key map, for reading.
+type Keys interface {
+	Scopes() []keymap.Scope
+	In(scopes ...keymap.Scope) []keymap.Binding
+	Key(action keymap.Action) string
 }
 
-// Open lists first the keys that are particular to the screen it was opened from.
-func Open(session *screen.Session) {
-	scopes := slices.Clone(session.Top().Scopes())
-	scopes = append(scopes[min(2, len(scopes)):], scopes[:min(2, len(scopes))]...)
-	for _, scope := range session.Keys.Scopes() {
+// Screen is the help screen.
+type Screen struct {
+	keys   Keys
+	scopes []keymap.Scope
+	filter widget.Filter
+	head   layout.Box
+	pager  layout.Pager
+}
+
+// New lists first the keys that are particular to the scopes that it was opened from.
+func New(keys Keys, from []keymap.Scope) *Screen {
+	isCommon := func(scope keymap.Scope) bool { return scope == keymap.Global || scope == keymap.Move }
+	scopes := slices.DeleteFunc(slices.Clone(from), isCommon)
+	for _, scope := range keys.Scopes() {
 		if !slices.Contains(scopes, scope) {
 			scopes = append(scopes, scope)
 		}
 	}
-	s := &Screen{session: session, scopes: scopes}
-	s.filter = widget.NewFilter(nil, func() { s.scroll = widget.Scroll{} })
-	session.Push(s)
+	return &Screen{keys: keys, scopes: scopes}
 }
 
 // Scopes are those of a page to read.
@@ -41,57 +48,89 @@ func (*Screen) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Global, ke
 // Hints name the way out.
 func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Down, keymap.PageDown) }
 
-// Type takes keys while the filter is being typed.
-func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+// Takes keys while the filter is being typed.
+func (s *Screen) Takes(key screen.KeyMsg) bool { return s.filter.Takes(key) }
 
-// Act scrolls and filters, and closes on the help key.
-func (s *Screen) Act(action keymap.Action) bool {
-	if action == keymap.Help {
-		s.session.Pop(s)
-		return true
+// Update scrolls and filters, and closes on the help key.
+func (s *Screen) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.KeyMsg:
+		s.filter.Type(msg)
+		s.pager.ScrollTo(0)
+	case screen.ActionMsg:
+		if msg.Action == keymap.Help {
+			return screen.Close()
+		}
+		used := s.filter.Act(msg.Action) || s.pager.Scroll(msg.Action)
+		return screen.PassUnless(used)
+	case screen.LayoutMsg:
+		s.layout(msg.Area)
 	}
-	return s.filter.Act(action) || s.scroll.Move(action)
+	return screen.Reply{}
+}
+
+// View draws the filter and the keys.
+func (s *Screen) View() layout.Box { return layout.Stack(s.head, s.pager.View()) }
+
+// layout uses two columns when they fit.
+func (s *Screen) layout(area layout.Area) {
+	const twoColumnsFrom = 150
+	columnWidth := area.Width - 1
+	if area.Width >= twoColumnsFrom {
+		columnWidth = area.Width/2 - 1
+	}
+	var sections [][]text.Line
+	shown := 0
+	for _, scope := range s.scopes {
+		bindings := s.matching(scope)
+		if len(bindings) > 0 {
+			shown += len(bindings)
+			sections = append(sections, s.section(scope, bindings, columnWidth))
+		}
+	}
+	s.head = area.Block(s.filter.View(shown, len(s.keys.In(s.scopes...)), area.Width))
+	area = area.Without(s.head)
+	if area.Width < twoColumnsFrom || shown == 0 {
+		s.pager.SetLines(area, slices.Concat(sections...))
+		return
+	}
+	left, right := halves(sections)
+	column := area.WithWidth(columnWidth)
+	s.pager.SetBox(area, area.WithHeight(len(left)).Beside(column.Lines(left...), columnWidth, column.Lines(right...)))
+}
+
+// halves shares whole sections between two columns. The left one is the longer.
+func halves(sections [][]text.Line) (left, right []text.Line) {
+	half := len(slices.Concat(sections...)) / 2
+	for _, section := range sections {
+		if len(left) <= half {
+			left = append(left, section...)
+		} else {
+			right = append(right, section...)
+		}
+	}
+	return left, right
 }
 
 // matching lists a scope's bindings that pass the filter.
 func (s *Screen) matching(scope keymap.Scope) []keymap.Binding {
-	return slices.DeleteFunc(s.session.Keys.In(scope), func(binding keymap.Binding) bool {
+	return slices.DeleteFunc(s.keys.In(scope), func(binding keymap.Binding) bool {
 		words := append([]string{string(scope), string(binding.Action), binding.Help}, binding.Keys...)
 		return !s.filter.Matches(strings.Join(words, " "), nil)
 	})
 }
 
-// Draw uses two columns when they fit.
-func (s *Screen) Draw(width, height int) (block text.Block) {
-	const twoColumnsFrom, keyWidth = 150, 19
-	columnWidth := width
-	if width >= twoColumnsFrom {
-		columnWidth = width / 2
-	}
-	var lines []text.Line
-	shown := 0
-	for _, scope := range s.scopes {
-		bindings := s.matching(scope)
-		if len(bindings) == 0 {
-			continue
+func (s *Screen) section(scope keymap.Scope, bindings []keymap.Binding, width int) []text.Line {
+	const keyWidth = 19
+	lines := []text.Line{text.Of(text.Heading, " "+string(scope))}
+	for _, binding := range bindings {
+		keys := strings.Join(binding.Keys, " ")
+		if keys == "" {
+			keys = s.keys.Key(binding.Action)
 		}
-		shown += len(bindings)
-		lines = append(lines, text.Of(text.Heading, " "+string(scope)))
-		for _, binding := range bindings {
-			keys := strings.Join(binding.Keys, " ")
-			if keys == "" {
-				keys = s.session.Keys.Key(binding.Action)
-			}
-			lines = append(lines, text.Wrap(text.Of(text.Accent, "  "+keys+" ").Join(text.Space(keyWidth-text.Width(keys)-3)), text.Plain, binding.Help, columnWidth-1)...)
-		}
-		lines = append(lines, nil)
+		prefix := text.Of(text.Accent, "  "+keys+" ")
+		prefix = prefix.Join(text.Space(keyWidth - prefix.Width()))
+		lines = append(lines, text.Wrap(prefix, text.Plain, binding.Help, width)...)
 	}
-	if columnWidth < width && shown > 0 {
-		half := len(lines) / 2
-		half += slices.IndexFunc(lines[half:], func(line text.Line) bool { return line == nil }) + 1
-		lines = text.Beside(text.Block{Lines: lines[:half]}, columnWidth-1, text.Dim, text.Block{Lines: lines[half:]}, half).Lines
-	}
-	block.Append(s.filter.Draw(shown, len(s.session.Keys.Bindings), width))
-	block.Add(s.scroll.Window(lines, height-len(block.Lines))...)
-	return block
+	return append(lines, nil)
 }

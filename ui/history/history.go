@@ -3,101 +3,42 @@ package history
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
-	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
-	"pooldeck/model/words"
-	"pooldeck/ui/confirm"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
+// Journal is the record of writes.
+type Journal interface {
+	// History lists them, oldest first.
+	History() ([]journal.Entry, error)
+}
+
 // Screen is the history screen, newest entry first.
 type Screen struct {
-	session *screen.Session
-	// all is the journal. descriptions is the text that the filter searches, made when first needed.
-	all          []journal.Entry
-	descriptions []string
-	filter       *widget.Filter
-	// shown are the entries that pass the filter. The cursor is among these.
-	shown []journal.Entry
-	err   error
-	// loading is set while a read is under way, and outdated when another should follow it.
-	loading, outdated bool
-	cursor            widget.Cursor
+	journal Journal
+	// awaited is the read under way, or zero. outdated is set when another should follow it.
+	awaited  screen.ID
+	outdated bool
+	wasRead  bool
+	err      error
+	list     *widget.List[journal.Entry]
 }
 
-// Open shows the screen.
-func Open(session *screen.Session) {
-	s := &Screen{session: session}
-	s.filter = widget.NewFilter(nil, s.refilter)
-	session.Push(s)
-	s.FleetChanged()
+type readMsg struct {
+	id      screen.ID
+	entries []journal.Entry
+	err     error
 }
 
-// FleetChanged reads the journal again, since a write may be what changed it.
-func (s *Screen) FleetChanged() {
-	if s.outdated = s.loading; s.loading {
-		return
-	}
-	s.loading = true
-	s.session.Go(func() screen.Then {
-		writes, err := s.session.Backend.History()
-		var rows []journal.Entry
-		for _, write := range slices.Backward(writes) {
-			rows = append(append(rows, write), write.Pools...)
-		}
-		return func() {
-			s.all, s.descriptions = rows, nil
-			s.err, s.loading = err, false
-			index := s.narrow()
-			s.cursor.Keep(index, len(s.shown))
-			if s.outdated {
-				s.FleetChanged()
-			}
-		}
-	})
-}
-
-func (s *Screen) refilter() {
-	index := s.narrow()
-	s.cursor.Refilter(index, len(s.shown))
-}
-
-// narrow applies the filter, and returns where the cursor's entry is now, or -1.
-func (s *Screen) narrow() int {
-	was := ""
-	if len(s.shown) > 0 {
-		was = s.shown[s.cursor.Index].ID
-	}
-	s.shown = s.matching()
-	return slices.IndexFunc(s.shown, func(write journal.Entry) bool { return write.ID == was })
-}
-
-func (s *Screen) matching() []journal.Entry {
-	if !s.filter.Active() {
-		return s.all
-	}
-	if s.descriptions == nil {
-		for _, write := range s.all {
-			parts := []string{write.ID, write.Target, write.Standing(), write.Summary(), write.User, write.Message}
-			s.descriptions = append(s.descriptions, strings.Join(parts, " "))
-		}
-	}
-	var matching []journal.Entry
-	for i, description := range s.descriptions {
-		if s.filter.Matches(description, nil) {
-			matching = append(matching, s.all[i])
-		}
-	}
-	return matching
+// New reads the journal once it is open.
+func New(shared screen.Shared, from Journal) *Screen {
+	return &Screen{journal: from, list: widget.NewList(rows{shared}, 1, nil)}
 }
 
 // Scopes are the history's own.
@@ -106,71 +47,67 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (s *Screen) Hints() []keymap.Action { return s.filter.Hints(keymap.Undo) }
+func (s *Screen) Hints() []keymap.Action { return s.list.Hints(keymap.Undo) }
 
-// Type takes keys while the filter is being typed.
-func (s *Screen) Type(msg tea.Msg) bool { return s.filter.Type(msg) }
+// Takes keys while the filter is being typed.
+func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 
-// Act moves, filters and undoes.
-func (s *Screen) Act(action keymap.Action) bool {
-	if action != keymap.Undo {
-		return s.filter.Act(action) || s.cursor.Move(action, len(s.shown))
+// Update reads, moves, filters and undoes.
+func (s *Screen) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.OpenedMsg, screen.SentMsg, screen.FleetMsg: // a write may be what changed the fleet
+		return s.read()
+	case readMsg:
+		if msg.id == s.awaited {
+			return s.receive(msg)
+		}
+	case screen.KeyMsg:
+		s.list.Type(msg)
+	case screen.ActionMsg:
+		if msg.Action == keymap.Undo {
+			return s.undo()
+		}
+		return s.list.Act(msg.Action)
+	case screen.LayoutMsg:
+		s.list.Layout(msg.Area, s.title(msg.Area.Width), s.details(msg.Area))
 	}
-	if len(s.shown) == 0 {
-		s.session.Refuse("There is no entry under the cursor.")
-		return true
-	}
-	id := s.shown[s.cursor.Index].ID
-	confirm.Open(s.session, confirm.Request{Title: "Undo entry " + id, Intent: plan.UndoIntent{Entry: id}, Sent: s.FleetChanged})
-	return true
+	return screen.Reply{}
 }
 
-// Draw lists the entries, with the whole of the one under the cursor below.
-func (s *Screen) Draw(width, height int) (block text.Block) {
-	block.Add(text.Of(text.Heading, " History").Add(text.Dim, "  newest first"))
-	block.Append(s.filter.Draw(len(s.shown), len(s.all), width))
-	switch {
-	case s.err != nil:
-		block.Add(text.Wrap(text.Of(text.Bad, " ✖ "), text.Bad, s.err.Error(), width)...)
-		return block
-	case len(s.shown) == 0:
-		if !s.loading && len(s.all) == 0 {
-			block.Add(nil, text.Of(text.Dim, "  Nothing has been written yet."))
-		}
-		return block
+// read starts one read at a time.
+func (s *Screen) read() screen.Reply {
+	s.outdated = s.awaited != 0
+	if s.outdated {
+		return screen.Reply{}
 	}
-	chosen := s.shown[s.cursor.Index]
-	bottom := text.Block{Lines: []text.Line{text.Of(text.Dim, strings.Repeat("─", width)),
-		text.Of(text.Dim, " entry "+chosen.ID+" by "+chosen.User+", "+chosen.Time.Local().Format(time.DateTime))}}
-	for _, line := range append(chosen.Report(), chosen.Summary()) {
-		bottom.Add(text.Wrap(text.Space(1), text.Plain, line, width-1)...)
+	s.awaited = screen.NewID()
+	return screen.Run(readJournal(s.awaited, s.journal))
+}
+
+func readJournal(id screen.ID, from Journal) tea.Cmd {
+	return func() tea.Msg {
+		entries, err := from.History()
+		newestFirst := slices.Clone(entries)
+		slices.Reverse(newestFirst)
+		return readMsg{id: id, entries: journal.Flatten(newestFirst), err: err}
 	}
-	for _, step := range chosen.Steps {
-		if step.Operation != "" {
-			bottom.Add(text.Wrap(text.Space(1), text.Dim, step.Title+": "+step.Operation, width-1)...)
-		}
+}
+
+func (s *Screen) receive(msg readMsg) screen.Reply {
+	s.awaited = 0
+	s.wasRead = true
+	s.err = msg.err
+	s.list.Set(msg.entries)
+	if s.outdated {
+		return s.read()
 	}
-	bottom.Fill(min(height/2, 10))
-	room := height - len(bottom.Lines)
-	from, to := s.cursor.Window(len(s.shown), room-len(block.Lines))
-	for i := from; i < to; i++ {
-		write, role := s.shown[i], text.Good
-		if write.Result == journal.Sending {
-			role = text.Busy
-		} else if !write.Result.OK() {
-			role = text.Bad
-		}
-		target := write.Target
-		if address, ok := model.ParseAddress(target); ok && write.Kind != model.BatchKind {
-			target = address.Short()
-		}
-		if write.Batch != "" {
-			target = "  " + target
-		}
-		block.Add(s.cursor.Row(i, text.Of(text.Dim, words.Age(s.session.Now.Sub(write.Time))).Fit(7).Join(text.Of(role, write.Standing()).Fit(17),
-			text.Of(text.Strong, target).Fit(min(width/3, 34))).Add(text.Plain, " "+write.Summary()), width))
+	return screen.Reply{}
+}
+
+func (s *Screen) undo() screen.Reply {
+	entry, ok := s.list.Selected()
+	if !ok {
+		return screen.Ask(screen.RefuseMsg{Reason: "There is no entry under the cursor."})
 	}
-	block.Fill(room)
-	block.Append(bottom)
-	return block
+	return screen.Ask(screen.ConfirmMsg{Title: "Undo entry " + entry.ID, Intent: plan.UndoIntent{Entry: entry.ID}})
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -18,121 +19,168 @@ type Item struct {
 	Name, Note string
 	// Unavailable says why it cannot be chosen. It stays in the list all the same.
 	Unavailable string
-	Choose      func()
+	// Request is made when it is chosen.
+	Request tea.Msg
 }
 
 // Picker is the dialog.
 type Picker struct {
-	Title string
-	// Waiting is shown in place of the list until it is cleared.
-	Waiting string
-	// Other, if set, makes an item of text that names none. It may return one without a Choose.
-	Other func(typed string) Item
+	title string
+	// status is shown below the items.
+	status string
+	items  []Item
+	// unlisted is nil unless text that names no item can be chosen too.
+	unlisted func(typed string) Item
 
-	session *screen.Session
-	items   []Item
-	shown   []Item
-	input   *widget.Input
-	cursor  widget.Cursor
+	input  *widget.Input
+	shown  []Item
+	cursor widget.Cursor
+	area   layout.Area
 }
 
-// Open shows a picker.
-func Open(session *screen.Session, title string, items []Item) *Picker {
-	p := &Picker{Title: title, session: session, input: widget.NewInput("")}
-	p.Set(items)
-	session.Push(p)
+// New offers items.
+func New(title string, items []Item) *Picker { return NewOpenEnded(title, items, nil) }
+
+// NewOpenEnded also offers what unlisted makes of text that names no item.
+func NewOpenEnded(title string, items []Item, unlisted func(typed string) Item) *Picker {
+	p := &Picker{title: title, unlisted: unlisted, input: widget.NewInput("")}
+	p.Set(items, "")
 	return p
 }
 
-// Set replaces the choices.
-func (p *Picker) Set(items []Item) {
-	p.items, p.Waiting = items, ""
-	typed := strings.ToLower(strings.TrimSpace(p.input.Value()))
-	rank := func(item Item) int {
-		name := strings.ToLower(item.Name)
-		return slices.Index([]bool{name == typed, strings.HasPrefix(name, typed), strings.Contains(name, typed), strings.Contains(strings.ToLower(item.Note), typed)}, true)
+// Set replaces the items, and the status that says why there are none yet.
+func (p *Picker) Set(items []Item, status string) {
+	p.items = items
+	p.status = status
+	p.narrow()
+}
+
+// How well an item matches what was typed, best first.
+const (
+	wholeName = iota
+	startOfName
+	partOfName
+	partOfNote
+	noMatch
+)
+
+// rank takes the typed text in lower case.
+func rank(item Item, typed string) int {
+	name := strings.ToLower(item.Name)
+	switch {
+	case name == typed:
+		return wholeName
+	case strings.HasPrefix(name, typed):
+		return startOfName
+	case strings.Contains(name, typed):
+		return partOfName
+	case strings.Contains(strings.ToLower(item.Note), typed):
+		return partOfNote
 	}
-	p.shown = slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return rank(item) < 0 })
-	slices.SortStableFunc(p.shown, func(a, b Item) int { return rank(a) - rank(b) })
-	if p.Other != nil && typed != "" && (len(p.shown) == 0 || rank(p.shown[0]) > 1) {
-		if other := p.Other(strings.TrimSpace(p.input.Value())); other.Choose != nil {
-			p.shown = slices.Insert(p.shown, 0, other)
-		} else if other.Name != "" && len(p.shown) == 0 {
-			p.shown = []Item{other}
-		}
-	}
+	return noMatch
+}
+
+func (p *Picker) narrow() {
+	typed := strings.TrimSpace(p.input.Value())
+	lower := strings.ToLower(typed)
 	p.cursor = widget.Cursor{}
+	p.shown = slices.DeleteFunc(slices.Clone(p.items), func(item Item) bool { return rank(item, lower) == noMatch })
+	slices.SortStableFunc(p.shown, func(a, b Item) int { return rank(a, lower) - rank(b, lower) })
+
+	namesAnItem := len(p.shown) > 0 && rank(p.shown[0], lower) <= startOfName
+	if p.unlisted == nil || typed == "" || namesAnItem {
+		return
+	}
+	other := p.unlisted(typed)
+	if other.Unavailable == "" || len(p.shown) == 0 {
+		p.shown = slices.Insert(p.shown, 0, other)
+	}
 }
 
-// Prefill types text for the operator to go on with.
-func (p *Picker) Prefill(typed string) {
-	p.input.Set(typed)
-	p.Set(p.items)
+// Update moves, narrows and chooses.
+func (p *Picker) Update(msg tea.Msg) screen.Reply {
+	switch msg := msg.(type) {
+	case screen.KeyMsg:
+		return p.key(msg)
+	case screen.LayoutMsg:
+		const headHeight, mostRows = 2, 12
+		p.area = msg.Area
+		p.cursor.Layout(len(p.shown), min(p.area.Height-headHeight-len(p.notes()), mostRows))
+	}
+	return screen.Reply{}
 }
 
-// Type takes every key.
-func (p *Picker) Type(msg tea.Msg) bool {
-	switch widget.KeyName(msg) {
+func (p *Picker) key(key screen.KeyMsg) screen.Reply {
+	switch key.Name {
 	case "esc":
-		p.session.Pop(p)
+		return screen.Close()
 	case "down", "tab", "ctrl+n":
 		p.cursor.Move(keymap.Down, len(p.shown))
 	case "up", "shift+tab", "ctrl+p":
 		p.cursor.Move(keymap.Up, len(p.shown))
 	case "enter":
-		if len(p.shown) > 0 && p.shown[p.cursor.Index].Unavailable == "" {
-			p.session.Pop(p)
-			p.shown[p.cursor.Index].Choose()
+		if len(p.shown) > 0 && p.selected().Unavailable == "" {
+			return screen.Ask(screen.CloseMsg{}, p.selected().Request)
 		}
 	default:
-		if waiting := p.Waiting; p.input.Update(msg) {
-			p.Set(p.items)
-			p.Waiting = waiting
+		edited := p.input.Update(key)
+		if edited {
+			p.narrow()
 		}
 	}
-	return true
+	return screen.Reply{}
 }
+
+func (p *Picker) selected() Item { return p.shown[p.cursor.Index] }
+
+// Takes every key.
+func (*Picker) Takes(screen.KeyMsg) bool { return true }
 
 // Scopes is empty: every key is text or moves the cursor.
 func (*Picker) Scopes() []keymap.Scope { return nil }
 
-// Act does nothing.
-func (*Picker) Act(keymap.Action) bool { return false }
-
 // Hints is empty; the dialog names its keys itself.
 func (*Picker) Hints() []keymap.Action { return nil }
 
-// Width is that of the dialog.
-func (*Picker) Width(available int) int { return min(available, 70) }
+// DialogWidth is that of a small dialog.
+func (*Picker) DialogWidth(available int) int { return min(available, 70) }
 
-// Draw draws the dialog.
-func (p *Picker) Draw(width, height int) (block text.Block) {
-	const mostRows = 12
-	block.Add(text.Of(text.Heading, p.Title).Spread(text.Of(text.Dim, "↑↓ move  enter choose  esc close"), width))
-	line, x := p.input.Draw(width - 2)
-	block.AddAt(text.Of(text.Accent, ": ").Join(line), x+2)
+// View draws the title, the input and the items.
+func (p *Picker) View() layout.Box {
+	width := p.area.Width
+	title := text.Of(text.Heading, p.title).Spread(text.Of(text.Dim, "↑↓ move  enter choose  esc close"), width)
+	input := p.input.Prompted(text.Of(text.Accent, ": "), nil, width)
+	return layout.Stack(p.area.Lines(title), p.area.Block(input), p.area.Lines(p.rows()...), p.area.Lines(p.notes()...))
+}
+
+func (p *Picker) rows() []text.Line {
 	nameWidth := 0
 	for _, item := range p.shown {
-		nameWidth = max(nameWidth, min(text.Width(item.Name)+2, width-2))
+		nameWidth = max(nameWidth, min(text.Width(item.Name)+2, p.area.Width-2))
 	}
-	var reason []text.Line
-	if len(p.shown) > 0 && p.shown[p.cursor.Index].Unavailable != "" {
-		reason = text.Wrap(nil, text.Warn, p.shown[p.cursor.Index].Unavailable, width)
-	}
-	from, to := p.cursor.Window(len(p.shown), min(height-2-len(reason), mostRows))
+	var rows []text.Line
+	from, to := p.cursor.Window()
 	for i := from; i < to; i++ {
+		item := p.shown[i]
 		role := text.Plain
-		if p.shown[i].Unavailable != "" {
+		if item.Unavailable != "" {
 			role = text.Dim
 		}
-		block.Add(p.cursor.Row(i, text.Of(role, p.shown[i].Name).Fit(nameWidth).Add(text.Dim, p.shown[i].Note), width))
+		row := text.Of(role, item.Name).Fit(nameWidth).Add(text.Dim, item.Note)
+		rows = append(rows, p.cursor.Row(i, row, p.area.Width))
 	}
+	return rows
+}
+
+// notes say why there is nothing to choose, or why the selected item cannot be chosen.
+func (p *Picker) notes() []text.Line {
 	switch {
-	case p.Waiting != "":
-		block.Add(text.Wrap(text.Space(2), text.Dim, p.Waiting, width)...)
+	case p.status != "":
+		return text.Wrap(text.Space(2), text.Dim, p.status, p.area.Width)
 	case len(p.shown) == 0:
-		block.Add(text.Of(text.Dim, "  Nothing matches."))
+		return []text.Line{text.Of(text.Dim, "  Nothing matches.")}
+	case p.selected().Unavailable != "":
+		return text.Wrap(nil, text.Warn, p.selected().Unavailable, p.area.Width)
 	}
-	block.Add(reason...)
-	return block
+	return nil
 }

@@ -2,11 +2,11 @@ package widget
 
 import (
 	"slices"
-	"strings"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
+	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
 
@@ -24,7 +24,7 @@ func NewInput(initial string) *Input {
 	editor.KeyMap.Paste.SetEnabled(false) // over SSH it would read the remote host's clipboard
 	editor.Focus()
 	editor.SetValue(initial)
-	return &Input{editor, initial != ""}
+	return &Input{editor: editor, replacing: initial != ""}
 }
 
 // Value is what has been typed.
@@ -37,52 +37,61 @@ func (i *Input) Set(value string) {
 	i.replacing = false
 }
 
-// Printable reports whether a message is text rather than a command.
-func Printable(msg tea.Msg) bool {
-	key, isKey := msg.(tea.KeyPressMsg)
-	return !isKey || key.Text != "" && key.Mod&(tea.ModCtrl|tea.ModAlt) == 0
-}
-
 // EditsWords reports whether a key is one of the alt combinations that an input takes.
 func EditsWords(key string) bool {
-	return slices.Contains([]string{"alt+b", "alt+f", "alt+d", "alt+left", "alt+right", "alt+backspace", "alt+delete"}, key)
+	keys := []string{"alt+b", "alt+f", "alt+d", "alt+left", "alt+right", "alt+backspace", "alt+delete"}
+	return slices.Contains(keys, key)
 }
 
-// KeyName is a key press's name, or "" for a paste.
-func KeyName(msg tea.Msg) string {
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		return key.String()
-	}
-	return ""
+// MovesInList reports whether a key should move a list's cursor even while its filter is being typed.
+func MovesInList(key screen.KeyMsg) bool {
+	return slices.Contains([]string{"up", "down", "pgup", "pgdown"}, key.Name)
 }
 
-// Update takes a key or a paste, and reports whether the text changed.
-func (i *Input) Update(msg tea.Msg) bool {
+// Update takes a key or a paste, and reports whether it edited the text.
+func (i *Input) Update(key screen.KeyMsg) bool {
 	before := i.Value()
-	if paste, ok := msg.(tea.PasteMsg); ok {
-		msg = tea.PasteMsg{Content: strings.TrimSpace(paste.Content)}
-	}
-	if i.replacing && Printable(msg) {
+	replaces := i.replacing && key.IsText()
+	i.replacing = false
+	if replaces {
 		i.editor.SetValue("")
 	}
-	replaced := i.replacing && Printable(msg)
-	i.replacing = false
-	i.editor, _ = i.editor.Update(msg)
-	return replaced || i.Value() != before
+	var msg tea.Msg = key.Press
+	if key.IsPaste() {
+		msg = tea.PasteMsg{Content: key.Text}
+	}
+	i.editor, _ = i.editor.Update(msg) // it has no commands without its own cursor and clipboard
+	return replaces || i.Value() != before
 }
 
-// Draw returns the part around the cursor that fits, and the cursor's place in it.
-func (i *Input) Draw(width int) (text.Line, int) {
-	role, letters := text.Strong, []rune(i.Value())
+// View returns the part around the cursor that fits, and the cursor's place in it.
+// textinput's own View is not used: it would show a cloud's value without cleaning it.
+func (i *Input) View(width int) (line text.Line, x int) {
+	role := text.Strong
 	if i.replacing {
 		role = text.Inverse
 	}
-	// Only what is near the cursor is measured, or a long paste would cost its length for every key.
+	// Only what is near the cursor is measured, since a value can be very long.
+	letters := []rune(i.Value())
 	position := min(i.editor.Position(), len(letters))
 	reach := 2 * max(width, 1)
-	from, to := max(position-reach, 0), min(position+reach, len(letters))
-	line := text.Of(role, string(letters[from:to]))
-	x := text.Of(role, string(letters[from:position])).Width()
+	from := max(position-reach, 0)
+	to := min(position+reach, len(letters))
+
+	x = text.Of(role, string(letters[from:position])).Width()
 	start := max(x-width+1, 0)
-	return line.Cut(start, start+width), x - start
+	return text.Of(role, string(letters[from:to])).Cut(start, start+width), x - start
+}
+
+// Prompted is the input as a row of its own, with a prompt before it and, if there is room, a remark after it.
+func (i *Input) Prompted(prompt, remark text.Line, width int) text.Block {
+	const gap = 2
+	room := width - prompt.Width()
+	if remark != nil {
+		room -= remark.Width() + gap
+	}
+	typed, x := i.View(max(room, 1))
+	var block text.Block
+	block.AddWithCursor(prompt.Join(typed).Spread(remark, width), prompt.Width()+x)
+	return block
 }

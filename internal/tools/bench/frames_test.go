@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -9,47 +10,65 @@ import (
 	"pooldeck/internal/app"
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
-	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/audit"
 	"pooldeck/model/query"
 	"pooldeck/ui"
-	"pooldeck/ui/screen"
+	"pooldeck/ui/uitest"
 )
 
-// still is a backend with only what drawing the list needs.
-type still struct{ screen.Backend }
-
-func (still) Open(*model.Pool)          {}
-func (still) Locked(*model.Pool) string { return "" }
-
+// dashboard shows a fleet at 160x48, with the detail pane beside the list.
 func dashboard(b *testing.B, fleet *model.Fleet, spec query.ViewSpec) *ui.Root {
-	catalog := query.NewCatalog(app.BuiltIn.Schemas())
-	view, err := catalog.View(spec)
+	cloud := uitest.NewCloud()
+	options := cloud.Options()
+	options.Catalog = query.NewCatalog(app.BuiltIn.Schemas())
+	view, err := options.Catalog.View(spec)
 	if err != nil {
 		b.Fatal(err)
 	}
-	root := ui.New(b.Context(), ui.Options{Backend: still{}, Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark"})
-	root.Update(tea.WindowSizeMsg{Width: 160, Height: 48})
-	root.Session.Fleet = fleet
-	root.Session.Top().(screen.Follower).FleetChanged()
+	options.View = view
+	root := ui.New(b.Context(), options)
+	cloud.Snapshots <- fleet
+
+	messages := make(chan tea.Msg, 100)
+	messages <- tea.WindowSizeMsg{Width: 160, Height: 48}
+	for root.Fleet() != fleet {
+		msg := <-messages
+		commands, isBatch := msg.(tea.BatchMsg)
+		if !isBatch {
+			_, command := root.Update(msg)
+			commands = tea.BatchMsg{command}
+		}
+		for _, command := range commands {
+			if command != nil {
+				go func() { messages <- command() }()
+			}
+		}
+	}
 	return root
 }
 
+// press draws a frame after each key, as Bubble Tea does.
 func press(root *ui.Root, keys string) {
 	for _, key := range keys {
 		root.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+		root.View()
 	}
+}
+
+func largeSandboxFleet(b *testing.B) *model.Fleet {
+	return testkit.New(b, sandbox.Options{Pools: largeFleet, Quiet: true}).Fleet()
 }
 
 // Each iteration is one key and the frame that follows it.
 func BenchmarkKey(b *testing.B) {
-	fleet := testkit.New(b, sandbox.Options{Pools: largeFleet, Quiet: true}).Fleet()
+	fleet := largeSandboxFleet(b)
 	for _, typed := range []string{"prod", "kubelet.podPidsLimit>1000", "allocatable.memory>100"} {
 		b.Run("filter:"+typed, func(b *testing.B) {
 			root := dashboard(b, fleet, query.ViewSpec{})
-			press(root, "/"+typed[:len(typed)-1])
-			keys := []tea.KeyPressMsg{{Code: rune(typed[len(typed)-1]), Text: typed[len(typed)-1:]}, {Code: tea.KeyBackspace}}
+			last := len(typed) - 1
+			press(root, "/"+typed[:last])
+			keys := []tea.KeyPressMsg{uitest.Key(typed[last:]), uitest.Key("backspace")}
 			for i := 0; b.Loop(); i++ {
 				root.Update(keys[i%2])
 				root.View()
@@ -61,7 +80,35 @@ func BenchmarkKey(b *testing.B) {
 			root := dashboard(b, fleet, query.ViewSpec{Sort: field})
 			for b.Loop() {
 				press(root, "O")
-				root.View()
+			}
+		})
+	}
+	b.Run("cursor", func(b *testing.B) {
+		root := dashboard(b, fleet, query.ViewSpec{})
+		for i := 0; b.Loop(); i++ {
+			press(root, string("jk"[i/200%2]))
+		}
+	})
+	b.Run("cursor:palette", func(b *testing.B) {
+		root := dashboard(b, fleet, query.ViewSpec{})
+		press(root, ":")
+		keys := []tea.KeyPressMsg{uitest.Key("down"), uitest.Key("up")}
+		for i := 0; b.Loop(); i++ {
+			root.Update(keys[i%2])
+			root.View()
+		}
+	})
+}
+
+// Each iteration types a whole text into the filter, a key at a time, and then leaves it.
+func BenchmarkPaste(b *testing.B) {
+	fleet := largeSandboxFleet(b)
+	for _, length := range []int{20_000, 200_000} {
+		b.Run(fmt.Sprint("characters:", length), func(b *testing.B) {
+			root := dashboard(b, fleet, query.ViewSpec{})
+			for b.Loop() {
+				press(root, "/"+strings.Repeat("prod ", length/5))
+				root.Update(uitest.Key("esc"))
 			}
 		})
 	}

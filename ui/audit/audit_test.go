@@ -1,0 +1,15 @@
+package audit_test
+
+import (
+	"testing"
+
+	"pooldeck/keymap"
+	"pooldeck/ui/uitest"
+)
+
+func TestFrames(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.Fleet()).Press(keymap.ShowAudit).Golden("findings")
+		d.Press(keymap.Filter).Type("provider=south").Golden("filtered")
+	})
+}

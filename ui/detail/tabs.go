@@ -1,0 +1,64 @@
+package detail
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"pooldeck/model"
+	"pooldeck/ui/screen"
+	"pooldeck/ui/text"
+	"pooldeck/ui/theme"
+)
+
+// Reader knows more of a pool than the fleet holds. The methods without a context do no I/O.
+type Reader interface {
+	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
+	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
+	Timeline(pool *model.Pool) model.Timeline
+	// Locked says why the pool may not be changed, or "".
+	Locked(pool *model.Pool) string
+}
+
+// page is what a tab is asked to show.
+type page struct {
+	shared screen.Shared
+	pool   *model.Pool
+	width  int
+	theme  *theme.Theme
+	// brief is set while the list's cursor is only passing by.
+	brief bool
+}
+
+// tab is one of the pane's tabs, for one pool.
+type tab interface {
+	title() string
+	lines(page page) []text.Line
+}
+
+// updater is a tab with data of its own. It gets the replies to its commands, and LayoutMsg while it is on screen.
+type updater interface {
+	update(msg tea.Msg, page page) screen.Reply
+}
+
+// newTabs lists the tabs in order. They are made afresh for each pool, so that nothing of one shows for the next.
+func newTabs(ctx context.Context, reader Reader) []tab {
+	return []tab{
+		overviewTab{reader},
+		kubeletTab{},
+		labelsTab{},
+		&nodesTab{nodes: newRemote(ctx, reader.Nodes)},
+		&timelineTab{reader: reader, events: newRemote(ctx, reader.Events)},
+		&yamlTab{},
+	}
+}
+
+func heading(title string) []text.Line { return []text.Line{nil, text.Of(text.Heading, title)} }
+
+// fact is a name and its value, which wraps under itself.
+func fact(name string, nameWidth int, role text.Role, value string, width int) []text.Line {
+	if text.Width(name) >= nameWidth {
+		return append(text.Wrap(nil, text.Dim, name, width), text.Wrap(text.Space(nameWidth), role, value, width)...)
+	}
+	return text.Wrap(text.Of(text.Dim, name).Fit(nameWidth), role, value, width)
+}

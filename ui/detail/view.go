@@ -1,0 +1,60 @@
+package detail
+
+import (
+	"pooldeck/ui/layout"
+	"pooldeck/ui/text"
+)
+
+func (p *Pane) layout() {
+	if p.pool == nil {
+		return
+	}
+	width := p.area.Width
+	p.lines = p.tabs[p.current].lines(p.page())
+	title := text.Of(text.Strong, " "+p.pool.Short()).Spread(text.Of(text.Dim, p.pool.Schema.Title+" "), width)
+	p.head = p.area.Lines(title, p.tabBar(), nil)
+	p.foot = p.area.Block(p.search.bar(p.lines, width))
+	body := p.area.Without(p.head, p.foot)
+
+	lines := text.Indent(1, p.search.highlight(p.lines))
+	if p.search.needle != "" {
+		// Room below the last line lets any match come to the top.
+		missing := min(p.top+body.Height-len(lines), body.Height-1)
+		lines = append(lines, make([]text.Line, max(missing, 0))...)
+	}
+	if !p.focused {
+		p.excerpt = body.Excerpt(lines, p.top)
+		return
+	}
+	p.pager.SetLines(body, lines)
+	p.pager.ScrollTo(p.top)
+	p.top = p.pager.Top()
+}
+
+// View draws the title, the tabs and the tab's lines.
+func (p *Pane) View() layout.Box {
+	if p.pool == nil {
+		return layout.Box{}
+	}
+	body := p.excerpt
+	if p.focused {
+		body = p.pager.View()
+	}
+	return layout.Stack(p.head, body.Fit(p.area.Without(p.head, p.foot).Height), p.foot)
+}
+
+// tabBar scrolls sideways to keep the current tab in view.
+func (p *Pane) tabBar() text.Line {
+	var bar text.Line
+	endOfCurrent := 0
+	for i, tab := range p.tabs {
+		if i == p.current {
+			bar = bar.Add(text.Heading, "["+tab.title()+"]")
+			endOfCurrent = bar.Width()
+		} else {
+			bar = bar.Add(text.Dim, " "+tab.title()+" ")
+		}
+	}
+	start := max(endOfCurrent-p.area.Width, 0)
+	return bar.Cut(start, start+p.area.Width)
+}

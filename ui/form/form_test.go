@@ -1,0 +1,20 @@
+package form_test
+
+import (
+	"testing"
+
+	"pooldeck/keymap"
+	"pooldeck/ui/uitest"
+)
+
+func TestFrames(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.Fleet()).Press(keymap.Edit).Golden("edit")
+		d.Set("kubelet.kubeReserved.memory", "2Gi").Golden("changed")
+		d.Set("size", "many").Golden("refused")
+		d.Press(keymap.CloseForm).Golden("closing")
+		d.Press(keymap.CloseForm, keymap.Scale).Type("9").Golden("scale")
+		d.Press(keymap.CloseForm, keymap.Clone).Type("web-2").Golden("create")
+		d.Press(keymap.CloseForm, keymap.CloseForm, keymap.MarkAll, keymap.Edit).Set("labels", "wave=1\n").Golden("batch")
+	})
+}

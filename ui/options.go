@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"context"
+	"log/slog"
+
+	"pooldeck/keymap"
+	"pooldeck/model"
+	auditrules "pooldeck/model/audit"
+	"pooldeck/model/policy"
+	"pooldeck/model/query"
+	"pooldeck/ui/audit"
+	"pooldeck/ui/confirm"
+	"pooldeck/ui/detail"
+	"pooldeck/ui/editor"
+	"pooldeck/ui/form"
+	"pooldeck/ui/fromfile"
+	"pooldeck/ui/history"
+	"pooldeck/ui/upgrade"
+	"pooldeck/ui/writes"
+)
+
+// Poller is the source of snapshots.
+type Poller interface {
+	// Poll reads the fleet until the context ends.
+	Poll(ctx context.Context)
+	// Next returns the fleet once it has changed, or nil when the context has ended.
+	Next(ctx context.Context) *model.Fleet
+	// Refresh reads a source again, or all of them for the zero ID. It does not wait for that.
+	Refresh(id model.SourceID)
+	// Open names the pool that is being looked at, or nil. It does no I/O.
+	Open(pool *model.Pool)
+}
+
+// Recoverer settles the writes that an earlier process did not see the end of.
+type Recoverer interface {
+	// Recover returns what to tell the operator of them.
+	Recover(ctx context.Context) []string
+}
+
+// Options are what the dashboard is made from.
+type Options struct {
+	// The root uses these three itself.
+	Poller    Poller
+	Recoverer Recoverer
+	Locks     audit.Locks
+
+	// It hands each of these to the one screen that declares it.
+	Details   detail.Reader
+	Previewer form.Previewer
+	Reviewer  confirm.Reviewer
+	Applier   writes.Applier
+	Journal   history.Journal
+	Versions  upgrade.VersionLister
+	Templates fromfile.TemplateReader
+	Drafts    editor.Checker
+
+	Keys     *keymap.Map
+	Catalog  *query.Catalog
+	Silences []auditrules.Silence
+	Policies []policy.Policy
+	View     query.View
+	Views    map[string]query.View
+	// Theme is auto, dark, light or ascii.
+	Theme string
+	// ASCII draws without symbols in any theme, for a locale that is not UTF-8.
+	ASCII bool
+	// Mode labels a fleet that is not live, or cannot be changed. Offline is set for one from files.
+	Mode    string
+	Offline bool
+	// Log gets every message, at debug level.
+	Log *slog.Logger
+}

@@ -1,0 +1,15 @@
+package picker_test
+
+import (
+	"testing"
+
+	"pooldeck/keymap"
+	"pooldeck/ui/uitest"
+)
+
+func TestFrames(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.Fleet()).Press(keymap.Palette).Golden("palette")
+		d.Type("nothing like it").Golden("no-match")
+	})
+}

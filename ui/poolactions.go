@@ -1,0 +1,94 @@
+package ui
+
+import (
+	"pooldeck/keymap"
+	"pooldeck/model"
+	"pooldeck/model/plan"
+	"pooldeck/model/safetext"
+	"pooldeck/ui/editor"
+	"pooldeck/ui/form"
+	"pooldeck/ui/menu"
+	"pooldeck/ui/screen"
+	"pooldeck/ui/text"
+	"pooldeck/ui/upgrade"
+)
+
+// selected is the pool under the top screen's cursor, or nil.
+func (r *Root) selected() *model.Pool {
+	if selector, ok := r.Top().(screen.PoolSelector); ok {
+		return selector.Selected()
+	}
+	return nil
+}
+
+// targets are the marked pools when several are marked in the list, or else the one under the cursor.
+func (r *Root) targets() []*model.Pool {
+	marksApply := r.Top() == r.list && !r.list.InPane() && len(r.state.Marks) > 1
+	if marksApply {
+		return r.marked()
+	}
+	return []*model.Pool{r.selected()}
+}
+
+// unavailable says why an action on a pool cannot be done now, or "".
+func (r *Root) unavailable(action keymap.Action) string {
+	onlyReads := action == keymap.YAML || action == keymap.Copy || action == keymap.Mark
+	switch {
+	case r.state.Keys.Of(action).Scope != keymap.Pool:
+		return ""
+	case r.selected() == nil:
+		return "There is no pool under the cursor."
+	case onlyReads:
+		return ""
+	}
+	pools := r.targets()
+	worksOnSeveral := action == keymap.Edit || action == keymap.Scale
+	if len(pools) > 1 && !worksOnSeveral {
+		return "Only edit and scale work on several pools; clear the marks with " + r.keyFor(keymap.Back) + "."
+	}
+	// A batch skips its locked pools, so one that is not locked is enough.
+	reason := ""
+	for _, pool := range pools {
+		reason = r.options.Locks.Locked(pool)
+		if reason == "" {
+			return ""
+		}
+	}
+	return "Read-only: " + reason + "."
+}
+
+func (r *Root) actOnPool(action keymap.Action) {
+	reason := r.unavailable(action)
+	switch {
+	case reason != "" && keymap.StartsText(action):
+		r.ignoreTyping(reason, pauseAfterRefusal)
+		return
+	case reason != "":
+		r.say(text.Warn, reason)
+		return
+	}
+	shared, pool := r.state.Shared(), r.selected()
+	switch action {
+	case keymap.Edit:
+		r.open(form.Edit(shared, r.options.Previewer, r.targets()))
+	case keymap.Scale:
+		r.open(form.Scale(shared, r.options.Previewer, r.targets()))
+	case keymap.Clone:
+		r.open(form.Create(shared, r.options.Previewer, pool))
+	case keymap.EditYAML:
+		r.apply(r.editor.Update(editor.EditMsg{Pool: pool}), nil)
+	case keymap.Upgrade:
+		r.open(upgrade.New(r.ctx, r.options.Versions, pool))
+	case keymap.Steer:
+		r.open(menu.Steer(pool, r.state.Fleet))
+	case keymap.Delete:
+		r.confirm(screen.ConfirmMsg{Title: "Delete " + pool.String(), Intent: plan.DeleteIntent{Pool: pool}})
+	case keymap.Copy:
+		r.copy("address", safetext.Clean(pool.String()))
+	case keymap.Mark:
+		r.mark([]*model.Pool{pool}, !shared.IsMarked(pool))
+	case keymap.YAML:
+		r.showPool(pool)
+		r.send(r.Top(), screen.ActionMsg{Action: action})
+	}
+}

@@ -1,0 +1,39 @@
+package ui
+
+import (
+	"fmt"
+
+	"pooldeck/model"
+	"pooldeck/model/describe"
+	"pooldeck/model/safetext"
+	"pooldeck/model/words"
+)
+
+// title shows the progress of the rollouts that the operator started or marked, for a window in the background.
+func (r *Root) title() string {
+	for _, run := range r.writes.Runs() {
+		if run.Review().IsBatch {
+			return fmt.Sprintf("pooldeck: batch %d/%d pools", run.Finished(), len(run.Review().Pools))
+		}
+	}
+	var watched []model.Operation
+	var done, total int
+	for key, operation := range r.state.Fleet.Active {
+		if r.state.Marks[key] || r.writes.IsChanging(key) {
+			watched = append(watched, operation)
+			done += operation.Done
+			total += operation.Total
+		}
+	}
+	title := "pooldeck"
+	switch {
+	case len(watched) == 1:
+		title += ": " + describe.Target(watched[0]) + " " + watched[0].Kind
+	case len(watched) > 1:
+		title += ": " + words.Plural(len(watched), "rollout")
+	}
+	if total > 0 {
+		title += fmt.Sprintf(" %d/%d", done, total)
+	}
+	return safetext.Clean(title)
+}
