@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/keymap"
 	"pooldeck/model/safetext"
 )
 
@@ -36,7 +37,7 @@ func TestCloudTextIsInertInTheEditorsFile(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	w.hostilePool()
 	w.useEditor(`cp "$1" "$HOME/seen"; echo '# looked' >>"$1"`)
-	w.dashboard("prod-hz/batch").types("E").sees("No change")
+	w.dashboard("prod-hz/batch").presses(keymap.EditYAML).sees("No change")
 	seen, err := os.ReadFile(filepath.Join(w.folder, "seen"))
 	w.must(err)
 	for line := range strings.SplitSeq(string(seen), "\n") {
@@ -54,7 +55,7 @@ func TestCloudTextIsInertInTheReportAtExit(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	w.Next("prod-hz/batch", sandbox.Script{Hold: true})
 	w.hostilePool()
-	term := w.dashboard("prod-hz/batch").types("s15" + enter).applies("").sees("RECONCILING").types("\x03")
+	term := w.dashboard("prod-hz/batch").presses(keymap.Scale).types("15").presses(keymap.Review).applies("").sees("RECONCILING").presses(keymap.ForceQuit)
 	term.until("the report is printed", func(_, stream string) bool {
 		_, report, _ := strings.Cut(stream, "\x1b[?1049l")
 		return strings.Contains(report, "/batcha\uFFFDb size: 0\uFFFD[2J")
@@ -67,7 +68,7 @@ func TestAHangUpInTheEditorRemovesTheFile(t *testing.T) {
 			w := newWorld(t, sandbox.Options{}, "")
 			// Like some editors, this one saves when it is told to stop.
 			w.useEditor(`trap 'echo saved >"$1"; exit' TERM; echo "editing $1"; read -r line`)
-			term := w.dashboard("prod-eu/web").types("E").sees("editing /")
+			term := w.dashboard("prod-eu/web").presses(keymap.EditYAML).sees("editing /")
 			w.must(term.command.Process.Signal(signal))
 			term.exits(0)
 			left, err := filepath.Glob(filepath.Join(w.folder, "pooldeck-*.yaml"))

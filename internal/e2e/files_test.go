@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/keymap"
 	"pooldeck/model/rawjson"
 )
 
@@ -19,8 +20,8 @@ func TestCreatingFromAFileCarriesUnlistedSettingsAndNamesSecrets(t *testing.T) {
 	file := filepath.Join(w.folder, "pool.yaml")
 	w.must(os.WriteFile(file, printed, 0o600))
 
-	term := w.dashboard("prod-eu/web").types(":create" + enter + file + enter).sees("Name of the new pool")
-	term.types("gpu-2"+enter).applies("prod-eu/gpu-2", "Careful", "startup-script").sees("gpu-2: done")
+	term := w.dashboard("prod-eu/web").presses(keymap.Palette).types("create" + enter + file + enter).sees("Name of the new pool")
+	term.types("gpu-2").presses(keymap.Review).applies("prod-eu/gpu-2", "Careful", "startup-script").sees("gpu-2: done")
 	if got := gjson.Get(w.Raw("prod-eu/gpu-2"), "networkConfig.podRange").Str; got != "spare-pods" {
 		t.Errorf("the pod range is %q", got)
 	}

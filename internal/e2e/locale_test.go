@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/keymap"
 )
 
 // sentOnlyASCII fails if the terminal has received anything else, apart from the given data.
@@ -30,9 +31,9 @@ func TestTheDashboardFollowsTheLocale(t *testing.T) {
 				raw, _ = sjson.Set(raw, "annotations.note", "east → west")
 				return raw
 			})
-			term := w.dashboard("").sees(`\* RUNNING`).types("a").sees("x critical").types("q/aws-west/fixed" + enter)
-			term.types("s5"+enter).sees(`\d > 5`, `\[ Cancel \]`).sentOnlyASCII("数据处理")
-			term.types(enter).sees("Scale").types(esc).loses("Scale").types(enter + "ll").sees("east → west")
+			term := w.dashboard("").sees(`\* RUNNING`).presses(keymap.ShowAudit).sees("x critical").presses(keymap.Quit, keymap.Filter).types("aws-west/fixed" + enter)
+			term.presses(keymap.Scale).types("5").presses(keymap.Review).sees(`\d > 5`, `\[ Cancel \]`).sentOnlyASCII("数据处理")
+			term.presses(keymap.Choose).sees("Scale").presses(keymap.CloseForm).loses("Scale").presses(keymap.Open, keymap.NextTab, keymap.NextTab).sees("east → west")
 		})
 	}
 }

@@ -6,30 +6,31 @@ import (
 	"time"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/keymap"
 )
 
 func TestARolloutFromOutsideStallsAndFailsHalfway(t *testing.T) {
 	const pool = "prod-eu/web"
 	w := newWorld(t, sandbox.Options{}, "")
-	term := w.dashboard(pool).types(" ")
+	term := w.dashboard(pool).presses(keymap.Mark)
 	id := w.StartRollout(pool, sandbox.Script{Stall: true, Fail: true})
 	term.sees("RECONCILING stalled +5/6").receives("\x1b]2;pooldeck: prod-eu/web upgrade nodes 3/6")
-	term.types("w").sees("1 in flight", "STALLED", "3/6 nodes", "disruption budget", "elapsed")
+	term.presses(keymap.ShowRollouts).sees("1 in flight", "STALLED", "3/6 nodes", "disruption budget", "elapsed")
 	w.Release(pool)
 	term.sees("FAILED", id, "0 in flight").receives("\a\x1b]9;pooldeck: prod-eu/web: upgrade nodes failed")
-	term.types(enter+esc+"hh").resize(80, 40).sees(`\[Timeline\]`, "state RUNNING → RECONCILING", "upgrade\\s+nodes\\s+failed")
+	term.presses(keymap.Open, keymap.Back, keymap.PrevTab, keymap.PrevTab).resize(80, 40).sees(`\[Timeline\]`, "state RUNNING → RECONCILING", "upgrade\\s+nodes\\s+failed")
 }
 
 func TestPauseAndResumeAcrossARestart(t *testing.T) {
 	const pool = "prod-hz/batch"
 	w := newWorld(t, sandbox.Options{}, "")
 	w.Next(pool, sandbox.Script{Hold: true})
-	first := w.dashboard(pool).types("U").sees("1.33.3").types(enter).applies("").sees("RECONCILING 50%")
+	first := w.dashboard(pool).presses(keymap.Upgrade).sees("1.33.3").types(enter).applies("").sees("RECONCILING 50%")
 	w.must(first.command.Process.Kill())
 
-	term := w.dashboard("").types("w").sees("prod-hz/batch", "6/12 nodes")
-	term.types("xpause"+enter).applies("", "7 days").sees("paused", ": done")
-	term.types("xresume" + enter).applies("").loses("paused")
+	term := w.dashboard("").presses(keymap.ShowRollouts).sees("prod-hz/batch", "6/12 nodes")
+	term.presses(keymap.Steer).types("pause"+enter).applies("", "7 days").sees("paused", ": done")
+	term.presses(keymap.Steer).types("resume" + enter).applies("").loses("paused")
 	w.Release(pool)
 	term.sees("0 in flight", "succeeded")
 }
@@ -60,7 +61,7 @@ func TestAChangeToTwentyPools(t *testing.T) {
 
 func markAndLabel(w *world, query string) *terminal {
 	term := w.terminal(100, 30, query).sees("600 pools", " 20 of 600", "13/13 sources")
-	term.types("*").sees("20 marked").types("e").sees("Edit 20 marked pools").types(ctrlF + "labels" + enter + "wave=1" + enter + enter)
+	term.presses(keymap.MarkAll).sees("20 marked").presses(keymap.Edit).sees("Edit 20 marked pools").presses(keymap.FindField).types("labels"+enter+"wave=1").presses(keymap.Review, keymap.Review)
 	return term.applies("20", "Apply to 20 pools", "canary", "dropped link")
 }
 
@@ -75,7 +76,7 @@ func TestAFailedCanaryLeavesTheOtherNineteenUntouched(t *testing.T) {
 
 func TestQuittingInMidBatchSaysWhatHasNotStarted(t *testing.T) {
 	w, query, _ := twenty(t)
-	term := markAndLabel(w, query).sees("soaking for 2m\\b").types("q").loses("Batch").types("q").sees(`again to quit. Not started \(19\)`).types("q")
+	term := markAndLabel(w, query).sees("soaking for 2m\\b").presses(keymap.Quit).loses("Batch").presses(keymap.Quit).sees(`again to quit. Not started \(19\)`).presses(keymap.Quit)
 	term.exits(1)
 	term.sees(`an\s*interruption`, `\(19\)`)
 }
@@ -93,15 +94,15 @@ func TestACancelledRolloutIsAProblemAndCanBeResumedFromTheAudit(t *testing.T) {
 	w.must(w.command("set", pool, "kubelet.podPidsLimit=4096", "--yes").Run())
 	w.must(w.command("rollout", "cancel", pool, "--yes", "--wait").Run())
 
-	term := w.dashboard(pool).types("!").sees("problems only", "RUNNING unfinished")
-	term.types("a").sees("rollout-unfinished").types("f").applies(pool, "Resume the rollout", "podPidsLimit")
+	term := w.dashboard(pool).presses(keymap.Problems).sees("problems only", "RUNNING unfinished")
+	term.presses(keymap.ShowAudit).sees("rollout-unfinished").presses(keymap.Fix).applies(pool, "Resume the rollout", "podPidsLimit")
 	term.sees(": done").loses("rollout-unfinished")
 }
 
 func TestAMixedBatchShowsItsTotalsFirstOnASmallScreen(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	term := w.terminal(80, 24, "provider=ack,gke state=RUNNING !cluster=apps-auto,data-us").sees("4/4 sources")
-	term.types("*").sees(`\d+ marked`).types("e" + ctrlF + "containerLogMaxFiles" + enter + "7" + enter)
+	term.presses(keymap.MarkAll).sees(`\d+ marked`).presses(keymap.Edit, keymap.FindField).types("containerLogMaxFiles" + enter + "7").presses(keymap.Review)
 	term.sees(`Replaces \d+ nodes in \d+ pools \(GKE\)`, `Restarts the kubelet on \d+ nodes in \d+ pools \(ACK\)`,
 		"this replaces its nodes", `a canary for\s+│?\s*│?\s*each|canary for each`, "Type the number of pools")
 	w.nothingSent()

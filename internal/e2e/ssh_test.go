@@ -16,6 +16,7 @@ import (
 
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
+	"pooldeck/keymap"
 )
 
 // sshd starts the real daemon on loopback, and returns the command that logs in to a shell in the world.
@@ -63,15 +64,15 @@ func TestOverSSH(t *testing.T) {
 				shell = append([]string{tmux, "-u", "-S", socket, "-f", "/dev/null", "set", "-g", "set-clipboard", "on", ";", "new-session"}, shell...)
 			}
 			term := inTerminal(t, w.sshd(daemon)(shell...), 80, 25).sees(`ready\$`).types("pooldeck prod-eu/web"+enter).sees("4/4 sources", " 1 of 50")
-			term.types("s9" + enter).applies("").sees(": done")
+			term.presses(keymap.Scale).types("9").presses(keymap.Review).applies("").sees(": done")
 			term.resize(160, 48).sees(`\[Overview\]`, "9 ready of 9")
-			term.types("c").receives(base64.StdEncoding.EncodeToString([]byte("gke/acme-platform/europe-west4/prod-eu/web")))
-			term.types("\x1a").sees("Stopped").types("echo pid=$(jobs -p)" + enter).sees(`pid=\d+`)
+			term.presses(keymap.Copy).receives(base64.StdEncoding.EncodeToString([]byte("gke/acme-platform/europe-west4/prod-eu/web")))
+			term.presses(keymap.Suspend).sees("Stopped").types("echo pid=$(jobs -p)" + enter).sees(`pid=\d+`)
 			screen, _ := term.text()
 			process := "/proc/" + regexp.MustCompile(`pid=(\d+)`).FindStringSubmatch(screen)[1] + "/stat"
 			term.types("fg"+enter).sees("50 pools", "9 ready of 9")
 			if inTmux {
-				term.types("q").sees(`ready\$`).types("echo ech''oes" + enter).sees("echoes")
+				term.presses(keymap.Quit).sees(`ready\$`).types("echo ech''oes" + enter).sees("echoes")
 				return
 			}
 			w.must(term.command.Process.Kill())

@@ -23,6 +23,7 @@ import (
 	"pooldeck/internal/cli"
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
+	"pooldeck/keymap"
 	"pooldeck/providers/parallel"
 )
 
@@ -57,15 +58,6 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(folder)
 	os.Exit(status)
 }
-
-const (
-	enter = "\r"
-	esc   = "\x1b"
-	tab   = "\t"
-	ctrlF = "\x06"
-	ctrlN = "\x0e"
-	ctrlX = "\x18"
-)
 
 // world is a sandbox, and an environment that holds nothing else.
 type world struct {
@@ -121,6 +113,8 @@ type terminal struct {
 	command *exec.Cmd
 	tty     *os.File
 	exited  chan struct{}
+	// keys resolves the actions that a journey presses.
+	keys *keymap.Map
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -135,7 +129,7 @@ func (w *world) terminal(width, height int, args ...string) *terminal {
 func (w *world) dashboard(pool string) *terminal {
 	term := w.terminal(80, 24).sees("4/4 sources")
 	if pool != "" {
-		term.types("/" + pool + enter).sees(" 1 of ")
+		term.presses(keymap.Filter).types(pool + enter).sees(" 1 of ")
 	}
 	return term
 }
@@ -147,6 +141,7 @@ func inTerminal(t *testing.T, command *exec.Cmd, width, height int) *terminal {
 		t.Fatal(err)
 	}
 	term := &terminal{t: t, command: command, tty: tty, screen: vt.NewEmulator(width, height), exited: make(chan struct{})}
+	term.keys = keymap.Default()
 	go func() { _, _ = io.Copy(term, tty) }()
 	go func() {
 		// The emulator's answers to queries must be taken even after the terminal has closed.
@@ -225,7 +220,7 @@ func (term *terminal) types(keys string) *terminal {
 // applies waits for the confirmation, types what it asks for, and confirms.
 func (term *terminal) applies(name string, patterns ...string) *terminal {
 	term.t.Helper()
-	return term.sees(append(patterns, `\[ Cancel \]`)...).types(name + tab).sees(`\[ Apply \]`).types(enter)
+	return term.sees(append(patterns, `\[ Cancel \]`)...).types(name).presses(keymap.NextButton).sees(`\[ Apply \]`).presses(keymap.Choose)
 }
 
 func (term *terminal) resize(width, height int) *terminal {
