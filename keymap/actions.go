@@ -72,10 +72,12 @@ const (
 	ComparePool Action = "compare"
 	TogglePane  Action = "toggle-pane"
 
-	NextTab   Action = "next-tab"
-	PrevTab   Action = "previous-tab"
-	NextMatch Action = "next-match"
-	PrevMatch Action = "previous-match"
+	NextTab         Action = "next-tab"
+	PrevTab         Action = "previous-tab"
+	NextMatch       Action = "next-match"
+	PrevMatch       Action = "previous-match"
+	RunningKubelet  Action = "running-kubelet"
+	IssueCredential Action = "temporary-credential"
 
 	Fix     Action = "fix"
 	Undo    Action = "undo"
@@ -106,6 +108,7 @@ const (
 	MoreAtOnce     Action = "more-at-once"
 	LessAtOnce     Action = "fewer-at-once"
 	NewOnly        Action = "new-nodes-only"
+	CheckPods      Action = "check-pods"
 )
 
 // StartsText reports whether an action opens something to type in, so that text may follow its key.
@@ -178,6 +181,8 @@ var defaults = []Binding{
 	{PrevTab, Detail, keys("h", "left", "["), "tab", "Go to the previous tab"},
 	{NextMatch, Detail, keys("n"), "next", "Go to the next match of the search"},
 	{PrevMatch, Detail, keys("b"), "previous", "Go to the previous match"},
+	{RunningKubelet, Detail, keys("R"), "running", "Show a node's running kubelet configuration beside the pool's, or stop"},
+	{IssueCredential, Detail, keys("T"), "credential", "Ask the cloud for a temporary credential to read the pods with"},
 
 	{Fix, Audit, keys("f"), "fix", "Open the form with the fix filled in"},
 	{Undo, History, keys("u"), "undo", "Plan the reverse of the entry"},
@@ -190,7 +195,7 @@ var defaults = []Binding{
 	{PrevGroup, Form, keys("pgup"), "previous group", "Go to the previous group"},
 	{FindField, Form, keys("ctrl+f"), "find", "Find a field by name"},
 	{Review, Form, keys("enter"), "review", "Review the change; on an add line, add an entry"},
-	{Cycle, Form, keys("ctrl+t"), "choices", "Step through the allowed values"},
+	{Cycle, Form, keys("ctrl+t"), "choices", "Step through the allowed values, or pick a machine type"},
 	{Unset, Form, keys("ctrl+x"), "unset", "Unset the field, or remove the entry"},
 	{Revert, Form, keys("ctrl+r"), "revert", "Put the field back as it was"},
 	{AddItem, Form, keys("ctrl+n"), "add", "Add an entry to the map or list"},
@@ -209,6 +214,7 @@ var defaults = []Binding{
 	{MoreAtOnce, Confirm, keys("+", "ctrl+p"), "more", "Restart more kubelets at a time"},
 	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
 	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not, where the provider can"},
+	{CheckPods, Confirm, keys("ctrl+k"), "check pods", "Ask the cloud for a temporary credential, and check the pods with it"},
 
 	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
 	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},

@@ -16,6 +16,7 @@ import (
 	"pooldeck/ui/form"
 	"pooldeck/ui/fromfile"
 	"pooldeck/ui/history"
+	"pooldeck/ui/machines"
 	"pooldeck/ui/upgrade"
 	"pooldeck/ui/writes"
 )
@@ -30,6 +31,8 @@ type Poller interface {
 	Refresh(id model.SourceID)
 	// Open names the pool that is being looked at, or nil. It does no I/O.
 	Open(pool *model.Pool)
+	// WantUsage says whose pods are needed besides, or nil. It does no I/O.
+	WantUsage(wanted func(*model.Pool) bool)
 }
 
 // Recoverer settles the writes that an earlier process did not see the end of.
@@ -52,6 +55,7 @@ type Options struct {
 	Applier   writes.Applier
 	Journal   history.Journal
 	Versions  upgrade.VersionLister
+	Machines  machines.Lister
 	Templates fromfile.TemplateReader
 	Drafts    editor.Checker
 

@@ -10,6 +10,7 @@ import (
 	"pooldeck/ui/detail"
 	"pooldeck/ui/fleet"
 	"pooldeck/ui/form"
+	"pooldeck/ui/machines"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
@@ -34,6 +35,8 @@ func (r *Root) grant(request tea.Msg, sender screen.Screen) {
 		r.open(form.Edit(shared, r.options.Previewer, []*model.Pool{request.Pool}, request.Edits...))
 	case screen.CreateMsg:
 		r.open(form.Create(shared, r.options.Previewer, request.Template))
+	case form.PickMachineMsg:
+		r.open(machines.New(r.ctx, r.options.Machines, request.Question))
 	case screen.ConfirmMsg:
 		r.confirm(request)
 	case fleet.ShowViewMsg:

@@ -44,6 +44,8 @@ type Root struct {
 	started bool
 	// viewed is the pool that the poller knows to be on screen.
 	viewed model.Key
+	// neededPods names the pools whose pods the poller knows to be needed.
+	neededPods string
 	// nextTick is when the clock next wakes the screen, and quitAsked when quitting was last refused.
 	nextTick, quitAsked time.Time
 	// commands are collected during one Update.
@@ -120,6 +122,7 @@ func (r *Root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	r.layout()
 	r.reportViewedPool()
+	r.reportNeededPods()
 	r.windClock()
 	return r, tea.Batch(r.commands...)
 }

@@ -21,15 +21,16 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 	// The poller keeps the fleet up to date here, so a plan need not list it again.
 	a.Writes.Fleet = func(context.Context) *model.Fleet { return a.Poller.Snapshot() }
 	return ui.New(ctx, ui.Options{
-		Poller:    a.Poller,
+		Poller:    poller{a.Poller, a.Inventory},
 		Recoverer: a,
 		Locks:     a.Writes,
 		Details:   poolDetails{a.Inventory, a.Poller, a.Writes},
 		Previewer: a.Writes,
-		Reviewer:  a.Writes,
+		Reviewer:  reviewer{a.Writes, a.Inventory},
 		Applier:   applier{a.Poller, a.Writes},
 		Journal:   a.Writes,
 		Versions:  a.Inventory,
+		Machines:  a.Inventory,
 		Templates: templateFiles{},
 		Drafts:    draftChecker{a.Writes},
 
@@ -47,11 +48,34 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 	})
 }
 
+// poller also tries again the clusters that could not be reached, when the operator refreshes.
+type poller struct {
+	*poll.Poller
+	inventory *inventory.Inventory
+}
+
+func (p poller) Refresh(id model.SourceID) {
+	p.inventory.RetryKubernetes()
+	p.Poller.Refresh(id)
+}
+
+// reviewer has plans from the write path, and temporary credentials from the inventory.
+type reviewer struct {
+	*apply.Service
+	*inventory.Inventory
+}
+
 // poolDetails has nodes and events from the inventory, timelines from the poller and locks from the write path.
 type poolDetails struct {
 	*inventory.Inventory
 	*poll.Poller
 	*apply.Service
+}
+
+// AllowTemporaryCredential also has the cluster read again.
+func (d poolDetails) AllowTemporaryCredential(pool *model.Pool) {
+	d.Inventory.AllowTemporaryCredential(pool)
+	d.Refresh(pool.Source())
 }
 
 // applier follows each write to its end. The poller takes the news of it.

@@ -71,6 +71,15 @@ func (p *Poller) pollUsage(ctx context.Context) {
 			reading.Go(func() { p.updateUsage(ctx, pools) })
 		}
 		sleep(ctx, p.untilUsageCheck(), p.usageNow)
+		p.awaitRest(ctx)
+	}
+}
+
+// awaitRest keeps a cursor that is only passing by from having each cluster on its way read.
+func (p *Poller) awaitRest(ctx context.Context) {
+	const rest = 150 * time.Millisecond
+	for hasMoved := true; hasMoved; {
+		hasMoved = sleep(ctx, rest, p.usageNow)
 	}
 }
 

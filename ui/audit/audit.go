@@ -59,6 +59,9 @@ func (s *Screen) Hints() []keymap.Action { return s.list.Hints(keymap.Fix, keyma
 // Takes keys while the filter is being typed.
 func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 
+// NeedsPods is for the rules about pods.
+func (s *Screen) NeedsPods() screen.PodsNeed { return screen.NeedPodsOf(s.subject.Match) }
+
 // Selected is the pool of the finding under the cursor.
 func (s *Screen) Selected() *model.Pool {
 	finding, _ := s.list.Selected()

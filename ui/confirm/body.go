@@ -72,6 +72,15 @@ func dangerLines(dangers []plan.Danger, width int) []text.Line {
 	return lines
 }
 
+// dangersInOne leaves more room for the plan above it than a line for each would.
+func dangersInOne(dangers []plan.Danger, width int) []text.Line {
+	var messages []string
+	for _, danger := range dangers {
+		messages = append(messages, danger.Message)
+	}
+	return widget.Warning("Careful: "+strings.Join(messages, "; ")+".", width)
+}
+
 // poolLines puts what could hurt before the notes, and a long diff after both.
 func (b body) poolLines(planned plan.PoolReview) []text.Line {
 	const shortDiff = 8
@@ -85,6 +94,12 @@ func (b body) poolLines(planned plan.PoolReview) []text.Line {
 	}
 	effects = append(effects, widget.Sentences(text.Strong, planned.Effects, width)...)
 	effects = append(effects, widget.Sentences(text.Plain, planned.Allocatable, width)...)
+	if pods := podLines(planned.Pods, width); len(pods) > 0 {
+		effects = slices.Concat(effects, []text.Line{nil}, pods)
+		if len(planned.Findings) > 0 {
+			effects = append(effects, nil)
+		}
+	}
 	for _, finding := range planned.Findings {
 		effects = append(effects, widget.Finding(finding, width)...)
 	}

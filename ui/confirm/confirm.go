@@ -19,6 +19,10 @@ import (
 // Reviewer plans writes against fresh readings. It sends none.
 type Reviewer interface {
 	Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error)
+	// CheckPods completes a review that awaits its pods, within a time limit of its own.
+	CheckPods(ctx context.Context, review *plan.Review) *plan.Review
+	// AllowTemporaryCredential lets the cloud issue one for the pool's cluster.
+	AllowTemporaryCredential(pool *model.Pool)
 	// AwaitIdle waits until nothing blocks a write to the pool.
 	AwaitIdle(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error
 }
@@ -57,6 +61,7 @@ type Dialog struct {
 	stage stage
 	// awaited is the planning, the wait or the write whose messages count. cancel stops the first two.
 	awaited screen.ID
+	work    context.Context
 	cancel  context.CancelFunc
 	feed    screen.Feed
 	// status says what is going on while waiting or sending, or why it stopped.
@@ -67,6 +72,8 @@ type Dialog struct {
 	heldBack *plan.Review
 	lastKey  time.Time
 
+	// applyQueued is set when Apply was chosen before the pods had been checked.
+	applyQueued  bool
 	focus        focus
 	name         *widget.Input
 	showRequests bool
@@ -80,7 +87,7 @@ type Dialog struct {
 // New starts planning once it is open.
 func New(ctx context.Context, shared screen.Shared, reviewer Reviewer, request screen.ConfirmMsg) *Dialog {
 	// Here the operator watches the write, and may pick a pace that only some pools of a batch can honour.
-	options := plan.Options{ParallelismIsPreference: true, Timeout: new(time.Duration)}
+	options := plan.Options{ParallelismIsPreference: true, Timeout: new(time.Duration), DeferPods: true}
 	return &Dialog{ctx: ctx, shared: shared, reviewer: reviewer, request: request, options: options, cancel: func() {}}
 }
 
@@ -108,6 +115,12 @@ func (d *Dialog) Update(msg tea.Msg) screen.Reply {
 		d.layout(msg.Area)
 	case reviewedMsg:
 		return d.reviewed(msg)
+	case podsMsg:
+		return d.podsChecked(msg)
+	case allowedMsg:
+		if msg.id == d.awaited {
+			return d.plan(replanning)
+		}
 	case quietMsg:
 		return d.revealWhenQuiet(msg.id)
 	case stillBusyMsg:

@@ -34,6 +34,7 @@ func (d *Dialog) Takes(key screen.KeyMsg) bool {
 }
 
 func (d *Dialog) key(key screen.KeyMsg) {
+	d.applyQueued = false
 	if d.stage == reviewing {
 		d.name.Update(key)
 		return
@@ -42,6 +43,7 @@ func (d *Dialog) key(key screen.KeyMsg) {
 }
 
 func (d *Dialog) act(action keymap.Action) screen.Reply {
+	d.applyQueued = false
 	scrolled := d.pager.Scroll(action)
 	switch {
 	case scrolled:
@@ -64,6 +66,8 @@ func (d *Dialog) actOnReview(action keymap.Action) screen.Reply {
 	case keymap.Requests:
 		d.showRequests = !d.showRequests
 		d.pager.ScrollTo(0)
+	case keymap.CheckPods:
+		return d.allowCredentials()
 	case keymap.CopySet:
 		return d.copy("pooldeck", plan.PoolReview.Command)
 	case keymap.CopyVendor:

@@ -47,7 +47,7 @@ type idleMsg struct {
 func (d *Dialog) begin(next stage) context.Context {
 	d.cancel()
 	ctx, cancel := context.WithCancel(d.ctx)
-	d.cancel = cancel
+	d.work, d.cancel = ctx, cancel
 	d.awaited = screen.NewID()
 	d.stage = next
 	return ctx
@@ -75,7 +75,11 @@ func (d *Dialog) reviewed(msg reviewedMsg) screen.Reply {
 		return screen.Reply{}
 	}
 	d.heldBack = msg.review
-	return d.revealWhenQuiet(msg.id)
+	reply := d.revealWhenQuiet(msg.id)
+	if msg.review.AwaitsPods {
+		return reply.And(screen.Run(checkPods(d.work, msg.id, d.reviewer, msg.review)))
+	}
+	return reply
 }
 
 func (d *Dialog) revealWhenQuiet(id screen.ID) screen.Reply {

@@ -1,6 +1,8 @@
 package confirm
 
 import (
+	"strings"
+
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
@@ -11,6 +13,10 @@ func (d *Dialog) enterCancels() bool {
 	return d.focus == onCancel || d.focus == onName && d.name.Value() == ""
 }
 
+func (d *Dialog) nameIsRight() bool {
+	return strings.TrimSpace(d.name.Value()) == d.review.Confirmation
+}
+
 // choose does what the selected button says.
 func (d *Dialog) choose() screen.Reply {
 	switch {
@@ -18,6 +24,9 @@ func (d *Dialog) choose() screen.Reply {
 		return screen.Close()
 	case d.isBlocked():
 		return d.waitForIdle()
+	case d.review.AwaitsPods && d.nameIsRight():
+		d.applyQueued = true
+		return screen.Reply{}
 	}
 	consent, err := d.review.Confirm(d.name.Value())
 	if err != nil {

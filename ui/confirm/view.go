@@ -1,8 +1,7 @@
 package confirm
 
 import (
-	"strings"
-
+	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/text"
@@ -50,9 +49,13 @@ func (d *Dialog) statusLines(width int) []text.Line {
 func (d *Dialog) controls(width int) text.Block {
 	var block text.Block
 	block.Add(nil)
+	if pools := d.lockedOut(); len(pools) > 0 {
+		offer := d.shared.Key(keymap.CheckPods) + " asks " + pools[0].Schema.Title + " for a temporary credential, and checks the pods."
+		block.Add(text.Wrap(nil, text.Accent, offer, width)...)
+	}
 	if d.asksForName() {
 		if !d.review.IsBatch {
-			block.Add(dangerLines(d.review.Dangers, width)...)
+			block.Add(dangersInOne(d.review.Dangers, width)...)
 		}
 		block.Add(text.Wrap(nil, text.Warn, d.review.Prompt+".", width)...)
 		prompt := text.Of(text.Accent, "> ")
@@ -83,9 +86,15 @@ func (d *Dialog) buttons() text.Line {
 	if d.stage == replanning {
 		return button(cancel, false, false).Join(gap, button(apply, false, false), gap).Add(text.Busy, "Planning again…")
 	}
-	nameIsRight := strings.TrimSpace(d.name.Value()) == d.review.Confirmation
-	enterApplies := d.focus == onApply || d.focus == onName && nameIsRight
-	return button(cancel, d.enterCancels(), true).Join(gap, button(apply, enterApplies, nameIsRight))
+	enterApplies := d.focus == onApply || d.focus == onName && d.nameIsRight()
+	buttons := button(cancel, d.enterCancels(), true).Join(gap, button(apply, enterApplies, d.nameIsRight()))
+	switch {
+	case d.applyQueued:
+		return buttons.Join(gap).Add(text.Busy, "Applying once the pods are checked…")
+	case d.review.AwaitsPods:
+		return buttons.Join(gap).Add(text.Busy, "Checking the pods…")
+	}
+	return buttons
 }
 
 func button(label string, selected, enabled bool) text.Line {

@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"pooldeck/keymap"
+	"pooldeck/model"
 	"pooldeck/ui/uitest"
 )
 
 func TestFrames(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		d.Show(uitest.Fleet()).Press(keymap.Open)
-		for _, tab := range []string{"overview", "kubelet", "labels", "nodes", "timeline", "yaml"} {
+		for _, tab := range []string{"overview", "kubelet", "labels", "nodes", "unread", "timeline", "yaml"} {
 			d.Rest().Golden(tab).Press(keymap.NextTab)
 		}
 		d.Press(keymap.YAML, keymap.Filter).Type("token").Golden("search")
@@ -30,5 +31,26 @@ func TestALateListOfNodesIsNotShownForTheNextPool(t *testing.T) {
 		d.Wait(900 * time.Millisecond).Press(keymap.Down)
 		d.Wait(500 * time.Millisecond).Sees("Reading…").Lacks("web-a1")
 		d.Rest().Sees("workers-a1")
+	})
+}
+
+func TestFramesOfAPoolWhoseClusterWasRead(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Open).Sees("1 ready of 6").Lacks("~").Golden("requested")
+		d.Press(keymap.PrevTab, keymap.PrevTab, keymap.PrevTab).Golden("workloads")
+		d.Press(keymap.RunningKubelet).Rest().Golden("running")
+		d.Press(keymap.RunningKubelet).Sees("Eviction").Lacks("web-a1")
+	})
+}
+
+func TestAClusterThatCannotBeReadIsSaid(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		fleet := uitest.Fleet()
+		fleet.Pools[0] = fleet.Pools[0].WithUsage(&model.ClusterUsage{Problem: "no context leads there", CanIssue: true})
+		d.Show(fleet).Press(keymap.Open).Sees("6 ready of 6", "Pods not checked: no context leads there", "T asks North")
+		d.Press(keymap.IssueCredential)
+		if d.Cloud.Pods == nil {
+			t.Error("no credential was asked for")
+		}
 	})
 }

@@ -4,18 +4,34 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/settings"
+	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
-type kubeletTab struct{}
+type kubeletTab struct {
+	// running is nil until the operator asks for it: reading it takes a permission that few should have.
+	running *remote[runningKubelet]
+}
 
-func (kubeletTab) title() string { return "Kubelet" }
+func (*kubeletTab) title() string { return "Kubelet" }
 
-func (kubeletTab) lines(page page) []text.Line {
+func (t *kubeletTab) update(msg tea.Msg, page page) screen.Reply {
+	if t.running == nil {
+		return screen.Reply{}
+	}
+	return t.running.update(msg, page)
+}
+
+func (t *kubeletTab) lines(page page) []text.Line {
+	if t.running != nil {
+		return runningLines(t.running, page)
+	}
 	pool, width := page.pool, page.width
 	lines := []text.Line{text.Of(text.Strong, "set").Add(text.Dim, "   * provider default   ~ estimate")}
 	if note := pool.Schema.KubeletNote; note != "" {

@@ -31,6 +31,7 @@ func (t overviewTab) lines(page page) []text.Line {
 	for _, entry := range summary(pool) {
 		lines = append(lines, fact(entry.Key, summaryNameWidth, text.Plain, entry.Text, width)...)
 	}
+	lines = append(lines, requestedLines(page)...)
 	lines = append(lines, heading("Allocatable per node")...)
 	lines = append(lines, widget.Allocatable(pool.Allocation(), width, false)...)
 	if page.brief {
@@ -39,8 +40,22 @@ func (t overviewTab) lines(page page) []text.Line {
 	return slices.Concat(lines, bookkeepingLines(pool, width), settingLines(pool, width))
 }
 
+// requestedLines keep their height while the cluster is being read, so that what is below does not jump.
+func requestedLines(page page) []text.Line {
+	const barsHeight = 3
+	lines := unknownUsageLines(page)
+	if usage, _ := page.pool.Usage(); usage != nil {
+		lines = widget.Requests(usage, page.width)
+		if len(lines) == 0 {
+			lines = []text.Line{text.Of(text.Dim, "The pool has no node.")}
+		}
+	}
+	padding := make([]text.Line, max(barsHeight-len(lines), 0))
+	return slices.Concat(heading("Requested by pods"), lines, padding)
+}
+
 func summary(pool *model.Pool) []describe.Fact {
-	nodes := pool.Nodes.String() + " ready of " + pool.Size().String()
+	nodes := pool.Ready().String() + " ready of " + pool.Size().String()
 	if pool.Failed.N > 0 {
 		nodes += fmt.Sprintf(", %d failed", pool.Failed.N)
 	}

@@ -64,10 +64,14 @@ func (p *Pane) Hints() []keymap.Action {
 	case p.search.needle != "":
 		return []keymap.Action{keymap.NextMatch, keymap.PrevMatch, keymap.Back, keymap.Help}
 	}
-	return []keymap.Action{
+	hints := []keymap.Action{
 		keymap.NextTab, keymap.Edit, keymap.Scale, keymap.YAML, keymap.Filter, keymap.Back, keymap.Help,
 		keymap.Upgrade, keymap.Steer,
 	}
+	if isTab[*kubeletTab](p.tabs[p.current]) {
+		return slices.Insert(hints, 1, keymap.RunningKubelet)
+	}
+	return hints
 }
 
 // Takes keys while a search is being typed.
@@ -117,7 +121,11 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 	case keymap.PrevTab:
 		p.goToTab(p.current - 1)
 	case keymap.YAML:
-		p.goToTab(slices.IndexFunc(p.tabs, isYAML))
+		p.goToTab(slices.IndexFunc(p.tabs, isTab[*yamlTab]))
+	case keymap.RunningKubelet:
+		p.toggleRunningKubelet()
+	case keymap.IssueCredential:
+		return p.issueCredential()
 	case keymap.Filter:
 		p.search.input = widget.NewInput(p.search.needle)
 	case keymap.NextMatch:
@@ -141,9 +149,30 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 	return screen.Reply{}
 }
 
-func isYAML(tab tab) bool {
-	_, ok := tab.(*yamlTab)
+func isTab[Tab tab](candidate tab) bool {
+	_, ok := candidate.(Tab)
 	return ok
+}
+
+func (p *Pane) toggleRunningKubelet() {
+	p.goToTab(slices.IndexFunc(p.tabs, isTab[*kubeletTab]))
+	next := &kubeletTab{}
+	if p.tabs[p.current].(*kubeletTab).running == nil {
+		next.running = newRunningKubelet(p.ctx, p.reader)
+	}
+	p.tabs[p.current] = next
+}
+
+func (p *Pane) issueCredential() screen.Reply {
+	pool, reader := p.pool, p.reader
+	if pool == nil || pool.ClusterUsage == nil || !pool.ClusterUsage.CanIssue {
+		return screen.Say(text.Dim, "No temporary credential is needed or offered for this cluster.")
+	}
+	allow := func() tea.Msg {
+		reader.AllowTemporaryCredential(pool)
+		return nil
+	}
+	return screen.Say(text.Busy, "Asking "+pool.Schema.Title+" for a temporary credential…").And(screen.Run(allow))
 }
 
 func (p *Pane) goToTab(index int) {

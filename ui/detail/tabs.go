@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/model"
+	"pooldeck/model/kubelet"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/theme"
@@ -15,6 +16,9 @@ import (
 type Reader interface {
 	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
+	RunningKubelet(ctx context.Context, pool *model.Pool) (node string, running kubelet.Settings, err error)
+	// AllowTemporaryCredential lets the cloud issue one for the pool's cluster. It may have to wait for a read.
+	AllowTemporaryCredential(pool *model.Pool)
 	Timeline(pool *model.Pool) model.Timeline
 	// Locked says why the pool may not be changed, or "".
 	Locked(pool *model.Pool) string
@@ -45,9 +49,10 @@ type updater interface {
 func newTabs(ctx context.Context, reader Reader) []tab {
 	return []tab{
 		overviewTab{reader},
-		kubeletTab{},
+		&kubeletTab{},
 		labelsTab{},
 		&nodesTab{nodes: newRemote(ctx, reader.Nodes)},
+		workloadsTab{},
 		&timelineTab{reader: reader, events: newRemote(ctx, reader.Events)},
 		&yamlTab{},
 	}

@@ -77,6 +77,14 @@ func (s *Screen) Viewed() *model.Pool {
 	return nil
 }
 
+// NeedsPods is for a filter, a column or an order by what pods request.
+func (s *Screen) NeedsPods() screen.PodsNeed {
+	if !s.view.NeedsUsage() {
+		return screen.PodsNeed{}
+	}
+	return screen.NeedPodsOf(s.view.Query)
+}
+
 // InPane reports whether one pool is open, so that marks do not apply.
 func (s *Screen) InPane() bool { return s.inPane }
 

@@ -109,7 +109,7 @@ func (s *Screen) cell(field query.Field, pool *model.Pool) text.Line {
 		role = text.Marked
 	case isStale || cell.Default:
 		role = text.Dim
-	case field.Key == nodesKey && pool.Nodes.Known && pool.Nodes.N < pool.Size().N:
+	case field.Key == nodesKey && pool.Ready().Known && pool.Ready().N < pool.Size().N:
 		role = text.Warn
 	}
 	return text.Of(role, cell.String())

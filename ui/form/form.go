@@ -12,6 +12,7 @@ import (
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/ui/layout"
+	"pooldeck/ui/machines"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/widget"
 )
@@ -73,19 +74,6 @@ func Edit(shared screen.Shared, previewer Previewer, pools []*model.Pool, prefil
 	return f
 }
 
-// Scale is the quick resize: the size, or the limits when every pool is autoscaled.
-func Scale(shared screen.Shared, previewer Previewer, pools []*model.Pool) *Form {
-	keys := []string{settings.KeyMin, settings.KeyMax}
-	anyFixed := slices.ContainsFunc(pools, func(pool *model.Pool) bool { return !pool.Autoscaled() })
-	if anyFixed {
-		keys = []string{settings.KeySize}
-	}
-	f := newForm(shared, previewer, "Scale "+target(pools), pools)
-	f.compact = true
-	f.fields = slices.DeleteFunc(buildFields(pools, false), func(line *field) bool { return !slices.Contains(keys, line.key) })
-	return f
-}
-
 // Create is the form for a new pool. A template without a name came from a file.
 func Create(shared screen.Shared, previewer Previewer, template *model.Pool) *Form {
 	planned := previewer.PreviewCreate("new", template, plan.Change{})
@@ -134,7 +122,7 @@ func (f *Form) Hints() []keymap.Action {
 		return []keymap.Action{keymap.Review, keymap.NextField, keymap.CloseForm}
 	}
 	hints := []keymap.Action{keymap.Review, keymap.NextField, keymap.FindField, keymap.Unset}
-	if len(f.focused().choices()) > 0 {
+	if len(f.focused().choices()) > 0 || f.hasMachinePicker() {
 		hints = append(hints, keymap.Cycle)
 	}
 	return append(hints, keymap.CloseForm, keymap.Revert, keymap.NextGroup)
@@ -154,6 +142,10 @@ func (f *Form) Update(msg tea.Msg) screen.Reply {
 	case goToFieldMsg:
 		if msg.form == f.id {
 			f.focus(slices.Index(f.fields, msg.field))
+		}
+	case machines.ChosenMsg:
+		if msg.From == f.id {
+			f.takeMachine(msg.Name)
 		}
 	case screen.SentMsg:
 		if msg.From == f.id {

@@ -15,7 +15,8 @@ func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 	if line.locked != "" {
 		return screen.Say(text.Warn, line.key+" is "+line.locked+".")
 	}
-	if key.Name == "space" && len(line.choices()) > 0 {
+	offersPicker := f.hasMachinePicker() && !line.touched // once typing has begun, a space is part of it
+	if key.Name == "space" && (len(line.choices()) > 0 || offersPicker) {
 		return f.act(keymap.Cycle)
 	}
 	edited := f.input.Update(key)
@@ -27,6 +28,9 @@ func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 }
 
 func (f *Form) act(action keymap.Action) screen.Reply {
+	if action == keymap.Cycle && f.hasMachinePicker() {
+		return f.pickMachine()
+	}
 	switch action {
 	case keymap.NextField, keymap.PrevField, keymap.NextGroup, keymap.PrevGroup:
 		f.addTypedEntry()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pooldeck/keymap"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
@@ -18,6 +19,9 @@ func (f *Form) help(width int) []text.Line {
 	facts := []string{allowedValues(line)}
 	if standard := f.pools[0].Default(line.key, line.row); standard.Set {
 		facts = append(facts, "default "+standard.Text)
+	}
+	if f.hasMachinePicker() {
+		facts = append(facts, f.shared.Key(keymap.Cycle)+" lists the types on offer")
 	}
 	switch {
 	case line.locked != "":

@@ -12,7 +12,7 @@ import (
 )
 
 func (f *Form) change() plan.Change {
-	return plan.Change{Edits: edits(f.fields), KeepLimitKind: true}
+	return plan.Change{Edits: f.withLimitsForSize(edits(f.fields)), KeepLimitKind: true}
 }
 
 // preview plans the change as it stands.

@@ -76,6 +76,10 @@ func (f *Form) titleLine() text.Line {
 func (f *Form) dialog(fields layout.Box) layout.Box {
 	const leastConsequences = 2
 	consequences := f.area.Lines(f.consequences(f.area.Width)...)
+	if f.offersNodesNow() {
+		offer := text.Of(text.Dim, "   Need nodes now? Give only a size; the limits follow it.")
+		fields = layout.Stack(fields, f.area.Lines(offer))
+	}
 	return layout.Stack(
 		f.area.Lines(text.Of(text.Heading, f.title), nil),
 		fields,

@@ -47,6 +47,24 @@ func (s *Screen) Selected() *model.Pool {
 	return poolOf(operation, s.shared.Fleet())
 }
 
+// NeedsPods is for naming the budget and the pod that hold each stalled rollout.
+func (s *Screen) NeedsPods() screen.PodsNeed {
+	var need screen.PodsNeed
+	var stalled []model.Operation
+	for _, operation := range s.shared.Fleet().Operations {
+		if operation.Stalled(s.shared.Now()) {
+			stalled = append(stalled, operation)
+			need.Name += operation.ID + " "
+		}
+	}
+	if len(stalled) > 0 {
+		need.Of = func(pool *model.Pool) bool {
+			return slices.ContainsFunc(stalled, func(operation model.Operation) bool { return operation.Concerns(pool) })
+		}
+	}
+	return need
+}
+
 // Update moves, filters and opens.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {

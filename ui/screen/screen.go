@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/query"
 	"pooldeck/ui/layout"
 )
 
@@ -38,6 +39,24 @@ type PoolSelector interface {
 type PoolViewer interface {
 	// Viewed may be nil.
 	Viewed() *model.Pool
+}
+
+// PodsReader is a screen that may show what only the clusters' Kubernetes APIs can tell, of more than one pool.
+type PodsReader interface {
+	NeedsPods() PodsNeed
+}
+
+// PodsNeed says whose pods a screen needs. The zero value is nobody's.
+type PodsNeed struct {
+	// Name changes when Of does.
+	Name string
+	// Of is called off the event loop.
+	Of func(*model.Pool) bool
+}
+
+// NeedPodsOf is the need of a screen that shows the pools which a query may match.
+func NeedPodsOf(match query.Query) PodsNeed {
+	return PodsNeed{Name: "query " + match.Text, Of: match.MayMatch}
 }
 
 // Dialog is a screen that floats over the one below.

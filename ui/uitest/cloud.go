@@ -22,6 +22,9 @@ type Cloud struct {
 	Entries   []journal.Entry
 	// ReviewTime, if set, says how long each review takes.
 	ReviewTime func(plan.Options) time.Duration
+	// Pods, if set, are what each review finds after PodsTime. Wanted is whose pods the dashboard last asked for.
+	Pods   *plan.Pods
+	Wanted func(*model.Pool) bool
 	// Applied gets the work of each write. Progress and Results feed the one under way.
 	Applied  chan *plan.Work
 	Progress chan plan.Progress
@@ -45,7 +48,7 @@ func (c *Cloud) Options() ui.Options {
 	view, _ := catalog.View(query.ViewSpec{}) // it names nothing that could be unknown
 	return ui.Options{
 		Poller: c, Recoverer: c, Locks: c, Details: c, Previewer: c, Reviewer: c, Applier: c,
-		Journal: c, Versions: c, Templates: c, Drafts: c,
+		Journal: c, Versions: c, Machines: c, Templates: c, Drafts: c,
 		Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark", Log: slog.New(slog.DiscardHandler),
 	}
 }

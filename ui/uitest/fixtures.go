@@ -48,7 +48,8 @@ func newSchema(provider, title, cli string, kubeletEffect settings.Effect) *mode
 		Table:    settings.NewTable(settings.Table{Settings: rows, Secrets: []string{"joinToken"}}),
 		Provider: provider, Title: title, VendorCLI: cli, Kubelet: kubelet.Upstream,
 		Verbs: []model.Verb{model.Pause, model.Resume}, ListsNodes: true, VersionSkew: 2,
-		Needs: "permission to list node pools",
+		Machines: &model.MachineRules{Architecture: func(string) model.Architecture { return model.AMD64 }, NeedEveryZone: true},
+		Needs:    "permission to list node pools",
 	}
 }
 

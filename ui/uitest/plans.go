@@ -18,6 +18,9 @@ const (
 
 func (*Cloud) Preview(pool *model.Pool, change plan.Change) *plan.Plan {
 	draft := plan.NewDraft(model.EditKind, pool, change)
+	if draft.Values.Get(settings.KeyMachineType).Text == "standard-16" {
+		draft.Machine.CPUMillis, draft.Machine.MemoryBytes = 16000, 64<<30
+	}
 	for _, call := range []string{updateCall, resizeCall} {
 		step, needed := draft.Step(call)
 		if !needed {
@@ -56,6 +59,14 @@ func (c *Cloud) Review(_ context.Context, intent plan.Intent, options plan.Optio
 	if c.ReviewTime != nil {
 		time.Sleep(c.ReviewTime(options))
 	}
+	review, err := c.review(intent, options)
+	if err == nil && c.Pods != nil {
+		review.AwaitPods()
+	}
+	return review, err
+}
+
+func (c *Cloud) review(intent plan.Intent, options plan.Options) (*plan.Review, error) {
 	switch intent := intent.(type) {
 	case plan.EditIntent:
 		intent.Change.Parallelism = options.Parallelism

@@ -11,6 +11,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/describe"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/workload"
 	"pooldeck/ui/text"
 	"pooldeck/ui/theme"
 )
@@ -113,4 +114,23 @@ func Sparkline(values []int) string {
 		line = append(line, levels[value*(len(levels)-1)/highest])
 	}
 	return string(line)
+}
+
+// Requests draws what a pool's pods request as bars of what its nodes leave for them.
+func Requests(usage *workload.Summary, width int) []text.Line {
+	const labelWidth, figuresWidth, widestBar, nearlyFull = 8, 25, 30, 90
+	var lines []text.Line
+	for _, request := range describe.Requests(usage) {
+		role := text.Good
+		if request.Percent() >= nearlyFull {
+			role = text.Warn
+		}
+		requested := min(request.Requested, request.Allocatable)
+		bar := stacked(request.Allocatable, min(width-labelWidth-figuresWidth, widestBar), []segment{
+			{requested, "█", role},
+			{request.Allocatable - requested, "░", text.Dim},
+		})
+		lines = append(lines, text.Of(text.Plain, request.Title).Fit(labelWidth).Join(bar).Add(text.Plain, " "+request.String()))
+	}
+	return lines
 }
