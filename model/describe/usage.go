@@ -14,6 +14,15 @@ type Request struct {
 	Requested, Allocatable int64
 }
 
+// poolCPU writes whole pools' CPU, where thousandths of a core are noise.
+var poolCPU = Resource{Name: CPU.Name, Title: CPU.Title, Format: func(millis int64) string {
+	const rough, tenth = 10_000, 100
+	if millis >= rough {
+		millis = (millis + tenth/2) / tenth * tenth
+	}
+	return words.Millis(millis)
+}}
+
 // Requests are those of CPU, memory and pods. There are none for a pool without nodes.
 func Requests(usage *workload.Summary) []Request {
 	if len(usage.Nodes) == 0 {
@@ -21,7 +30,7 @@ func Requests(usage *workload.Summary) []Request {
 	}
 	requested, allocatable := usage.Requested, usage.Allocatable
 	return []Request{
-		{CPU, requested.CPU, allocatable.CPU},
+		{poolCPU, requested.CPU, allocatable.CPU},
 		{Memory, requested.Memory, allocatable.Memory},
 		{Pods, requested.Pods, allocatable.Pods},
 	}

@@ -21,6 +21,10 @@ func (f *Form) fill(edit settings.Edit) {
 		return
 	}
 	row := f.fields[index].row
+	if row.Kind == settings.List && edit.Value.Set {
+		f.fillList(index, edit.Value.Text)
+		return
+	}
 	if edit.Key == row.Key {
 		f.replaceAll(index, edit.Value)
 		return
@@ -36,6 +40,31 @@ func (f *Form) fillValue(index int, value settings.Value) {
 		line.set(line.row.Kind.Show(value.Text))
 	} else {
 		line.unset()
+	}
+}
+
+// fillList keeps the items that a whole new value has, removes the others, and adds those that are missing.
+func (f *Form) fillList(addLine int, value string) {
+	row := f.fields[addLine].row
+	parsed, err := row.Parse(row.Key, value)
+	if err != nil {
+		f.replaceAll(addLine, settings.Value{})
+		f.focused().text = value // so that the plan says what is wrong with it
+		return
+	}
+	missing := settings.SplitList(parsed)
+	for _, line := range f.fields {
+		if line.row != row || line.kind != itemField {
+			continue
+		}
+		if !slices.Contains(missing, line.text) {
+			line.unset()
+		}
+		missing = slices.DeleteFunc(missing, func(item string) bool { return item == line.text })
+	}
+	f.current = addLine
+	for _, item := range slices.Backward(missing) {
+		f.fields = slices.Insert(f.fields, addLine, &field{kind: itemField, row: row, key: row.Key, text: item})
 	}
 }
 

@@ -53,8 +53,8 @@ func machineOf(pool *cloud.Pool, instanceType string) cloud.Machine {
 	if pool.Cluster.Flannel {
 		machine.MaxPods = 64
 	}
-	usualMillis := cloud.Reserve(machine.CPUs*1000, cloud.Tier{Units: 1000, PerMille: 60}, cloud.Tier{Units: 1000, PerMille: 10},
-		cloud.Tier{Units: 2000, PerMille: 5}, cloud.Tier{Units: math.MaxInt32, PerMille: 2})
+	usualMillis := cloud.Reserve(machine.CPUs*1000, cloud.Tier{Units: 1000, BasisPoints: 600}, cloud.Tier{Units: 1000, BasisPoints: 100},
+		cloud.Tier{Units: 2000, BasisPoints: 50}, cloud.Tier{Units: math.MaxInt32, BasisPoints: 25})
 	usualMiB := min(11*machine.MaxPods+255, machine.MemoryMiB/4)
 	for _, part := range []string{"kubeReserved", "systemReserved"} {
 		reserved := gjson.Get(machine.Kubelet, part)

@@ -39,16 +39,16 @@ type Kubernetes struct {
 // Endpoint is the address of the cluster's Kubernetes API, without its scheme. One port serves all, so it has a path.
 func (c *Cluster) Endpoint() string { return c.Kubernetes.Host + "/clusters/" + c.Seed.Hex(16) }
 
-// Tier is a share, in thousandths, of the next so many units of a resource.
-type Tier struct{ Units, PerMille int }
+// Tier is a share, in ten-thousandths, of the next so many units of a resource.
+type Tier struct{ Units, BasisPoints int }
 
 // Reserve adds up the tiers that an amount reaches.
 func Reserve(amount int, tiers ...Tier) int {
 	reserved := 0
 	for _, tier := range tiers {
 		part := min(amount, tier.Units)
-		reserved += part * tier.PerMille
+		reserved += part * tier.BasisPoints
 		amount -= part
 	}
-	return reserved / 1000
+	return reserved / 10000
 }

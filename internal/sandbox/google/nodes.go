@@ -14,11 +14,11 @@ var taintEffects = map[string]string{"NO_SCHEDULE": "NoSchedule", "PREFER_NO_SCH
 func NodeOf(pool *cloud.Pool, version string, machine cloud.Machine) cloud.Node {
 	const evictionMiB = 100
 	machine.ReservedMillis = cloud.Reserve(machine.CPUs*1000,
-		cloud.Tier{Units: 1000, PerMille: 60}, cloud.Tier{Units: 1000, PerMille: 10},
-		cloud.Tier{Units: 2000, PerMille: 5}, cloud.Tier{Units: math.MaxInt32, PerMille: 2})
+		cloud.Tier{Units: 1000, BasisPoints: 600}, cloud.Tier{Units: 1000, BasisPoints: 100},
+		cloud.Tier{Units: 2000, BasisPoints: 50}, cloud.Tier{Units: math.MaxInt32, BasisPoints: 25})
 	machine.ReservedMiB = evictionMiB + cloud.Reserve(machine.MemoryMiB,
-		cloud.Tier{Units: 4000, PerMille: 250}, cloud.Tier{Units: 4000, PerMille: 200}, cloud.Tier{Units: 8000, PerMille: 100},
-		cloud.Tier{Units: 112000, PerMille: 60}, cloud.Tier{Units: math.MaxInt32, PerMille: 20})
+		cloud.Tier{Units: 4000, BasisPoints: 2500}, cloud.Tier{Units: 4000, BasisPoints: 2000}, cloud.Tier{Units: 8000, BasisPoints: 1000},
+		cloud.Tier{Units: 112000, BasisPoints: 600}, cloud.Tier{Units: math.MaxInt32, BasisPoints: 200})
 	node := cloud.Node{
 		Pool: pool, Version: "v" + version, Machine: machine,
 		Labels: map[string]string{"cloud.google.com/gke-nodepool": pool.Name},

@@ -49,8 +49,15 @@ func stateOf(cluster *cloud.Cluster) *state {
 	}
 	// Pods go to their home pools first, so that those which have lost theirs get only the room that is left.
 	homeless := s.placeAtHome()
+	// Running pods do not move to a pool that is new, so such a pool gets only those that fit nowhere else.
+	established := slices.DeleteFunc(slices.Clone(s.nodes), func(host *node) bool {
+		return !slices.ContainsFunc(cluster.Seeded, func(pool cloud.Template) bool { return pool.Name == host.Pool.Name })
+	})
 	for _, waiting := range homeless {
-		s.place(waiting, s.nodes)
+		s.place(waiting, established)
+		if waiting.node == nil {
+			s.place(waiting, s.nodes)
+		}
 	}
 	return s
 }
