@@ -117,7 +117,11 @@ func TestALargeShrinkLeavesNoWorkloadOut(t *testing.T) {
 	cluster, pools := largeCluster(500, 16000)
 	want := len(workload.Predict(cluster, poolLabel, pools, []workload.Change{deletion("p0")})[0].Workloads)
 	shrink := workload.Change{Pool: "p0", After: &pools[0], Sizes: []workload.Size{{Nodes: 45}}}
-	got := workload.Predict(cluster, poolLabel, pools, []workload.Change{shrink})[0].Workloads
+	p := workload.Predict(cluster, poolLabel, pools, []workload.Change{shrink})[0]
+	if len(p.Budgets) > 0 && p.Budgets[0].Outcome == workload.Blocks {
+		t.Errorf("every replacement can start, yet: %+v", p.Budgets[0])
+	}
+	got := p.Workloads
 	if len(got) != want || want == 0 || got[0].Outcome != workload.Moves {
 		t.Errorf("got %d workloads, the worst %+v; want %d that move", len(got), got[0], want)
 	}

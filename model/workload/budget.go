@@ -137,7 +137,7 @@ func (b *budgetBook) refusal(p *pod, of *budget) (reason string, lasting bool) {
 		return "", false
 	case !p.ready:
 		return "it allows no eviction, even of " + p.name + ", which is not ready; " +
-			"unhealthyPodEvictionPolicy: AlwaysAllow would free it", status.desired >= status.expected
+			"unhealthyPodEvictionPolicy: AlwaysAllow would free it", p.crashing || status.desired >= status.expected
 	case status.healthy >= status.expected || status.desired >= status.expected:
 		return "it allows no eviction even with every pod ready; add a replica or loosen it", true
 	}

@@ -62,13 +62,14 @@ func stuck(disturbed []disturbance, r *round) (certain, atWorst int) {
 		}
 	}
 	for workload, pods := range ready {
-		f := r.fates[workload]
-		if f == nil {
-			// Nothing replaces it.
-			f = &fate{proven: pods, unplaced: pods}
+		switch f := r.fates[workload]; {
+		case workload.Kind == kindPod || workload.Kind == kindDaemonSet:
+			certain += pods
+			atWorst += pods
+		case f != nil:
+			certain += min(f.proven, pods)
+			atWorst += min(f.unplaced, pods)
 		}
-		certain += min(f.proven, pods)
-		atWorst += min(f.unplaced, pods)
 	}
 	return certain, atWorst
 }

@@ -146,10 +146,13 @@ func sortedOwners[V any](byOwner map[*owner]V) []*owner {
 	return slices.SortedFunc(maps.Keys(byOwner), func(a, b *owner) int { return compareRefs(a.Ref, b.Ref) })
 }
 
-// someChoices stands in for all of them: the busiest nodes, the idlest, the worst for each workload, and then any.
+// harm ranks nodes by how much their loss takes: the larger first, and of equal ones the busier.
+func harm(h *host) float64 { return float64(h.room.CPU+h.room.Memory>>20) + busyness(h) }
+
+// someChoices stands in for all of them: the harshest, the mildest, the worst for each workload, and then any.
 // It also returns the workloads whose worst case found no place in the list.
 func someChoices(lotteries []lottery, most int, random *rand.Rand) (choices []choice, untried []exposure) {
-	choices = append(choices, choose(lotteries, busyness), choose(lotteries, func(h *host) float64 { return -busyness(h) }))
+	choices = append(choices, choose(lotteries, harm), choose(lotteries, func(h *host) float64 { return -harm(h) }))
 	for _, exposed := range exposures(lotteries) {
 		if len(choices) >= most {
 			untried = append(untried, exposed)

@@ -12,7 +12,8 @@ import (
 )
 
 // explain names what keeps a pod off the nodes on which it comes nearest to fitting.
-func (w *world) explain(s *shape) string {
+// Candidates include all that have room for it.
+func (w *world) explain(s *shape, candidates []*host) string {
 	f := w.filterFor(s)
 	var nearest *host
 	var furthest obstacle
@@ -21,7 +22,10 @@ func (w *world) explain(s *shape) string {
 			nearest, furthest = h, found
 		}
 	}
-	for _, h := range s.hosts {
+	if i := slices.IndexFunc(s.hosts, func(h *host) bool { return h.present }); i >= 0 {
+		consider(s.hosts[i])
+	}
+	for _, h := range candidates {
 		consider(h)
 	}
 	for _, h := range w.grown {
@@ -67,16 +71,16 @@ func (w *world) explainRoom(s *shape, example *host) string {
 	if example.bestRoom.CPU == unlimited || example.bestRoom.Memory == unlimited || example.bestRoom.Pods == unlimited {
 		return "the allocatable of " + example.poolName() + "'s new nodes is not known"
 	}
-	name := lacking(&s.spec.requests, &example.room, &example.used)
-	for _, candidate := range slices.Backward(s.spec.resources) {
-		hasEnough := func(h *host) bool {
-			return h.present && h.room.of(candidate)-h.used.of(candidate) >= s.spec.requests.of(candidate)
+	var all []string
+	for _, name := range s.spec.resources {
+		wanted := s.spec.requests.of(name)
+		hasEnough := func(h *host) bool { return h.present && h.room.of(name)-h.used.of(name) >= wanted }
+		if !hasEnough(example) && !slices.ContainsFunc(s.hosts, hasEnough) {
+			return fmt.Sprintf("%s has %s left", where, showAmount(name, wanted))
 		}
-		if !slices.ContainsFunc(s.hosts, hasEnough) {
-			name = candidate
-		}
+		all = append(all, showAmount(name, wanted))
 	}
-	return fmt.Sprintf("%s has %s left", where, showAmount(name, s.spec.requests.of(name)))
+	return fmt.Sprintf("%s has %s left", where, words.All(all))
 }
 
 // explainClass is for a pod that no present node suits, whatever its room.
@@ -143,69 +147,6 @@ func (c *class) explainVolume(outside *host) string {
 		return "its local volume needs " + showTerms(v.terms) + ", and that node is gone or closed to it"
 	}
 	return "its volume needs " + showTerms(v.terms) + ", where no node is left for it"
-}
-
-// waysOut says, for each workload that lacks a node, which pools would have to grow.
-func (r *round) waysOut() map[*owner]string {
-	if r.failedTrials == 0 {
-		return nil
-	}
-	defer r.undo(r.mark())
-	limits := map[*poolState]int{}
-	for _, pool := range r.pools {
-		limits[pool] = pool.size + pool.headroom()
-	}
-	t := r.newTrial(r.random, true)
-	waiting := t.settle(sortedBy(r.movers, func(p *pod) int64 { return p.spec.requests.CPU }))
-	t.growth = beyondLimits
-	left := countByOwner(t.settle(waiting))
-	ways := map[*owner]string{}
-	for workload, f := range r.fates {
-		if f.stuck == nil || left[workload] > 0 {
-			continue
-		}
-		var needs []string
-		for _, pool := range r.pools {
-			if size := pool.sizeToAsk(); size > limits[pool] && r.hasGrown(pool) && slices.ContainsFunc(pool.templates, f.stuck.suits) {
-				needs = append(needs, pool.wayOut(size))
-			}
-		}
-		if len(needs) > 0 {
-			ways[workload] = "fits if " + words.All(needs)
-		}
-	}
-	return ways
-}
-
-func (w *world) hasGrown(pool *poolState) bool {
-	for _, h := range slices.Backward(w.grown) {
-		if h.pool == pool {
-			return true
-		}
-	}
-	return false
-}
-
-// sizeToAsk is the pool's size or, where all its zones must be alike, the size that gives each what the fullest has.
-func (p *poolState) sizeToAsk() int {
-	if p.MaxPerZone == 0 && (p.Autoscaled || len(p.Zones) < 2) {
-		return p.size
-	}
-	fullest := 0
-	for _, nodes := range p.sizeIn {
-		fullest = max(fullest, nodes)
-	}
-	return max(p.size, fullest*len(p.templates))
-}
-
-func (p *poolState) wayOut(size int) string {
-	switch {
-	case p.Autoscaled:
-		return fmt.Sprintf("%s may grow to %d", p.Name, size)
-	case size <= len(p.hosts):
-		return fmt.Sprintf("%s keeps %s", p.Name, words.Plural(size, "node"))
-	}
-	return fmt.Sprintf("%s grows to %d", p.Name, size)
 }
 
 // joinReasons makes one reason of the parts that are not empty.

@@ -188,3 +188,11 @@ func TestWhatIsUnknownIsNamedAndNeverMoves(t *testing.T) {
 		t.Error("the pods need both lists")
 	}
 }
+
+func TestEveryChoiceOfNodesMayStrandAnotherWorkload(t *testing.T) {
+	f := newFixture(t)
+	f.pool(pool{ID: "only"}, 4000, "a", "a")
+	f.run("a", 3000, "only-1")
+	f.run("b", 3000, "only-2")
+	f.expect("a at-risk, b at-risk", f.resize("only", 1)).says("some pods are left without a node")
+}

@@ -28,7 +28,11 @@ func (w *world) addFutureNodes(pool *poolState, poolLabel string) {
 		}
 		return w.copyNode(pool, cmp.Or(models[zone], models[""]), zone, false)
 	}
-	for _, zone := range pool.zones() {
+	zones := pool.zones()
+	if len(pool.Zones) > 0 && !slices.Equal(zones, pool.Zones) {
+		pool.MaxPerZone = 0 // the nodes do not show which of the cloud's zones they are in
+	}
+	for _, zone := range zones {
 		pool.templates = append(pool.templates, future(zone))
 	}
 	if pool.change == nil {
@@ -93,15 +97,6 @@ func isPassing(taint Taint) bool {
 		strings.HasSuffix(taint.Key, "ClusterAutoscaler")
 }
 
-// isPlatformLabel reports whether Kubernetes or a cloud puts a label on nodes, going by its domain.
-func isPlatformLabel(key string) bool {
-	domain, _, _ := strings.Cut(key, "/")
-	platforms := []string{"kubernetes.io", "k8s.io", "google.com", "gke.io", "aws.com", "alibabacloud.com", "aliyun.com", "aliyun.accelerator"}
-	return slices.ContainsFunc(platforms, func(platform string) bool {
-		return domain == platform || strings.HasSuffix(domain, "."+platform)
-	})
-}
-
 // copyNode makes a future node after a present one. A label that the pool does not set is lost with the node.
 // If every node has it, something may set it again: an added node is taken to get it, as an autoscaler assumes too,
 // but no pod counts on that when all the nodes that have it are replaced.
@@ -140,7 +135,7 @@ func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces boo
 	h.node = apiNode(name, pool.relabel(labels), pool.retaint(pool.sharedTaints))
 	maps.Copy(labels, doubtful)
 	best := apiNode(name, pool.relabel(labels), pool.Taints)
-	if len(best.Labels) > len(h.node.Labels) || len(best.Spec.Taints) < len(h.node.Spec.Taints) {
+	if replaces && (len(best.Labels) > len(h.node.Labels) || len(best.Spec.Taints) < len(h.node.Spec.Taints)) {
 		h.bestNode = best
 	}
 	h.room.extended, h.bestRoom.extended = model.extended, model.extended
@@ -163,31 +158,6 @@ func (p *poolState) changeMachine(labels map[string]string) {
 			delete(labels, key)
 		}
 	}
-}
-
-// guessNode makes a future node from the pool's settings alone.
-func (w *world) guessNode(pool *poolState, poolLabel, zone string) *host {
-	name := w.newName()
-	labels := map[string]string{
-		poolLabel: pool.ID, corev1.LabelHostname: name, corev1.LabelOSStable: "linux", corev1.LabelTopologyZone: zone,
-		corev1.LabelArchStable: pool.Architecture, corev1.LabelInstanceTypeStable: pool.MachineType,
-	}
-	if pool.Windows {
-		labels[corev1.LabelOSStable] = "windows"
-	}
-	// Disk drivers label nodes with the zone under keys of their own.
-	if i := slices.IndexFunc(w.Nodes, func(node *Node) bool { return zone != "" && node.Zone() == zone }); i >= 0 {
-		for key, value := range w.Nodes[i].Labels {
-			if value == zone || key == corev1.LabelTopologyRegion {
-				labels[key] = value
-			}
-		}
-	}
-	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
-	h := &host{pool: pool, node: apiNode(name, pool.relabel(labels), pool.Taints), guessed: true, mayHaveDevices: pool.MayHaveDevices}
-	h.room.Resources, h.bestRoom.Resources = pool.Allocatable.of(&Node{})
-	h.daemons = w.daemonsFor(h, nil)
-	return h
 }
 
 // newName is a name that no real node can have.
@@ -217,33 +187,4 @@ func (w *world) grow(template *host) *host {
 	h.node = &node
 	w.arrive(&h)
 	return &h
-}
-
-// maySuitGuess reports whether a guessed node would suit if it had the platform's labels that are asked for.
-func (c *class) maySuitGuess(h *host) bool {
-	wishes := [][]corev1.NodeSelectorTerm{c.placement.terms}
-	for _, v := range c.volumes {
-		wishes = append(wishes, v.terms)
-	}
-	node := *cmp.Or(h.bestNode, h.node)
-	node.Labels = maps.Clone(node.Labels)
-	grant := func(key, value string) {
-		if _, has := node.Labels[key]; !has && isPlatformLabel(key) {
-			node.Labels[key] = value
-		}
-	}
-	for key, value := range c.placement.selector {
-		grant(key, value)
-	}
-	for _, term := range slices.Concat(wishes...) {
-		for _, need := range term.MatchExpressions {
-			switch {
-			case need.Operator == corev1.NodeSelectorOpIn && len(need.Values) > 0:
-				grant(need.Key, need.Values[0])
-			case need.Operator == corev1.NodeSelectorOpExists:
-				grant(need.Key, "")
-			}
-		}
-	}
-	return c.placement.allows(&node) && c.reaches(&node)
 }

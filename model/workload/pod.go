@@ -55,6 +55,8 @@ type pod struct {
 	created int64
 
 	ready, started, terminating, mirror bool
+	// crashing is set when a container is in a crash loop.
+	crashing bool
 	// unschedulable is set once the scheduler has tried and failed.
 	unschedulable bool
 	// doubtful is set on the DaemonSet pod of a future node that may never get one.
@@ -90,6 +92,11 @@ func (c *Cluster) AddPod(from *corev1.Pod) {
 			added.ready = condition.Status == corev1.ConditionTrue
 		case corev1.PodScheduled:
 			added.unschedulable = condition.Reason == corev1.PodReasonUnschedulable
+		}
+	}
+	for i := range from.Status.ContainerStatuses {
+		if waiting := from.Status.ContainerStatuses[i].State.Waiting; waiting != nil && waiting.Reason == "CrashLoopBackOff" {
+			added.crashing = true
 		}
 	}
 	for i := range from.Spec.Volumes {

@@ -27,6 +27,9 @@ func (t *trial) preempt(p *pod) (chosen *host, victims []*pod) {
 			chosen, victims = h, candidates
 		}
 	}
+	if chosen != nil {
+		t.freed = append(t.freed, chosen)
+	}
 	for _, victim := range victims {
 		t.evict(victim, chosen)
 		delete(t.landed, victim)

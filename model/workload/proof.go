@@ -3,10 +3,7 @@ package workload
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // proof bounds from above how many pods of a shape can get a node. Everything that is open goes their way:
@@ -18,6 +15,8 @@ type proof struct {
 	// optional are the nodes that may come, each with how many of it there can be.
 	optional map[*host]int
 	headroom map[*poolState]int
+	// roomy remembers withRoom until more pods are cleared away.
+	roomy map[shortlistKey][]*host
 }
 
 // bestCase brings in the nodes that may come. The caller undoes that.
@@ -53,6 +52,7 @@ func (p *proof) unsettle(leaver *pod) {
 
 // clear takes away the pods that may not stay, those below a priority among them.
 func (p *proof) clear(below int32) {
+	p.roomy = map[shortlistKey][]*host{}
 	for _, h := range slices.Concat(p.hosts, p.grown) {
 		for i := len(h.pods) - 1; i >= 0; i-- {
 			if resident := h.pods[i]; resident.terminating || resident.doubtful || resident.spec.priority < below {
@@ -103,20 +103,6 @@ func (r *round) prove(leaving []*pod, promised []*host) {
 	}
 }
 
-// copiesIn is how many such pods fit into what is left of a node.
-func (s *shape) copiesIn(room, used *amounts, mayHaveDevices bool) int {
-	copies := int64(math.MaxInt32)
-	for _, name := range s.spec.resources {
-		if _, isExtended := s.spec.requests.extended[name]; !isExtended || !mayHaveDevices {
-			copies = min(copies, max(room.of(name)-used.of(name), 0)/s.spec.requests.of(name))
-		}
-	}
-	if len(s.spec.ports) > 0 {
-		copies = min(copies, 1)
-	}
-	return int(copies)
-}
-
 // usable are the nodes that a class may use in the best case.
 func (p *proof) usable(c *class) []*host {
 	hosts := slices.DeleteFunc(slices.Concat(c.hosts, c.doubtful), func(h *host) bool { return !h.present })
@@ -146,115 +132,3 @@ func (p *proof) total(hosts []*host, offer func(*host) int64) int64 {
 	}
 	return sum
 }
-
-func (p *proof) mostThatFit(s *shape, pods int) int {
-	copies := map[*host]int{}
-	var hosts []*host
-	for _, h := range p.usable(s.class) {
-		if n := min(p.copiesOn(s, h), pods); n > 0 {
-			copies[h] = n
-			hosts = append(hosts, h)
-		}
-	}
-	most := int(p.total(hosts, func(h *host) int64 { return int64(copies[h]) }))
-	for _, c := range s.rules.antiAffinity {
-		if s.countsIn(c) && c.key != corev1.LabelHostname {
-			most = min(most, p.mostApart(c, copies))
-		}
-	}
-	for i, c := range s.rules.spread {
-		if s.countsIn(c) && p.unsettled[c] == pods && len(s.doubtful) == 0 {
-			most = min(most, p.mostSpread(c, s.spec.topology.spread[i], copies))
-		}
-	}
-	return most
-}
-
-func (p *proof) copiesOn(s *shape, h *host) int {
-	copies := s.copiesIn(&h.bestRoom, &h.used, h.mayHaveDevices)
-	if copies == 0 || s.takenPort(h) != 0 || s.repelledBy(h) != nil {
-		return 0
-	}
-	labelsAreKnown := !h.guessed && h.bestNode == nil
-	for _, c := range s.rules.affinity {
-		domain, has := h.domain(c.key)
-		if !has && labelsAreKnown || has && c.pods[domain] == 0 && p.unsettled[c] == 0 {
-			return 0
-		}
-	}
-	for _, c := range s.rules.spread {
-		if _, has := h.domain(c.key); !has && labelsAreKnown {
-			return 0
-		}
-	}
-	for _, c := range s.rules.antiAffinity {
-		if _, has := h.domain(c.key); has && c.key == corev1.LabelHostname && s.countsIn(c) {
-			return 1
-		}
-	}
-	return copies
-}
-
-// mostApart is the bound for pods that allow only one of themselves in a domain.
-func (p *proof) mostApart(c *counter, copies map[*host]int) int {
-	domains, outside := map[string]bool{}, 0
-	for h, n := range copies {
-		domain, has := h.domain(c.key)
-		if has && domain != cmp.Or(h.template, h).node.Name {
-			domains[domain] = true
-		} else {
-			outside += n * max(p.optional[h], 1)
-		}
-	}
-	return len(domains) + outside
-}
-
-// mostSpread is the bound for a spread rule: no domain gets far ahead of the one that can hold the fewest.
-func (p *proof) mostSpread(c *counter, rule spreadRule, copies map[*host]int) int {
-	for h := range p.optional {
-		if c.domains.includes(h) || copies[h] > 0 {
-			return math.MaxInt // which domains there will be is open
-		}
-	}
-	room := map[string]int{}
-	for h, n := range copies {
-		domain, has := h.domain(c.key)
-		if !has {
-			return math.MaxInt
-		}
-		room[domain] += n
-	}
-	domains, fewest := p.hostsBy(c.domains), 0
-	if len(domains) >= rule.minDomains {
-		fewest = math.MaxInt32
-		for domain := range domains {
-			fewest = min(fewest, c.pods[domain]+room[domain])
-		}
-		// Pods that have not been evicted yet hold the emptiest domain up, which lets others run this far ahead.
-		fewest += rule.maxSkew - 1
-	}
-	most := 0
-	for domain, n := range room {
-		most += min(n, max(fewest+rule.maxSkew-c.pods[domain], 0))
-	}
-	return most
-}
-
-// unjudged names what is unknown about where a pod may go, or is "".
-func (w *world) unjudged(p *pod) string {
-	_, volumesAreKnown := w.volumesOf(p)
-	switch {
-	case p.spec.unjudged != "":
-		return p.spec.unjudged
-	case !volumesAreKnown:
-		return unjudgedVolumes
-	case p.spec.topology != nil && p.spec.topology.needsNamespaces && w.Unread.Namespaces != "":
-		return unjudgedNamespaces
-	}
-	return ""
-}
-
-const (
-	unjudgedVolumes    = "its volumes"
-	unjudgedNamespaces = "the labels of namespaces"
-)

@@ -79,7 +79,7 @@ func (r *round) play(trials int) {
 		left := t.settle(waiting)
 		r.record(t, waiting, left)
 		if checksWinners && len(left) > 0 {
-			r.markWinners(t, left, r.markUnplaced)
+			r.markWinners(t, left, t.markUnplaced)
 		}
 		if i == 0 && !r.skipsLoad {
 			r.load = t.load()
@@ -138,7 +138,7 @@ func (r *round) record(t *trial, waiting, left []*pod) {
 	}
 	unplaced := countByOwner(left)
 	for _, p := range left {
-		r.markUnplaced(r.fateOf(p.owner), r.shapeOf(p), unplaced[p.owner])
+		t.markUnplaced(r.fateOf(p.owner), r.shapeOf(p), unplaced[p.owner])
 	}
 	for workload := range unplaced {
 		r.fateOf(workload).failures++
@@ -173,11 +173,11 @@ func (r *round) record(t *trial, waiting, left []*pod) {
 	}
 }
 
-func (r *round) markUnplaced(f *fate, s *shape, pods int) {
+func (t *trial) markUnplaced(f *fate, s *shape, pods int) {
 	f.unplaced = max(f.unplaced, pods)
 	if f.stuck == nil {
 		f.stuck = s
-		f.obstacle = r.explain(s)
+		f.obstacle = t.explain(s, t.candidates(s))
 	}
 }
 
@@ -205,21 +205,24 @@ func (r *round) markWinners(t *trial, losers []*pod, mark func(f *fate, s *shape
 		if f.unplaced > 0 {
 			continue
 		}
-		if short := s.shortOfRoom(min(pods, len(losers))); short > 0 {
+		if short := t.shortOfRoom(s, min(pods, len(losers))); short > 0 {
 			mark(f, s, short)
 		}
 	}
 }
 
 // shortOfRoom is how many of so many further pods would find no room.
-func (s *shape) shortOfRoom(pods int) int {
-	for _, h := range s.hosts {
+func (t *trial) shortOfRoom(s *shape, pods int) int {
+	for _, h := range t.candidates(s) {
 		if pods <= 0 {
 			break
 		}
-		if h.present && lacking(&s.spec.requests, &h.room, &h.used) == "" && s.takenPort(h) == 0 {
+		if s.hasRoomOn(h) && s.takenPort(h) == 0 {
 			pods -= s.copiesIn(&h.room, &h.used, false)
 		}
+	}
+	if pods > 0 {
+		t.makeShortlist(s)
 	}
 	return max(pods, 0)
 }

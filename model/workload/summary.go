@@ -166,7 +166,7 @@ func (w *world) whyPending(p *pod) string {
 	case p.boundToNode():
 		return "it does not fit the node that it is made for"
 	case !slices.ContainsFunc(s.hosts, func(h *host) bool { return f.obstacle(h) == noObstacle }):
-		return w.explain(s)
+		return w.explain(s, s.hosts)
 	case unjudged != "":
 		return "the obstacle may lie in " + unjudged + "; see the pod's events"
 	}

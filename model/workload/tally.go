@@ -81,6 +81,7 @@ func (j *judge) tallyUp(disturbed []disturbance, r *round, waysOut func() map[*o
 			pool := j.poolThatDisplaces(f.preemptor)
 			t.pods[pool] = max(t.pods[pool], f.preempted)
 			t.loses(workload.pods[0].spec.scratch)
+			t.unjudged = cmp.Or(t.unjudged, j.unjudged(workload.pods[0]))
 		}
 		if f.unplaced > t.worst.unplaced {
 			worse = append(worse, workload)

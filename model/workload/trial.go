@@ -20,6 +20,9 @@ type trial struct {
 	landed map[*pod]*host
 	// preempted gives, for each victim, the pod that took its place.
 	preempted map[*pod]*pod
+	// freed are the nodes that preemption has made room on, which is the only way that a node gains any.
+	freed      []*host
+	shortlists map[shortlistKey]*shortlist
 }
 
 // growth says which nodes a trial may add.
@@ -32,7 +35,10 @@ const (
 )
 
 func (w *world) newTrial(random *rand.Rand, prefersEmpty bool) *trial {
-	return &trial{world: w, random: random, prefersEmpty: prefersEmpty, landed: map[*pod]*host{}, preempted: map[*pod]*pod{}}
+	return &trial{
+		world: w, random: random, prefersEmpty: prefersEmpty,
+		landed: map[*pod]*host{}, preempted: map[*pod]*pod{}, shortlists: map[shortlistKey]*shortlist{},
+	}
 }
 
 // settle places pods until no more can be, and returns the rest. Like the scheduler, it tries again after any progress.
@@ -81,18 +87,17 @@ func (t *trial) pass(queue []*pod) (left []*pod) {
 // pick chooses among the nodes that fit. Like the scheduler, it looks at only a part of a large cluster.
 func (t *trial) pick(s *shape) *host {
 	const enoughFound, enoughSeen = 24, 100
-	if len(s.hosts) == 0 {
+	hosts := t.candidates(s)
+	if len(hosts) == 0 {
 		return nil
 	}
 	f := t.filterFor(s)
 	var best *host
-	bestScore, found := 0.0, 0
-	start := t.random.IntN(len(s.hosts))
-	for seen := range s.hosts {
-		if found >= enoughFound || found > 0 && seen >= enoughSeen {
-			break
-		}
-		h := s.hosts[(start+seen)%len(s.hosts)]
+	var bestScore float64
+	var found, seen int
+	start := t.random.IntN(len(hosts))
+	for ; seen < len(hosts) && found < enoughFound && (found == 0 || seen < enoughSeen); seen++ {
+		h := hosts[(start+seen)%len(hosts)]
 		if !h.present || f.obstacle(h) != noObstacle || t.closed[h] {
 			continue
 		}
@@ -100,6 +105,9 @@ func (t *trial) pick(s *shape) *host {
 		if score := t.score(h, s); best == nil || score > bestScore {
 			best, bestScore = h, score
 		}
+	}
+	if seen > enoughSeen {
+		t.makeShortlist(s)
 	}
 	return best
 }

@@ -28,9 +28,18 @@ func (j *judge) prediction(pool *poolState) Prediction {
 		return p
 	}
 	p.Load = j.load
-	// The idlest nodes are among those tried, so a shortfall in every scenario holds for the rest too.
-	if j.shortfalls == j.scenarios && slices.ContainsFunc(p.Workloads, func(v Verdict) bool { return v.Outcome == AtRisk }) {
+	has := func(outcome Outcome) bool {
+		return slices.ContainsFunc(p.Workloads, func(v Verdict) bool { return v.Outcome == outcome })
+	}
+	switch {
+	case !has(AtRisk):
+	case j.shortfalls == j.scenarios:
+		// The loss that leaves the most room is among those tried, so this holds for the rest too.
 		p.Shortfall = j.shortfall
+	case j.hopeless == j.scenarios && !has(Stranded) && j.complete:
+		p.Shortfall = "some pods are left without a node, though it is open which"
+	case j.hopeless == j.scenarios && !has(Stranded):
+		p.Shortfall = "some pods are left without a node in every case that was tried, the mildest included"
 	}
 	j.addUnchecked(&p, pool)
 	return p
@@ -51,7 +60,11 @@ func (j *judge) verdict(workload *owner, t *tally, pods int) Verdict {
 	if v.LosesData {
 		data = "its " + words.All(slices.Sorted(slices.Values(t.data))) + " data is lost"
 	}
-	v.Reason = joinReasons(how, reason, data)
+	pending := ""
+	if t.worst.unplaced > 0 && slices.ContainsFunc(workload.pods, func(p *pod) bool { return p.unschedulable }) {
+		pending = "it has Pending pods already"
+	}
+	v.Reason = joinReasons(how, reason, pending, data)
 	isOnlyDrained := t.example.pod != nil && t.example.cause <= nodeReplaced
 	v.HasCaveat = v.Outcome == Moves && (!isOnlyDrained || t.worst.stalled > 0 || workload.Kind == kindJob)
 	return v
