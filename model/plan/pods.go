@@ -106,7 +106,8 @@ func (p *Plan) takePrediction(prediction workload.Prediction) {
 		pods.Unchecked = append(pods.Unchecked, safetext.Clean(text))
 	}
 	if p.Kind == model.SteerKind && p.Effect() == settings.Replaced && pods.Most > 0 {
-		pods.Unchecked = append(pods.Unchecked, "which nodes are rolled back, and to what: all were taken to be replaced by ones like them")
+		pods.Unchecked = append(pods.Unchecked,
+			"which nodes are rolled back, and to what: all were taken to be replaced by ones like them")
 	}
 	for _, warning := range prediction.Warnings {
 		p.Add(diagnostic.Warning, "", "%s", safetext.Clean(warning))

@@ -44,7 +44,9 @@ func readmit(h *host, random *rand.Rand) (failed []disturbance, isTied bool) {
 		used.add(&p.spec.requests, 1)
 	}
 	for i, d := range short {
-		short[i].drawn = slices.ContainsFunc(pods, func(other *pod) bool { return other.created == d.pod.created && other.owner != d.pod.owner })
+		short[i].drawn = slices.ContainsFunc(pods, func(other *pod) bool {
+			return other.created == d.pod.created && other.owner != d.pod.owner
+		})
 		isTied = isTied || short[i].drawn
 	}
 	return append(failed, short...), isTied
@@ -55,14 +57,17 @@ func (h *host) lacksOnRestart(p *pod, used *amounts) string {
 	return lacking(&amounts{Resources: p.spec.requests.Resources}, &h.room, used)
 }
 
-// kubeletVictim is the pod that a kubelet would evict for a critical one: the nearest in size to what is missing.
+// kubeletVictim is the pod that a kubelet would evict for a critical one: of the lowest class of service,
+// the nearest in size to what is missing.
 func kubeletVictim(admitted []*pod, resource string, missing int64) *pod {
-	candidates := slices.DeleteFunc(slices.Clone(admitted), func(p *pod) bool { return p.isCritical() || p.spec.requests.of(resource) == 0 })
+	candidates := slices.DeleteFunc(slices.Clone(admitted), func(p *pod) bool {
+		return p.isCritical() || p.spec.requests.of(resource) == 0
+	})
 	if len(candidates) == 0 {
 		return nil
 	}
 	return slices.MinFunc(candidates, func(a, b *pod) int {
 		x, y := a.spec.requests.of(resource), b.spec.requests.of(resource)
-		return cmp.Or(cmp.Compare(max(missing-x, 0), max(missing-y, 0)), cmp.Compare(x, y))
+		return cmp.Or(cmp.Compare(a.service, b.service), cmp.Compare(max(missing-x, 0), max(missing-y, 0)), cmp.Compare(x, y))
 	})
 }

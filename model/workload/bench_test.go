@@ -1,3 +1,5 @@
+//go:build !race
+
 package workload_test
 
 import (

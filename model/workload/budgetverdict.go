@@ -85,7 +85,8 @@ func (j *judge) honoured(b *budget, drained, all []disturbance, r *round) Budget
 			reason = "if " + d.host.node.Name + " goes, " + reason
 		}
 		if limit := d.drain().Limit; limit > 0 {
-			return BudgetVerdict{Outcome: Blocks, Reason: reason + "; after " + words.Span(limit) + " on a node its pods are deleted all the same"}
+			reason += "; after " + words.Span(limit) + " on a node its pods are deleted all the same"
+			return BudgetVerdict{Outcome: Blocks, Reason: reason}
 		}
 		return BudgetVerdict{Outcome: Blocks, Reason: reason + "; the drain waits without limit"}
 	}

@@ -94,7 +94,9 @@ func choose(lotteries []lottery, weight func(*host) float64) choice {
 		for _, h := range l.hosts {
 			weights[h] = weight(h)
 		}
-		sorted := slices.SortedStableFunc(slices.Values(l.hosts), func(a, b *host) int { return cmp.Compare(weights[b], weights[a]) })
+		sorted := slices.SortedStableFunc(slices.Values(l.hosts), func(a, b *host) int {
+			return cmp.Compare(weights[b], weights[a])
+		})
 		chosen = append(chosen, sorted[:l.takes]...)
 	}
 	return chosen

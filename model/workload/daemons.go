@@ -46,7 +46,9 @@ func (w *world) findDaemons() {
 func (w *world) daemonsFor(h *host, model *Node) []*pod {
 	var pods []*pod
 	add := func(like *pod, doubtful bool) {
-		pods = append(pods, &pod{name: like.name, owner: like.owner, labels: like.labels, spec: like.spec, mirror: like.mirror, doubtful: doubtful})
+		pods = append(pods, &pod{
+			name: like.name, owner: like.owner, labels: like.labels, spec: like.spec, mirror: like.mirror, doubtful: doubtful,
+		})
 	}
 	var modelHost *host
 	if model != nil {

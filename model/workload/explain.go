@@ -43,7 +43,8 @@ func (w *world) explain(s *shape, candidates []*host) string {
 		return "pod anti-affinity rules out every " + domainNoun(s.repelledBy(nearest).key) + " with room"
 	case noCompanion:
 		c := s.missingCompanion(nearest)
-		return fmt.Sprintf("its pod affinity needs %s in the same %s, and none with room has that", c.selectors[0].labels, domainNoun(c.key))
+		return fmt.Sprintf("its pod affinity needs %s in the same %s, and none with room has that",
+			c.selectors[0].labels, domainNoun(c.key))
 	case skewed:
 		return "its topology spread over each " + domainNoun(f.skewedBy(nearest).key) + " allows no node with room"
 	case noObstacle:

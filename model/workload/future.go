@@ -87,13 +87,16 @@ func (p *poolState) findShared() {
 			p.sharedTaints = slices.DeleteFunc(slices.Clone(h.origin.Taints), isPassing)
 		}
 		maps.DeleteFunc(p.sharedLabels, func(key, value string) bool { return h.origin.Labels[key] != value })
-		p.sharedTaints = slices.DeleteFunc(p.sharedTaints, func(taint Taint) bool { return !slices.Contains(h.origin.Taints, taint) })
+		p.sharedTaints = slices.DeleteFunc(p.sharedTaints, func(taint Taint) bool {
+			return !slices.Contains(h.origin.Taints, taint)
+		})
 	}
 }
 
 // isPassing tells a taint that shows a node's state from one that a new node would have too.
 func isPassing(taint Taint) bool {
-	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") || strings.HasPrefix(taint.Key, "node.cloudprovider.kubernetes.io/") ||
+	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") ||
+		strings.HasPrefix(taint.Key, "node.cloudprovider.kubernetes.io/") ||
 		strings.HasSuffix(taint.Key, "ClusterAutoscaler")
 }
 

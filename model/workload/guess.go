@@ -28,7 +28,8 @@ func (w *world) guessNode(pool *poolState, poolLabel, zone string) *host {
 		}
 	}
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
-	h := &host{pool: pool, node: apiNode(name, pool.relabel(labels), pool.Taints), guessed: true, mayHaveDevices: pool.MayHaveDevices}
+	h := &host{pool: pool, node: apiNode(name, pool.relabel(labels), pool.Taints), guessed: true}
+	h.mayHaveDevices = pool.MayHaveDevices
 	h.room.Resources, h.bestRoom.Resources = pool.Allocatable.of(&Node{})
 	h.daemons = w.daemonsFor(h, nil)
 	return h
@@ -66,7 +67,9 @@ func (c *class) maySuitGuess(h *host) bool {
 // isPlatformLabel reports whether Kubernetes or a cloud puts a label on nodes, going by its domain.
 func isPlatformLabel(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
-	platforms := []string{"kubernetes.io", "k8s.io", "google.com", "gke.io", "aws.com", "alibabacloud.com", "aliyun.com", "aliyun.accelerator"}
+	platforms := []string{
+		"kubernetes.io", "k8s.io", "google.com", "gke.io", "aws.com", "alibabacloud.com", "aliyun.com", "aliyun.accelerator",
+	}
 	return slices.ContainsFunc(platforms, func(platform string) bool {
 		return domain == platform || strings.HasSuffix(domain, "."+platform)
 	})

@@ -23,7 +23,8 @@ func (c *Cluster) placementOf(from *corev1.PodSpec, isDaemon bool) *placement {
 	// A DaemonSet's controller overwrites the required affinity of each pod with the name of its node.
 	if from.Affinity != nil && from.Affinity.NodeAffinity != nil && !isDaemon {
 		required := from.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-		reduced.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}}
+		onlyRequired := &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}
+		reduced.Affinity = &corev1.Affinity{NodeAffinity: onlyRequired}
 	}
 	key := encode(reduced)
 	if known := c.placements[key]; known != nil {

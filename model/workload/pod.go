@@ -31,6 +31,9 @@ const (
 
 const templateHashLabel = "pod-template-hash"
 
+// serviceClasses has first the class that a kubelet evicts first.
+var serviceClasses = []corev1.PodQOSClass{corev1.PodQOSBestEffort, corev1.PodQOSBurstable, corev1.PodQOSGuaranteed}
+
 // owner is a workload with its pods.
 type owner struct {
 	Ref
@@ -53,6 +56,8 @@ type pod struct {
 	node    *Node
 	claims  []string
 	created int64
+	// service is the place of its class in serviceClasses.
+	service int8
 
 	ready, started, terminating, mirror bool
 	// crashing is set when a container is in a crash loop.
@@ -84,6 +89,7 @@ func (c *Cluster) AddPod(from *corev1.Pod) {
 		name: from.Name, owner: c.ownerOf(from), labels: c.labelSetOf(from), node: node, created: from.CreationTimestamp.Unix(),
 		started: from.Status.Phase != corev1.PodPending, terminating: from.DeletionTimestamp != nil,
 	}
+	added.service = int8(slices.Index(serviceClasses, from.Status.QOSClass))
 	added.spec = c.specOf(from, added.owner.Kind == kindDaemonSet)
 	_, added.mirror = from.Annotations[corev1.MirrorPodAnnotationKey]
 	for _, condition := range from.Status.Conditions {

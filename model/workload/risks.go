@@ -89,10 +89,12 @@ func (j *judge) addHiddenAffinity(p *Prediction, pool *poolState) {
 			open = append(open, workload.String())
 			continue
 		}
-		p.addRisk(workload, here, "it runs only on nodes with the label "+lost[i]+", so it stops here if its node affinity needs that")
+		p.addRisk(workload, here,
+			"it runs only on nodes with the label "+lost[i]+", so it stops here if its node affinity needs that")
 	}
 	if len(open) > 0 {
-		p.Unchecked = append(p.Unchecked, fmt.Sprintf("whether the node affinity of a DaemonSet (%s) needs %s: its pods do not show it",
+		p.Unchecked = append(p.Unchecked, fmt.Sprintf(
+			"whether the node affinity of a DaemonSet (%s) needs %s: its pods do not show it",
 			words.FirstFew(open, mostNamed), words.Either(lost)))
 	}
 }
@@ -109,7 +111,8 @@ func (j *judge) followsLabel(d daemon, key string) bool {
 		}
 	}
 	return !values[""] && !slices.ContainsFunc(j.Nodes, func(node *Node) bool {
-		return !d.nodes[node] && values[node.Labels[key]] && d.sample.spec.placement.allows(apiNode(node.Name, node.Labels, node.Taints))
+		return !d.nodes[node] && values[node.Labels[key]] &&
+			d.sample.spec.placement.allows(apiNode(node.Name, node.Labels, node.Taints))
 	})
 }
 
@@ -133,7 +136,8 @@ func (j *judge) addMemoryInUse(p *Prediction, pool *poolState) {
 		}
 	}
 	for workload, pods := range unreserved {
-		p.addRisk(workload, pods, "it requests no memory, and more is in use on its node than the new allocatable, so it may be evicted")
+		p.addRisk(workload, pods,
+			"it requests no memory, and more is in use on its node than the new allocatable, so it may be evicted")
 	}
 	if len(over) > 0 {
 		p.Warnings = append(p.Warnings, "more memory is in use on "+words.FirstFew(over, mostNamed)+
@@ -175,7 +179,8 @@ func (j *judge) addWarnings(p *Prediction, pool *poolState) {
 			workload, workload.pods[0].spec.placement))
 	}
 	if len(barred) > 0 {
-		p.Warnings = append(p.Warnings, "pods of "+namesOf(barred)+" keep running, but do not tolerate the new taint and cannot come back")
+		p.Warnings = append(p.Warnings,
+			"pods of "+namesOf(barred)+" keep running, but do not tolerate the new taint and cannot come back")
 	}
 }
 

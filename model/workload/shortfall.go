@@ -35,7 +35,8 @@ func (r *round) shortfall(promised []*host) string {
 	best.clear(math.MinInt32)
 	if r.preemptsBelow > math.MinInt32 {
 		// A victim may find room elsewhere, so only the sum over every node holds.
-		return best.shortfallOn(slices.DeleteFunc(slices.Concat(r.hosts, r.grown), func(h *host) bool { return !h.present }), sum(demand))
+		present := slices.DeleteFunc(slices.Concat(r.hosts, r.grown), func(h *host) bool { return !h.present })
+		return best.shortfallOn(present, sum(demand))
 	}
 	usable := map[*class][]*host{}
 	for _, c := range classes {

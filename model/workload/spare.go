@@ -14,7 +14,9 @@ func (w *world) strandedByOneNode(pool *poolState) (stranded []Stuck, tried int)
 	proofsLeft := max(mostPodsLookedAt/max(w.podCount, 1)/len(w.pools), 1)
 	random := rand.New(rand.NewPCG(1, 2))
 	told := map[*owner]bool{}
-	hosts := slices.SortedStableFunc(slices.Values(pool.hosts), func(a, b *host) int { return cmp.Compare(busyness(b), busyness(a)) })
+	hosts := slices.SortedStableFunc(slices.Values(pool.hosts), func(a, b *host) int {
+		return cmp.Compare(busyness(b), busyness(a))
+	})
 	for _, h := range hosts {
 		if tried == mostNodes || proofsLeft == 0 {
 			break

@@ -7,7 +7,9 @@ import "slices"
 func (r *round) findStalls(disturbed []disturbance) {
 	spread := slices.DeleteFunc(slices.Clone(r.movers), func(p *pod) bool {
 		topology := p.spec.topology
-		countsCordoned := topology != nil && slices.ContainsFunc(topology.spread, func(rule spreadRule) bool { return !rule.honoursTaints })
+		countsCordoned := topology != nil && slices.ContainsFunc(topology.spread, func(rule spreadRule) bool {
+			return !rule.honoursTaints
+		})
 		return !countsCordoned || r.fates[p.owner].waiting > 0
 	})
 	if len(spread) == 0 {

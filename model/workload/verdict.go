@@ -102,7 +102,9 @@ func (j *judge) isBeyondChance(t *tally) bool {
 	if t.anyDrawn {
 		return false
 	}
-	return !slices.ContainsFunc(j.lotteries, func(l lottery) bool { return slices.ContainsFunc(l.hosts, t.worst.stuck.anyVolume.maySuit) })
+	return !slices.ContainsFunc(j.lotteries, func(l lottery) bool {
+		return slices.ContainsFunc(l.hosts, t.worst.stuck.anyVolume.maySuit)
+	})
 }
 
 // condition says what an obstacle depends on.

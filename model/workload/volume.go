@@ -52,9 +52,10 @@ func zoneSelector(labels map[string]string) *corev1.NodeSelector {
 		if labels[key] == "" {
 			continue
 		}
+		zones := strings.Split(labels[key], "__")
 		selector := &corev1.NodeSelector{}
 		for _, nodeKey := range slices.Compact([]string{key, corev1.LabelTopologyZone}) {
-			need := corev1.NodeSelectorRequirement{Key: nodeKey, Operator: corev1.NodeSelectorOpIn, Values: strings.Split(labels[key], "__")}
+			need := corev1.NodeSelectorRequirement{Key: nodeKey, Operator: corev1.NodeSelectorOpIn, Values: zones}
 			term := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{need}}
 			selector.NodeSelectorTerms = append(selector.NodeSelectorTerms, term)
 		}

@@ -28,7 +28,8 @@ func (r *round) waysOut() map[*owner]string {
 		}
 		var needs []string
 		for _, pool := range r.pools {
-			if size := pool.sizeToAsk(); size > limits[pool] && r.hasGrown(pool) && slices.ContainsFunc(pool.templates, f.stuck.suits) {
+			size := pool.sizeToAsk()
+			if size > limits[pool] && r.hasGrown(pool) && slices.ContainsFunc(pool.templates, f.stuck.suits) {
 				needs = append(needs, pool.wayOut(size))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,8 @@ func Start(tb testing.TB, moreControllers ...string) *ControlPlane {
 	c.URL = "https://127.0.0.1:" + ports[2]
 	key := c.writeCertificate()
 	c.run("etcd", "--data-dir", filepath.Join(c.dir, "etcd"), "--unsafe-no-fsync", "--initial-cluster", "default="+peer,
-		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--listen-client-urls", etcd, "--advertise-client-urls", etcd)
+		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer,
+		"--listen-client-urls", etcd, "--advertise-client-urls", etcd)
 	tokens := c.write("tokens.csv", AdminToken+",admin,1,system:masters\n"+ReaderToken+",reader,2\n")
 	c.run("kube-apiserver", "--etcd-servers", etcd, "--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1",
 		"--secure-port", ports[2], "--endpoint-reconciler-type", "none", "--tls-cert-file", c.CAFile, "--tls-private-key-file", key,
@@ -76,7 +78,8 @@ func Start(tb testing.TB, moreControllers ...string) *ControlPlane {
 	kubeconfig := c.Kubeconfig(AdminToken)
 	c.run("kube-scheduler", "--secure-port", "0", "--config", c.write("scheduler.yaml", fmt.Sprintf(schedulerConfig, kubeconfig)))
 	c.run("kube-controller-manager", "--kubeconfig", kubeconfig, "--secure-port", "0", "--leader-elect=false",
-		"--kube-api-qps", "2000", "--kube-api-burst", "4000", "--controllers", strings.Join(append(moreControllers, controllers...), ","))
+		"--kube-api-qps", "2000", "--kube-api-burst", "4000",
+		"--controllers", strings.Join(slices.Concat(controllers, moreControllers), ","))
 	return c
 }
 
