@@ -62,13 +62,14 @@ func stuck(disturbed []disturbance, r *round) (certain, atWorst int) {
 		}
 	}
 	for workload, pods := range ready {
-		f := r.fates[workload]
-		if f == nil {
-			// Nothing replaces it.
-			f = &fate{proven: pods, unplaced: pods}
+		switch f := r.fates[workload]; {
+		case workload.Kind == kindPod || workload.Kind == kindDaemonSet:
+			certain += pods
+			atWorst += pods
+		case f != nil:
+			certain += min(f.proven, pods)
+			atWorst += min(f.unplaced, pods)
 		}
-		certain += min(f.proven, pods)
-		atWorst += min(f.unplaced, pods)
 	}
 	return certain, atWorst
 }
@@ -84,7 +85,8 @@ func (j *judge) honoured(b *budget, drained, all []disturbance, r *round) Budget
 			reason = "if " + d.host.node.Name + " goes, " + reason
 		}
 		if limit := d.drain().Limit; limit > 0 {
-			return BudgetVerdict{Outcome: Blocks, Reason: reason + "; after " + words.Span(limit) + " on a node its pods are deleted all the same"}
+			reason += "; after " + words.Span(limit) + " on a node its pods are deleted all the same"
+			return BudgetVerdict{Outcome: Blocks, Reason: reason}
 		}
 		return BudgetVerdict{Outcome: Blocks, Reason: reason + "; the drain waits without limit"}
 	}

@@ -89,10 +89,12 @@ func (j *judge) addHiddenAffinity(p *Prediction, pool *poolState) {
 			open = append(open, workload.String())
 			continue
 		}
-		p.addRisk(workload, here, "it runs only on nodes with the label "+lost[i]+", so it stops here if its node affinity needs that")
+		p.addRisk(workload, here,
+			"it runs only on nodes with the label "+lost[i]+", so it stops here if its node affinity needs that")
 	}
 	if len(open) > 0 {
-		p.Unchecked = append(p.Unchecked, fmt.Sprintf("whether the node affinity of a DaemonSet (%s) needs %s: its pods do not show it",
+		p.Unchecked = append(p.Unchecked, fmt.Sprintf(
+			"whether the node affinity of a DaemonSet (%s) needs %s: its pods do not show it",
 			words.FirstFew(open, mostNamed), words.Either(lost)))
 	}
 }
@@ -109,7 +111,8 @@ func (j *judge) followsLabel(d daemon, key string) bool {
 		}
 	}
 	return !values[""] && !slices.ContainsFunc(j.Nodes, func(node *Node) bool {
-		return !d.nodes[node] && values[node.Labels[key]] && d.sample.spec.placement.allows(apiNode(node.Name, node.Labels, node.Taints))
+		return !d.nodes[node] && values[node.Labels[key]] &&
+			d.sample.spec.placement.allows(apiNode(node.Name, node.Labels, node.Taints))
 	})
 }
 
@@ -133,7 +136,8 @@ func (j *judge) addMemoryInUse(p *Prediction, pool *poolState) {
 		}
 	}
 	for workload, pods := range unreserved {
-		p.addRisk(workload, pods, "it requests no memory, and more is in use on its node than the new allocatable, so it may be evicted")
+		p.addRisk(workload, pods,
+			"it requests no memory, and more is in use on its node than the new allocatable, so it may be evicted")
 	}
 	if len(over) > 0 {
 		p.Warnings = append(p.Warnings, "more memory is in use on "+words.FirstFew(over, mostNamed)+
@@ -175,7 +179,8 @@ func (j *judge) addWarnings(p *Prediction, pool *poolState) {
 			workload, workload.pods[0].spec.placement))
 	}
 	if len(barred) > 0 {
-		p.Warnings = append(p.Warnings, "pods of "+namesOf(barred)+" keep running, but do not tolerate the new taint and cannot come back")
+		p.Warnings = append(p.Warnings,
+			"pods of "+namesOf(barred)+" keep running, but do not tolerate the new taint and cannot come back")
 	}
 }
 
@@ -185,61 +190,4 @@ func namesOf(workloads map[*owner]bool) string {
 		names = append(names, workload.String())
 	}
 	return words.FirstFew(names, mostNamed)
-}
-
-// addUnchecked names what matters to the disturbed pods of a pool and could not be judged.
-func (j *judge) addUnchecked(p *Prediction, pool *poolState) {
-	unjudged := map[string]map[*owner]bool{}
-	attached := map[*owner]bool{}
-	preempts := false
-	for workload, t := range j.tallies {
-		if t.pods[pool] == 0 {
-			continue
-		}
-		preempts = preempts || t.worst.preempted > 0
-		if t.hasClaims {
-			attached[workload] = true
-		}
-		if t.unjudged == "" {
-			continue
-		}
-		if unjudged[t.unjudged] == nil {
-			unjudged[t.unjudged] = map[*owner]bool{}
-		}
-		unjudged[t.unjudged][workload] = true
-	}
-	add := func(format string, args ...any) { p.Unchecked = append(p.Unchecked, fmt.Sprintf(format, args...)) }
-	if j.Unread.Budgets != "" {
-		add("disruption budgets: %s", j.Unread.Budgets)
-	}
-	for _, what := range slices.Sorted(maps.Keys(unjudged)) {
-		names := namesOf(unjudged[what])
-		switch {
-		case what == unjudgedVolumes && j.Unread.Volumes != "":
-			add("the volumes of %s: %s", names, j.Unread.Volumes)
-		case what == unjudgedVolumes:
-			add("the volumes of %s: a claim is not bound to a volume that was read", names)
-		case what == unjudgedNamespaces:
-			add("the namespace selectors of %s: %s", names, j.Unread.Namespaces)
-		default:
-			add("where %s may go: pooldeck does not simulate %s", names, what)
-		}
-	}
-	if j.needsNamespaces && j.Unread.Namespaces != "" && unjudged[unjudgedNamespaces] == nil {
-		add("other pods' anti-affinity that selects namespaces: %s", j.Unread.Namespaces)
-	}
-	if len(attached) > 0 {
-		add("how many volumes a node can attach, for %s: pooldeck does not simulate attach limits", namesOf(attached))
-	}
-	if preempts {
-		add("which pods are preempted: the scheduler may pick other pods of lower priority")
-	}
-	var stale []string
-	for b := range j.totals[pool].stale {
-		stale = append(stale, b.String())
-	}
-	if len(stale) > 0 {
-		slices.Sort(stale)
-		add("the status of the budget %s is out of date, so it was worked out from the pods", words.FirstFew(stale, mostNamed))
-	}
 }
