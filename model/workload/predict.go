@@ -68,9 +68,9 @@ func newJudge(w *world) *judge {
 	return j
 }
 
-// The work is bounded by how many pods are placed in all. A small change gets many scenarios and trials for that.
+// Scenarios and trials are bounded by how many pods they place in all, so a small change gets many of both.
 const (
-	placementBudget                = 40_000
+	placementBudget                = 10_000
 	fewestScenarios, mostScenarios = 2, 256
 	fewestTrials, mostTrials       = 4, 512
 	// tieScenarios is how many orders of equally old pods are tried.
@@ -86,7 +86,7 @@ func (j *judge) run() {
 	for _, l := range j.lotteries {
 		cost += l.takes
 	}
-	most := min(max(placementBudget/fewestTrials/cost, fewestScenarios), mostScenarios)
+	most := min(max(placementBudget/cost, fewestScenarios), mostScenarios)
 	choices := allChoices(j.lotteries, most)
 	j.complete = choices != nil
 	var untried []exposure
