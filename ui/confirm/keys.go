@@ -2,7 +2,6 @@ package confirm
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"pooldeck/keymap"
@@ -10,12 +9,6 @@ import (
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
-
-// worksWhileReplanning are the actions that cannot lead to a write.
-var worksWhileReplanning = []keymap.Action{
-	keymap.Dismiss, keymap.MoreAtOnce, keymap.LessAtOnce, keymap.NewOnly,
-	keymap.ScrollDown, keymap.ScrollUp, keymap.ScrollPageDown, keymap.ScrollPageUp,
-}
 
 // Takes the keys that come before a plan is on screen, in order to drop them, and then the typed name.
 func (d *Dialog) Takes(key screen.KeyMsg) bool {
@@ -26,7 +19,7 @@ func (d *Dialog) Takes(key screen.KeyMsg) bool {
 	case planning:
 		return action != keymap.Dismiss
 	case replanning:
-		return isForName || !slices.Contains(worksWhileReplanning, action)
+		return isForName || action == ""
 	case reviewing:
 		return isForName
 	}
@@ -48,6 +41,8 @@ func (d *Dialog) act(action keymap.Action) screen.Reply {
 	case action == keymap.Dismiss, action == keymap.Choose && d.stage == stopped:
 		return screen.Close()
 	case d.stage == replanning:
+		// Only the options can change. Any other key counts as typed ahead.
+		d.lastKey = d.shared.Now()
 		return d.adjust(action)
 	case d.stage == reviewing && action == keymap.Choose:
 		return d.choose()

@@ -92,7 +92,9 @@ func (a Area) Float(backdrop, dialog Box, contentWidth int) Box {
 		lipgloss.NewLayer(covered.String()),
 		lipgloss.NewLayer(framed).X(left-margin).Z(1),
 	)
-	composed := rendered(layers.Render(), nil).Fit(height)
+	// The compositor's own Render would size the canvas by the layers, and blank rows have no size.
+	canvas := lipgloss.NewCanvas(a.Width, height).Compose(layers)
+	composed := rendered(canvas.Render(), nil).Fit(height)
 	return Box{
 		rows:   slices.Concat(rows[:top], composed.rows, rows[top+height:]),
 		cursor: dialog.cursorMovedBy(left+DialogFrameWidth/2, top+DialogFrameHeight/2),

@@ -31,6 +31,9 @@ func (d *Dashboard) Frame() string {
 		if ansi.StringWidth(row) > d.width {
 			d.T.Fatalf("a row is wider than %d: %q", d.width, row)
 		}
+		if strings.Contains(row, "╭") && !strings.Contains(row, "╮") {
+			d.T.Fatalf("a dialog has lost its right side: %q", row)
+		}
 		frame.WriteString(strings.TrimRight(row, " ") + "\n")
 	}
 	fmt.Fprintf(&frame, "title: %s\n", view.WindowTitle)
