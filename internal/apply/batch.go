@@ -78,7 +78,7 @@ func (p *pipeline) readAgain(ctx context.Context, batch *plan.Batch, shown []*mo
 
 // reviewPlans checks a batch's plans, and sorts them into canaries, the rest and those to skip.
 func (p *pipeline) reviewPlans(ctx context.Context, batch *plan.Batch, plans []*plan.Plan, earlier earlierRun) (*plan.Review, error) {
-	p.check(ctx, checks, plans...)
+	p.checkEachPlan(ctx, checks.eachPlan, plans)
 	slices.SortFunc(plans, func(a, b *plan.Plan) int { return model.ComparePools(a.Pool, b.Pool) })
 	for _, planned := range plans {
 		skip, isSkipped := skipOf(planned, batch)
@@ -88,6 +88,8 @@ func (p *pipeline) reviewPlans(ctx context.Context, batch *plan.Batch, plans []*
 			batch.Rest = append(batch.Rest, planned)
 		}
 	}
+	// A skipped pool stays as it is, so no other plan may count on what its plan would have added.
+	p.checkEachCluster(ctx, checks.eachCluster, batch.Rest)
 	p.enforceStrict(batch.Rest...)
 	chooseCanaries(batch, earlier)
 	review := plan.ReviewOfBatch(batch)

@@ -38,6 +38,7 @@ var checks = checklist{
 		(*pipeline).checkWithProvider,
 	},
 	eachCluster: []clusterCheck{
+		(*pipeline).checkNewNamesDiffer,
 		(*pipeline).checkWhatRemains,
 		(*pipeline).checkPods,
 	},

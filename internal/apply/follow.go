@@ -112,7 +112,7 @@ func (r *run) await(ctx context.Context, i int, step plan.Step, operation model.
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return stopf(journal.Accepted, "%s; operation %s continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), operation.ID, r.pool)
+		return stopf(journal.Accepted, "%s; operation %s continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), operation.ID, r.lastingAddress())
 	case err != nil:
 		return stopf(journal.Uncertain, "operation %s was accepted, but pooldeck %s; it may continue", operation.ID, gaveUp(ctx, err))
 	case operation.ID == "" || operation.Status == wanted || wanted == model.InProgress && operation.Status == model.Succeeded:

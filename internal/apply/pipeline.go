@@ -83,18 +83,28 @@ func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Re
 	return plan.ReviewOf(planned), nil
 }
 
-// check runs checks on each plan until one refuses it, and then on each cluster's plans that could be sent.
+// check runs a whole checklist on plans that are all meant to be sent.
 func (p *pipeline) check(ctx context.Context, checks checklist, plans ...*plan.Plan) {
+	p.checkEachPlan(ctx, checks.eachPlan, plans)
+	p.checkEachCluster(ctx, checks.eachCluster, plans)
+}
+
+// checkEachPlan runs checks on each plan until one refuses it.
+func (p *pipeline) checkEachPlan(ctx context.Context, checks []check, plans []*plan.Plan) {
 	parallel.Each(plans, func(_ int, planned *plan.Plan) {
-		for _, check := range checks.eachPlan {
+		for _, check := range checks {
 			check(p, ctx, planned)
 			if planned.Refused() {
 				return
 			}
 		}
 	})
+}
+
+// checkEachCluster runs checks on each cluster's plans together, leaving out those that cannot be sent.
+func (p *pipeline) checkEachCluster(ctx context.Context, checks []clusterCheck, plans []*plan.Plan) {
 	parallel.Each(sendableByCluster(plans), func(_ int, ofCluster []*plan.Plan) {
-		for _, check := range checks.eachCluster {
+		for _, check := range checks {
 			check(p, ctx, ofCluster)
 		}
 	})

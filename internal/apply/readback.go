@@ -56,7 +56,7 @@ func (r *run) readBack(ctx context.Context, step plan.Step, operation model.Oper
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return stopf(journal.Accepted, "%s; the change continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), r.pool)
+		return stopf(journal.Accepted, "%s; the change continues, and `pooldeck wait %s` follows it", gaveUp(ctx, err), r.lastingAddress())
 	case err != nil:
 		return stopf(journal.Uncertain, "operation %s succeeded, but the pool cannot be read back: %v", operation.ID, err)
 	case len(differences) > 0:

@@ -35,6 +35,28 @@ func (p *pipeline) checkRename(ctx context.Context, planned *plan.Plan) {
 	planned.Add(diagnostic.Note, settings.KeyName, "the pool's address becomes %s; its ID, history and undo stay", renamed.String())
 }
 
+// checkNewNamesDiffer refuses a batch that gives one name to several pools of a cluster.
+// checkRename passes each of them, because the name is free until the first is renamed.
+func (*pipeline) checkNewNamesDiffer(_ context.Context, plans []*plan.Plan) {
+	byNewName := map[string][]*plan.Plan{}
+	for _, planned := range plans {
+		if renames(planned) {
+			name := planned.PoolAfter.Settings.Get(settings.KeyName).Text
+			byNewName[name] = append(byNewName[name], planned)
+		}
+	}
+	for name, namesakes := range byNewName {
+		if len(namesakes) == 1 {
+			continue
+		}
+		for _, planned := range namesakes {
+			planned.Refuse(settings.KeyName, "%d pools of %s would be called %s; rename them one at a time",
+				len(namesakes), planned.Pool.Cluster, name)
+		}
+	}
+}
+
+// checkPoliciesOfName refuses a name that escapes a protecting policy, and warns of one that comes under another.
 func (p *pipeline) checkPoliciesOfName(ctx context.Context, planned *plan.Plan, renamed *model.Pool) {
 	protects := func(rule policy.Policy) bool {
 		return rule.ReadOnly || rule.Deletion == policy.Prevent || rule.Deletion == policy.Abandon
