@@ -63,7 +63,8 @@ func (s *cleanSource) failure(err error, place model.Place) error {
 	}
 	cleaned := &Error{Message: s.text(err.Error(), place)}
 	if failure, ok := errors.AsType[*Error](err); ok {
-		cleaned.Kind, cleaned.RetryAfter = failure.Kind, failure.RetryAfter
+		cleaned.Kind = failure.Kind
+		cleaned.RetryAfter = failure.RetryAfter
 	}
 	return cleaned
 }

@@ -11,46 +11,73 @@ import (
 )
 
 // PlanCreate works out a new pool at an address in a cluster, from a template and edits to it.
-func PlanCreate(planner Planner, address model.Address, cluster *model.Cluster, like *model.Pool, change plan.Change) *plan.Plan {
+func PlanCreate(
+	planner Planner, address model.Address, cluster *model.Cluster, like *model.Pool, change plan.Change,
+) *plan.Plan {
 	schema := planner.Schema()
 	address.Cluster = cluster.Name
 	like = asSource(like, address, cluster)
 	raw, placeholders := settings.DropPlaceholders(planner.Template(like, cluster))
-	values := schema.Read(raw)
-	for _, entry := range like.Settings {
-		if row := schema.Row(entry.Key); row.Path == "" {
-			values = values.With(entry.Key, settings.Is(entry.Text))
-		}
-	}
-	for _, entry := range values {
-		// A value that is only implied is not in the request, and the provider's default decides.
-		if row := schema.Row(entry.Key); row.Implied != "" && !like.Settings.Get(entry.Key).Set {
-			values = values.With(entry.Key, settings.Value{})
-		} else if row.Implied != "" && row.Kind == settings.Bool {
-			values = values.With(entry.Key, like.Settings.Get(entry.Key))
-			raw = schema.Patch(raw, []settings.Diff{{Key: entry.Key, New: like.Settings.Get(entry.Key)}})
-		}
-	}
+	raw, values := startingValues(schema, raw, like)
 	pool := &model.Pool{
-		Address: address, Parent: cluster, Schema: schema, Raw: schema.Pack(raw), Settings: values, Machine: like.Machine,
-		Place: model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: address.Name}, ReadOnly: cluster.ReadOnly,
+		Address:  address,
+		Place:    model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: address.Name},
+		Parent:   cluster,
+		Schema:   schema,
+		Raw:      schema.Pack(raw),
+		Settings: values,
+		Machine:  like.Machine,
+		ReadOnly: cluster.ReadOnly,
 	}
 	draft := plan.NewDraft(model.CreateKind, pool, change)
 	if !draft.Refused() {
 		planner.PlanCreate(draft)
 	}
-	if version := draft.Values.Get(settings.KeyVersion).Text; cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0 {
+	version := draft.Values.Get(settings.KeyVersion).Text
+	isNewerThanCluster := cluster.Version != "" && model.CompareVersions(version, cluster.Version) > 0
+	if isNewerThanCluster {
 		draft.Refuse(settings.KeyVersion, "%s is newer than the cluster's; add version=%s", version, cluster.Version)
 	}
 	reportSecrets(draft, like, placeholders)
 	reportUnlisted(draft, like)
 	if strings.Contains(draft.Patched(), settings.Redacted) {
-		draft.Refuse("", "a value holds the placeholder %s, which is never sent; remove it, or clone the pool with --like", settings.Redacted)
+		draft.Refuse("",
+			"a value holds the placeholder %s, which is never sent; remove it, or clone the pool with --like",
+			settings.Redacted)
 	}
 	return draft.Finish()
 }
 
-// asSource makes a pool from one of our files look like one that was read: with JSON, and in the cluster that it came from.
+// startingValues returns the JSON and the settings of a new pool before the operator's edits.
+func startingValues(schema *model.Schema, raw string, like *model.Pool) (string, settings.Values) {
+	values := schema.Read(raw)
+	for _, entry := range like.Settings {
+		isComputed := schema.Row(entry.Key).Path == "" // so it cannot be read from the JSON
+		if isComputed {
+			values = values.With(entry.Key, settings.Is(entry.Text))
+		}
+	}
+	for _, entry := range values {
+		row := schema.Row(entry.Key)
+		if row.Implied == "" {
+			continue
+		}
+		stated := like.Settings.Get(entry.Key)
+		switch {
+		case !stated.Set:
+			// A value that is only implied is not in the request, and the provider's default decides.
+			values = values.With(entry.Key, settings.Value{})
+		case row.Kind == settings.Bool:
+			// Replies leave this value out, so the request has to spell it out.
+			values = values.With(entry.Key, stated)
+			raw = schema.Patch(raw, []settings.Diff{{Key: entry.Key, New: stated}})
+		}
+	}
+	return raw, values
+}
+
+// asSource makes a pool from one of our files look like one that was read:
+// with JSON, and in the cluster that it came from.
 func asSource(like *model.Pool, target model.Address, cluster *model.Cluster) *model.Pool {
 	if like.Saved == nil {
 		return like
@@ -61,9 +88,11 @@ func asSource(like *model.Pool, target model.Address, cluster *model.Cluster) *m
 		source.Raw = like.Schema.Pack(like.Schema.Patch(orEmptyObject(like.Saved.Unlisted), everySetting))
 		return &source
 	}
-	source.Parent, source.Place.Cluster = cluster, cluster.ID
+	source.Parent = cluster
+	source.Place.Cluster = cluster.ID
 	if origin := like.Saved.Origin; namesAnotherCluster(like.Schema, origin, target) {
-		source.Parent, source.Place.Cluster = &model.Cluster{Name: origin.Cluster}, ""
+		source.Parent = &model.Cluster{Name: origin.Cluster}
+		source.Place.Cluster = ""
 	}
 	return &source
 }
@@ -106,8 +135,9 @@ func reportUnlisted(draft *plan.Draft, like *model.Pool) {
 		return
 	}
 	if like.Saved != nil && like.Saved.Unlisted == "" {
-		draft.Add(diagnostic.Warning, "", "the file has no `unlisted:` part, so settings that have no key get the provider's "+
-			"defaults; print it again with `pooldeck get POOL -o yaml`")
+		draft.Add(diagnostic.Warning, "",
+			"the file has no `unlisted:` part, so settings that have no key get the provider's "+
+				"defaults; print it again with `pooldeck get POOL -o yaml`")
 	}
 	sent := map[string]bool{}
 	for _, diff := range draft.Diff {
@@ -117,7 +147,8 @@ func reportUnlisted(draft *plan.Draft, like *model.Pool) {
 	withoutSecrets, _ := settings.DropPlaceholders(like.UnlistedJSON())
 	for _, entry := range like.Schema.Unlisted(withoutSecrets) {
 		if !sent[entry.Key] && !settings.IsZero(entry.Text) {
-			draft.Add(diagnostic.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied", entry.Key, entry.Text)
+			draft.Add(diagnostic.Warning, entry.Key, "%s (%s) does not suit the new pool and is not copied",
+				entry.Key, entry.Text)
 		}
 	}
 }

@@ -38,7 +38,12 @@ func Describe(schema *model.Schema, values []settings.Edit, saved model.Saved) (
 			edits = append(edits, edit)
 		}
 	}
-	blank := &model.Pool{Schema: schema, Parent: &model.Cluster{}, Raw: schema.Pack(raw), Settings: schema.ReadStated(raw)}
+	blank := &model.Pool{
+		Schema:   schema,
+		Parent:   &model.Cluster{},
+		Raw:      schema.Pack(raw),
+		Settings: schema.ReadStated(raw),
+	}
 	draft := plan.NewDraft(model.CreateKind, blank, plan.Change{Edits: edits})
 	for _, entry := range statedAsUnlisted {
 		if draft.Changed(entry.Key) {
@@ -46,7 +51,8 @@ func Describe(schema *model.Schema, values []settings.Edit, saved model.Saved) (
 		}
 	}
 	template := draft.Outcome()
-	template.Raw, template.Saved = schema.Pack(draft.Patched()), &saved
+	template.Raw = schema.Pack(draft.Patched())
+	template.Saved = &saved
 	for _, key := range hidden {
 		template.Settings = template.Settings.With(key, settings.Is(settings.Redacted))
 	}

@@ -9,7 +9,7 @@ import (
 // Kind is the sort of a failure, the same on every provider.
 type Kind int
 
-// The kinds of failure.
+// The kinds of failure. Their order matters: from Unavailable on, a write may have taken effect.
 const (
 	Invalid Kind = iota + 1 // the provider refused the request
 	NotFound
@@ -58,5 +58,6 @@ func RetryAfter(err error) time.Duration {
 // MayHaveApplied reports whether a write that failed with err may have taken effect all the same.
 func MayHaveApplied(err error) bool {
 	kind := KindOf(err)
-	return kind == 0 || kind >= Unavailable
+	isUnclassified := kind == 0
+	return isUnclassified || kind >= Unavailable
 }

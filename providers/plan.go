@@ -15,13 +15,15 @@ import (
 func PlanEdit(planner Planner, pool *model.Pool, change plan.Change) *plan.Plan {
 	planned := draftEdit(planner, pool, change)
 	// Nodes live through the state between two steps, so that has to be sound as well.
-	partial := change
-	partial.Edits = nil
-	for i, step := range planned.Steps[:max(len(planned.Steps)-1, 0)] {
-		partial.Edits = append(partial.Edits, step.Edits...)
-		if between := draftEdit(planner, pool, partial); between.Refused() {
-			planned.Refuse("", "after step %d (%s) and before the next: %s. Make these changes as separate edits, in another order",
-				i+1, step.Title, between.Refusals())
+	soFar := change
+	soFar.Edits = nil
+	for i := range len(planned.Steps) - 1 {
+		step := planned.Steps[i]
+		soFar.Edits = append(soFar.Edits, step.Edits...)
+		between := draftEdit(planner, pool, soFar)
+		if between.Refused() {
+			planned.Refuse("", "after step %d (%s) and before the next: %s. "+
+				"Make these changes as separate edits, in another order", i+1, step.Title, between.Refusals())
 			planned.Steps = nil
 			break
 		}
@@ -37,7 +39,9 @@ func draftEdit(planner Planner, pool *model.Pool, change plan.Change) *plan.Plan
 	}
 	for i := range draft.Steps {
 		// Going back to an older version is a decision of its own, where it is possible at all.
-		draft.Steps[i].Reverse = slices.DeleteFunc(draft.Steps[i].Reverse, func(e settings.Edit) bool { return e.Key == settings.KeyVersion })
+		draft.Steps[i].Reverse = slices.DeleteFunc(draft.Steps[i].Reverse, func(e settings.Edit) bool {
+			return e.Key == settings.KeyVersion
+		})
 	}
 	return draft.Finish()
 }
@@ -49,9 +53,11 @@ func checkVersion(draft *plan.Draft) {
 	version, ceiling := draft.Values.Get(settings.KeyVersion).Text, draft.Pool.Parent.Version
 	switch old := draft.Pool.Version(); {
 	case ceiling != "" && model.CompareVersions(version, ceiling) > 0:
-		draft.Refuse(settings.KeyVersion, "%s is newer than the cluster's %s; upgrade the cluster first", version, ceiling)
+		draft.Refuse(settings.KeyVersion, "%s is newer than the cluster's %s; upgrade the cluster first",
+			version, ceiling)
 	case old != "" && model.CompareVersions(version, old) < 0:
-		draft.Add(diagnostic.Warning, settings.KeyVersion, "%s is older than the pool's %s: this is a downgrade", version, old)
+		draft.Add(diagnostic.Warning, settings.KeyVersion, "%s is older than the pool's %s: this is a downgrade",
+			version, old)
 	default:
 		draft.Add(diagnostic.Note, settings.KeyVersion, "undo cannot reverse an upgrade")
 	}
@@ -74,9 +80,12 @@ func PlanSteer(planner Planner, pool *model.Pool, verb model.Verb, latest *model
 	case verb == model.Resume && latest != nil && latest.InFlight() && pool.Schema.CannotSteer(model.Pause) != "":
 		draft.Add(diagnostic.Note, "", "operation %s is running", latest.ID)
 	case latest == nil || !latest.InFlight() && verb != model.Rollback:
-		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s", pool.Short(), strings.ToLower(describe.Verb(verb)))
+		draft.Refuse("", "no operation is known to be in flight on %s, so there is nothing to %s",
+			pool.Short(), strings.ToLower(describe.Verb(verb)))
 	case latest.Status == model.Succeeded:
-		draft.Refuse("", "the last operation, %s, succeeded; only a failed or cancelled one can be rolled back. Use undo for an edit", latest.ID)
+		draft.Refuse("",
+			"the last operation, %s, succeeded; only a failed or cancelled one can be rolled back. Use undo for an edit",
+			latest.ID)
 	default:
 		draft.Steers = latest.ID
 		planner.PlanSteer(draft, *latest)

@@ -1,11 +1,9 @@
 package apply
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,7 +11,6 @@ import (
 	"pooldeck/model/describe"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
-	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers/parallel"
 )
@@ -31,7 +28,7 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*p
 	if len(intent.Pools)+len(intent.Skipped) == 0 && !slices.ContainsFunc(history, isSameBatch) {
 		return nil, fmt.Errorf("no pool matches %q; `pooldeck list` shows what there is", intent.Query)
 	}
-	p.takeUp(batch, unfinishedBatch(history, isSameBatch))
+	p.setTiming(batch, unfinishedBatch(history, isSameBatch))
 	earlier, err := p.verifyEarlierRun(ctx, batch)
 	if err != nil {
 		return nil, err
@@ -60,7 +57,8 @@ func selectionOf(intent plan.BatchIntent) string {
 	for _, pool := range intent.Pools {
 		keys.WriteString(string(pool.Key))
 	}
-	return fmt.Sprintf("%s (%08x)", words.Plural(len(intent.Pools), "marked pool"), crc32.ChecksumIEEE([]byte(keys.String())))
+	return fmt.Sprintf("%s (%08x)",
+		words.Plural(len(intent.Pools), "marked pool"), crc32.ChecksumIEEE([]byte(keys.String())))
 }
 
 // readAgain reads pools that were marked on a screen, and skips those that cannot be read.
@@ -70,14 +68,20 @@ func (p *pipeline) readAgain(ctx context.Context, batch *plan.Batch, shown []*mo
 	parallel.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
 	for i, err := range failures {
 		if err != nil {
-			batch.Skipped = append(batch.Skipped, plan.Skip{Pool: shown[i].Address, Kind: plan.SkipPostponed, Reason: err.Error()})
+			batch.Skipped = append(batch.Skipped, plan.Skip{
+				Pool:   shown[i].Address,
+				Kind:   plan.SkipPostponed,
+				Reason: err.Error(),
+			})
 		}
 	}
 	return slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil })
 }
 
 // reviewPlans checks a batch's plans, and sorts them into canaries, the rest and those to skip.
-func (p *pipeline) reviewPlans(ctx context.Context, batch *plan.Batch, plans []*plan.Plan, earlier earlierRun) (*plan.Review, error) {
+func (p *pipeline) reviewPlans(
+	ctx context.Context, batch *plan.Batch, plans []*plan.Plan, earlier earlierRun,
+) (*plan.Review, error) {
 	p.checkEachPlan(ctx, checks.eachPlan, plans)
 	slices.SortFunc(plans, func(a, b *plan.Plan) int { return model.ComparePools(a.Pool, b.Pool) })
 	for _, planned := range plans {
@@ -99,82 +103,38 @@ func (p *pipeline) reviewPlans(ctx context.Context, batch *plan.Batch, plans []*
 	return review, nil
 }
 
+// skipOf says why a batch leaves a plan out, if it does.
 func skipOf(planned *plan.Plan, batch *plan.Batch) (plan.Skip, bool) {
-	skip := plan.Skip{Pool: planned.Pool.Address, Plan: planned}
+	skip := func(kind plan.SkipKind, reason string) (plan.Skip, bool) {
+		return plan.Skip{Pool: planned.Pool.Address, Kind: kind, Reason: reason, Plan: planned}, true
+	}
 	switch {
 	case planned.Refused():
-		skip.Kind, skip.Reason = plan.SkipRefused, planned.Refusals()
+		return skip(plan.SkipRefused, planned.Refusals())
 	case planned.MustWait():
-		skip.Kind, skip.Reason = plan.SkipPostponed, planned.Blocker.Reason
+		return skip(plan.SkipPostponed, planned.Blocker.Reason)
 	case planned.Empty():
-		skip.Kind, skip.Reason = plan.SkipSettled, "no change"
+		return skip(plan.SkipSettled, "no change")
 	case planned.Kind == model.SteerKind:
-		skip.Kind, skip.Reason = plan.SkipPostponed, "this change is paused there; `"+describe.ResumeCommand(planned.Pool)+"` goes on with it"
+		resume := describe.ResumeCommand(planned.Pool)
+		return skip(plan.SkipPostponed, "this change is paused there; `"+resume+"` goes on with it")
 	case planned.Pool.State != model.Running && batch.Undoes == "":
-		// It could never pass the test that every pool of a batch has to. An undo may be what mends it.
-		skip.Kind, skip.Reason = plan.SkipPostponed, "it is "+string(planned.Pool.State)+"; change it by itself"
-	default:
-		return skip, false
+		// Each pool of a batch has to end healthy, so this one would stop it. An undo goes ahead: it may be the cure.
+		return skip(plan.SkipPostponed, "it is "+string(planned.Pool.State)+"; change it by itself")
 	}
-	return skip, true
-}
-
-// chooseCanaries moves one plan of each group from the rest to the canaries, unless an earlier run has a canary for it.
-func chooseCanaries(batch *plan.Batch, earlier earlierRun) {
-	if len(batch.Rest) == 0 {
-		return
-	}
-	covered := map[string]bool{}
-	for _, canary := range earlier.canaries {
-		isRetried := slices.ContainsFunc(batch.Rest, func(planned *plan.Plan) bool { return planned.Pool.Key == canary.Key })
-		if isRetried {
-			continue
-		}
-		covered[canary.Group] = true
-		if !canary.Soaked {
-			batch.Canaries = append(batch.Canaries, canary)
-		}
-	}
-	candidates := slices.SortedStableFunc(slices.Values(batch.Rest), func(a, b *plan.Plan) int {
-		bySize := cmp.Compare(canaryRank(a.Pool, earlier), canaryRank(b.Pool, earlier))
-		return cmp.Or(bySize, strings.Compare(a.Pool.String(), b.Pool.String()))
-	})
-	for _, planned := range candidates {
-		group := planned.CanaryGroup()
-		if covered[group] {
-			continue
-		}
-		covered[group] = true
-		record := journal.CanaryRecord{Key: planned.Pool.Key, Group: group}
-		batch.Canaries = append(batch.Canaries, plan.Canary{CanaryRecord: record, Pool: planned.Pool, Plan: planned})
-		batch.Rest = slices.DeleteFunc(batch.Rest, func(other *plan.Plan) bool { return other == planned })
-	}
-}
-
-// canaryRank prefers the smallest pool that is known to have nodes: an empty one proves nothing.
-// A canary that has to be tried again stays the canary.
-func canaryRank(pool *model.Pool, earlier earlierRun) int {
-	size := pool.Size()
-	switch {
-	case slices.ContainsFunc(earlier.canaries, func(canary plan.Canary) bool { return canary.Key == pool.Key }):
-		return 0
-	case !size.Known:
-		return math.MaxInt - 1
-	case size.N == 0 || pool.Nodes == settings.Counted(0):
-		return math.MaxInt
-	}
-	return size.N
+	return plan.Skip{}, false
 }
 
 // settleBatch closes, in the journal, what a batch with nothing to do would have finished.
 func (p *pipeline) settleBatch(batch *plan.Batch) error {
 	const message = "nothing was left to do"
-	if p.options.DryRun || p.ReadOnly != "" {
+	if !p.mayWriteJournal() {
 		return nil
 	}
 	if batch.Continues != nil {
 		entry := *batch.Continues
-		entry.Result, entry.Message = journal.Done, message
+		entry.Result = journal.Done
+		entry.Message = message
 		return p.Journal.Append(entry)
 	}
 	if batch.Undoes != "" {

@@ -17,7 +17,7 @@ func (p *pipeline) reviewBatchUndo(ctx context.Context, entry journal.Entry) (*p
 		return nil, err
 	}
 	batch := &plan.Batch{Selection: entry.Target, Undoes: entry.ID}
-	p.takeUp(batch, unfinishedBatch(history, func(other journal.Entry) bool { return other.Undoes == entry.ID }))
+	p.setTiming(batch, unfinishedBatch(history, func(other journal.Entry) bool { return other.Undoes == entry.ID }))
 	earlier, err := p.verifyEarlierRun(ctx, batch)
 	if err != nil {
 		return nil, err
@@ -62,7 +62,8 @@ func membersToUndo(batch *plan.Batch, entry journal.Entry) []journal.Entry {
 			latest[member.Key] = member
 			members = append(members, member)
 		case !slices.Equal(later.Changes(), member.Changes()):
-			batch.Skipped = append(batch.Skipped, skipEntry(member, plan.SkipPostponed, "written twice in this batch; undo again for the earlier write"))
+			batch.Skipped = append(batch.Skipped, skipEntry(member, plan.SkipPostponed,
+				"written twice in this batch; undo again for the earlier write"))
 		}
 	}
 	return members

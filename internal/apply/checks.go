@@ -15,7 +15,8 @@ import (
 // check adds findings or dangers to a plan, or says that it could not run.
 type check func(*pipeline, context.Context, *plan.Plan)
 
-// clusterCheck judges together all the plans that would change one cluster, so that none counts on what another takes away.
+// clusterCheck judges together all the plans that would change one cluster,
+// so that none counts on what another takes away.
 type clusterCheck func(*pipeline, context.Context, []*plan.Plan)
 
 // checklist is what a pipeline runs, in this order.
@@ -63,10 +64,12 @@ func (p *pipeline) checkOptions(_ context.Context, planned *plan.Plan) {
 		return
 	}
 	if planned.CanSpareNodes {
-		planned.Add(diagnostic.Warning, "", "only labels and taints are kept off existing nodes; the rest of this change reaches them")
+		planned.Add(diagnostic.Warning, "",
+			"only labels and taints are kept off existing nodes; the rest of this change reaches them")
 		return
 	}
-	planned.Refuse("", "on %s this change reaches existing nodes too (effect: %s); leave out --new-nodes-only", title, planned.Effect())
+	planned.Refuse("", "on %s this change reaches existing nodes too (effect: %s); leave out --new-nodes-only",
+		title, planned.Effect())
 }
 
 func (p *pipeline) checkVersion(ctx context.Context, planned *plan.Plan) {
@@ -86,7 +89,8 @@ func (p *pipeline) checkVersion(ctx context.Context, planned *plan.Plan) {
 	}
 }
 
-// checkWithProvider sends the requests with validateOnly, where the API has it. A busy pool would only say that it is busy.
+// checkWithProvider sends the requests with validateOnly, where the API has it.
+// It leaves a busy pool alone, since the provider would only answer that it is busy.
 func (p *pipeline) checkWithProvider(ctx context.Context, planned *plan.Plan) {
 	if p.ReadOnly != "" || planned.Blocker != nil {
 		return
@@ -109,7 +113,8 @@ func (p *pipeline) checkWithProvider(ctx context.Context, planned *plan.Plan) {
 	}
 }
 
-// enforceStrict comes after the checks. In a batch it stops the whole, where a check only leaves one pool out.
+// enforceStrict refuses, under --strict, any plan with a danger or with unchecked pods.
+// In a batch it runs after the skipped pools are set aside, so its refusal stops the whole batch.
 func (p *pipeline) enforceStrict(plans ...*plan.Plan) {
 	for _, planned := range plans {
 		if !p.options.Strict || planned.Refused() || len(planned.Steps) == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"pooldeck/model"
@@ -23,18 +24,19 @@ func (r *run) recheckFollowUp(ctx context.Context, step plan.Step) (plan.Step, *
 	if theirs, _ := unlistedMismatches(fresh, step.Diff); len(theirs) > 0 {
 		return step, stopf(journal.Conflict, "someone else changed the new pool: %s", words.FirstFew(theirs, 3))
 	}
-	step.Request.Path = strings.Replace(step.Request.Path, "/"+plan.NewPoolID+"/", "/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
+	step.Request.Path = strings.Replace(step.Request.Path, "/"+plan.NewPoolID+"/",
+		"/"+url.PathEscape(fresh.Place.Pool)+"/", 1)
 	return step, nil
 }
 
-// readBackUnlisted holds a new pool to the unlisted settings that a step sent.
+// readBackUnlisted checks that a new pool has the unlisted settings that a step sent.
 func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
-	var different, absent []string
-	look := func() { different, absent = unlistedMismatches(r.pool, r.plan.Steps[i].Diff) }
-	look()
-	// A pool can lag behind its operation.
+	sent := r.planned.Steps[i].Diff
+	isCreateStep := i == 0
+	different, absent := unlistedMismatches(r.pool, sent)
+	// A pool can lag behind the operation of a follow-up step.
 	for range lagPolls {
-		if i == 0 || len(different)+len(absent) == 0 {
+		if isCreateStep || len(different)+len(absent) == 0 {
 			break
 		}
 		fresh, err := r.readLater(ctx)
@@ -42,14 +44,15 @@ func (r *run) readBackUnlisted(ctx context.Context, i int) *stop {
 			return stopf(journal.Uncertain, "the operation succeeded, but the pool cannot be read back: %v", err)
 		}
 		r.pool = fresh
-		look()
+		different, absent = unlistedMismatches(r.pool, sent)
 	}
 	// Some fields of a create are input-only, so one that a reply lacks is no proof of a fault.
-	if i == 0 && len(absent) > 0 {
-		r.write.Message = "the provider does not show all that was sent: " + words.FirstFew(absent, 3)
+	if isCreateStep && len(absent) > 0 {
+		r.entry.Message = "the provider does not show all that was sent: " + words.FirstFew(absent, 3)
 		absent = nil
 	}
-	if faults := append(different, absent...); len(faults) > 0 {
+	faults := slices.Concat(different, absent)
+	if len(faults) > 0 {
 		return stopf(journal.Different, "the operation succeeded, but %s", words.FirstFew(faults, 3))
 	}
 	return nil

@@ -25,7 +25,7 @@ func (p *pipeline) draftDelete(ctx context.Context, intent plan.DeleteIntent) (*
 		planned.Add(diagnostic.Note, "", "it is already being deleted")
 		return planned, nil
 	}
-	covering, doubt := p.coveringPolicies(ctx, pool, func(rule policy.Policy) bool {
+	covering, lookupErr := p.coveringPolicies(ctx, pool, func(rule policy.Policy) bool {
 		return rule.Deletion == policy.Abandon || rule.Deletion == policy.Prevent
 	})
 	isPrevented := slices.ContainsFunc(covering, func(rule policy.Policy) bool { return rule.Deletion == policy.Prevent })
@@ -35,8 +35,8 @@ func (p *pipeline) draftDelete(ctx context.Context, intent plan.DeleteIntent) (*
 	planned := providers.PlanDelete(p.Hub.Provider(pool.Provider), pool)
 	switch {
 	case isPrevented: // checkPolicies says so
-	case doubt != nil:
-		planned.Refuse("", "%v", doubt)
+	case lookupErr != nil:
+		planned.Refuse("", "%v", lookupErr)
 	default:
 		p.nameNodes(ctx, planned)
 		planned.Add(diagnostic.Note, "", "undo cannot reverse a delete")

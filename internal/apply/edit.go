@@ -21,9 +21,11 @@ func (p *pipeline) draftEditOfShown(ctx context.Context, intent plan.EditIntent)
 	planned := p.draftEdit(ctx, pool, p.withOptions(intent.Change))
 	for _, diff := range planned.Diff {
 		shown := intent.Pool.Settings.Get(diff.Key)
-		wasUnread := !shown.Set && isCount(diff.Key)
+		wasUnread := !shown.Set && isSizeKey(diff.Key)
 		if !wasUnread && !pool.Schema.Same(diff.Key, shown, diff.Old) {
-			planned.Add(diagnostic.Warning, diff.Key, "someone else changed %s from %s to %s since you saw it; this replaces their value", diff.Key, shown, diff.Old)
+			planned.Add(diagnostic.Warning, diff.Key,
+				"someone else changed %s from %s to %s since you saw it; this replaces their value",
+				diff.Key, shown, diff.Old)
 		}
 	}
 	return planned, nil
@@ -58,30 +60,39 @@ func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change plan.
 	return p.draftForNodes(ctx, pool, change)
 }
 
-// draftForNodes judges a kubelet edit by the smallest node that it reaches, which only the provider can name.
+// draftForNodes drafts an edit with what only the provider can tell: the size of a new machine type,
+// and for a kubelet edit the smallest node that it reaches.
 func (p *pipeline) draftForNodes(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
 	provider := p.Hub.Provider(pool.Provider)
 	planned := providers.PlanEdit(provider, pool, change)
-	if p.learnMachineTypes(ctx, planned) {
+	mustRedraft := p.learnMachineTypes(ctx, planned)
+	if mustRedraft {
 		planned = providers.PlanEdit(provider, pool, change)
 	}
-	changesKubelet := slices.ContainsFunc(planned.Diff, func(diff settings.Diff) bool { return strings.HasPrefix(diff.Key, settings.KubeletPrefix) })
+	changesKubelet := slices.ContainsFunc(planned.Diff, isKubeletDiff)
 	source, err := p.Hub.Source(ctx, pool.Source())
 	if !changesKubelet || err != nil {
 		return planned
 	}
 	inspected, err := source.InspectNodes(ctx, pool)
-	if inspected.Machine != pool.Machine {
+	smallest := inspected.Machine
+	if smallest != pool.Machine {
 		planned = providers.PlanEdit(provider, inspected, change)
 	}
 	switch {
 	case err != nil:
-		planned.Add(diagnostic.Unchecked, "", "the nodes cannot be listed (%v), so any that are smaller than the pool's machine type are not judged", err)
-	case inspected.Machine.CPUMillis != pool.Machine.CPUMillis || inspected.Machine.MemoryBytes != pool.Machine.MemoryBytes:
-		planned.Add(diagnostic.Note, "", "some nodes were made with another machine type; the figures are for the smallest")
+		planned.Add(diagnostic.Unchecked, "",
+			"the nodes cannot be listed (%v), so any that are smaller than the pool's machine type are not judged", err)
+	case smallest.CPUMillis != pool.Machine.CPUMillis || smallest.MemoryBytes != pool.Machine.MemoryBytes:
+		planned.Add(diagnostic.Note, "",
+			"some nodes were made with another machine type; the figures are for the smallest")
 	}
 	return planned
 }
 
-// isCount reports whether a key is one that can be unknown.
-func isCount(key string) bool { return strings.HasPrefix(key, settings.KeySize) }
+// isSizeKey reports whether a key holds a pool's size, which may be unreadable and which an autoscaler moves.
+func isSizeKey(key string) bool { return strings.HasPrefix(key, settings.KeySize) }
+
+func isKubeletDiff(diff settings.Diff) bool {
+	return strings.HasPrefix(diff.Key, settings.KubeletPrefix)
+}

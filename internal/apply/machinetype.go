@@ -18,7 +18,8 @@ func choosesMachines(planned *plan.Plan) bool {
 	if rules == nil || len(planned.Steps) == 0 {
 		return false
 	}
-	return planned.Kind == model.CreateKind || planned.Changes(settings.KeyMachineType, settings.KeyDiskType, rules.ZonesKey)
+	return planned.Kind == model.CreateKind ||
+		planned.Changes(settings.KeyMachineType, settings.KeyDiskType, rules.ZonesKey)
 }
 
 // learnMachineTypes looks up the types that a plan brings in. It reports whether that may have told us
@@ -47,7 +48,8 @@ func (p *pipeline) checkMachineTypes(ctx context.Context, planned *plan.Plan) {
 		case providers.KindOf(err) == providers.NotFound:
 			planned.Refuse(settings.KeyMachineType, "%v%s", err, p.suggestMachineType(ctx, planned.PoolAfter, name))
 		case err != nil:
-			planned.Add(diagnostic.Unchecked, settings.KeyMachineType, "cannot tell whether the pool's zones offer %s: %v", name, err)
+			planned.Add(diagnostic.Unchecked, settings.KeyMachineType,
+				"cannot tell whether the pool's zones offer %s: %v", name, err)
 		default:
 			checkZones(planned, offered)
 			checkBootDisk(planned, offered)
@@ -76,7 +78,8 @@ func checkZones(planned *plan.Plan, offered model.MachineType) {
 			offered.Name, zones, rules.ZonesKey)
 		return
 	}
-	planned.Add(diagnostic.Warning, settings.KeyMachineType, "%s is not offered in %s, so no node of that type can start there",
+	planned.Add(diagnostic.Warning, settings.KeyMachineType,
+		"%s is not offered in %s, so no node of that type can start there",
 		offered.Name, zones)
 }
 
@@ -87,7 +90,8 @@ func checkBootDisk(planned *plan.Plan, offered model.MachineType) {
 	}
 	switch {
 	case offered.DiskTypes == nil:
-		planned.Add(diagnostic.Unchecked, settings.KeyDiskType, "cannot tell whether %s can boot from %s", offered.Name, disk.Text)
+		planned.Add(diagnostic.Unchecked, settings.KeyDiskType, "cannot tell whether %s can boot from %s",
+			offered.Name, disk.Text)
 	case !slices.Contains(offered.DiskTypes, disk.Text):
 		planned.Refuse(settings.KeyDiskType, "%s cannot boot from %s; set %s to %s",
 			offered.Name, disk.Text, settings.KeyDiskType, words.Either(offered.DiskTypes))

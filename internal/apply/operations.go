@@ -24,7 +24,8 @@ func (p *pipeline) checkOperations(ctx context.Context, planned *plan.Plan) {
 		planned.Add(diagnostic.Unchecked, "", "cannot tell whether a rollout is in flight or unfinished: %v", err)
 	}
 	if stopped := pool.Unfinished; stopped != nil && planned.Kind == model.EditKind && !p.repeatsStopped(planned) {
-		planned.Add(diagnostic.Warning, "", "%s. `%s` finishes it", describe.Unfinished(*stopped), describe.ResumeCommand(pool))
+		planned.Add(diagnostic.Warning, "", "%s. `%s` finishes it",
+			describe.Unfinished(*stopped), describe.ResumeCommand(pool))
 	}
 	blocker := operations.Blocker(pool)
 	switch {
@@ -49,7 +50,8 @@ func (p *pipeline) checkPendingWrites(planned *plan.Plan, inFlight *model.Operat
 		planned.BlockerUndoes = p.willMoveAskedSetting(*inFlight, planned)
 	}
 	if planned.BlockerUndoes {
-		planned.Blocker.Reason = fmt.Sprintf("an earlier change to this setting is still being applied by operation %s", inFlight.ID)
+		planned.Blocker.Reason = fmt.Sprintf("an earlier change to this setting is still being applied by operation %s",
+			inFlight.ID)
 	} else if planned.Pool.Changing() {
 		planned.Add(diagnostic.Warning, "", "the pool is still changing, and may not stay as it is now")
 	}

@@ -29,7 +29,8 @@ type pipeline struct {
 
 func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeline {
 	return &pipeline{
-		Service: s, options: options,
+		Service:    s,
+		options:    options,
 		history:    sync.OnceValues(s.Journal.Read),
 		operations: map[model.ClusterKey]func() (inventory.Operations, error){},
 		fleet:      sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
@@ -40,7 +41,8 @@ func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeli
 // It sends no write. An undo or a resumed batch that has nothing left to do is marked so in the journal.
 func (s *Service) Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error) {
 	review, err := s.newPipeline(ctx, options).review(ctx, intent)
-	if err == nil && options.DeferPods && s.Inventory.Kubernetes.Off == "" {
+	podsFollowLater := options.DeferPods && s.Inventory.Kubernetes.Off == ""
+	if err == nil && podsFollowLater {
 		review.AwaitPods()
 	}
 	return review, err
@@ -76,7 +78,8 @@ func (p *pipeline) draft(ctx context.Context, intent plan.Intent) (*plan.Plan, e
 
 func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Review, error) {
 	if p.options.Soak != nil {
-		planned.Refuse("", "--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
+		planned.Refuse("",
+			"--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
 	}
 	p.check(ctx, checks, planned)
 	p.enforceStrict(planned)
@@ -121,7 +124,7 @@ func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
 	return slices.Collect(maps.Values(byCluster))
 }
 
-// operationsOf lists those of the pool's cluster.
+// operationsOf lists the operations of the pool's cluster, asking the provider once for each cluster.
 func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventory.Operations, error) {
 	p.mu.Lock()
 	list := p.operations[pool.ClusterKey()]

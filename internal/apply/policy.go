@@ -12,7 +12,7 @@ import (
 	"pooldeck/providers"
 )
 
-// Locked says why a pool cannot be changed, or "". It does no I/O, so a Review may find a reason that it does not.
+// Locked says why a pool cannot be changed, or "". It does no I/O, so a Review may still find a reason.
 func (s *Service) Locked(pool *model.Pool) string {
 	return lockReason(pool, s.ReadOnly, s.matchingPolicies(pool))
 }
@@ -24,9 +24,11 @@ func (s *Service) matchingPolicies(pool *model.Pool) []policy.Policy {
 
 // coveringPolicies are those of the wanted policies that match any of the pool's addresses.
 // With an error, one more may cover it.
-func (s *Service) coveringPolicies(ctx context.Context, pool *model.Pool, wanted func(policy.Policy) bool) ([]policy.Policy, error) {
+func (s *Service) coveringPolicies(
+	ctx context.Context, pool *model.Pool, wanted func(policy.Policy) bool,
+) ([]policy.Policy, error) {
 	var covering []policy.Policy
-	var doubt error
+	var lookupErr error
 	for _, rule := range s.Policies {
 		if !wanted(rule) {
 			continue
@@ -35,10 +37,10 @@ func (s *Service) coveringPolicies(ctx context.Context, pool *model.Pool, wanted
 		if covers {
 			covering = append(covering, rule)
 		} else if err != nil {
-			doubt = fmt.Errorf("the policy for %q may protect %s: %w", rule.Match.Text, pool.Short(), err)
+			lookupErr = fmt.Errorf("the policy for %q may protect %s: %w", rule.Match.Text, pool.Short(), err)
 		}
 	}
-	return covering, doubt
+	return covering, lookupErr
 }
 
 // covers also tries the other profiles that reach the pool's account, and its project's ID or number.
@@ -74,13 +76,16 @@ func (p *pipeline) checkPolicies(ctx context.Context, planned *plan.Plan) {
 func enforce(planned *plan.Plan, readOnly string, covering []policy.Policy) {
 	if reason := lockReason(planned.Pool, readOnly, covering); reason != "" {
 		// Advice on mending the change is of no use when no change can be made.
-		planned.Findings = slices.DeleteFunc(planned.Findings, func(f diagnostic.Finding) bool { return f.Severity == diagnostic.Refused })
+		planned.Findings = slices.DeleteFunc(planned.Findings, func(f diagnostic.Finding) bool {
+			return f.Severity == diagnostic.Refused
+		})
 		planned.Refuse("", "%s", reason)
 		planned.Steps = nil
 	}
 	prevents := slices.IndexFunc(covering, func(rule policy.Policy) bool { return rule.Deletion == policy.Prevent })
 	if planned.Empties && prevents >= 0 {
-		planned.Refuse("", "the policy for %q is PREVENT: %s cannot be deleted or scaled to zero until the configuration says otherwise",
+		planned.Refuse("",
+			"the policy for %q is PREVENT: %s cannot be deleted or scaled to zero until the configuration says otherwise",
 			covering[prevents].Match.Text, planned.Pool.Short())
 	}
 }
@@ -97,7 +102,8 @@ func lockReason(pool *model.Pool, readOnly string, covering []policy.Policy) str
 	return pool.ReadOnly
 }
 
-// checkMisspeltPolicies speaks up where it matters most: a policy that matches nothing may have been meant for this pool.
+// checkMisspeltPolicies warns of policies that match no pool, before a plan empties or abandons one:
+// they may have been meant to protect it.
 func (p *pipeline) checkMisspeltPolicies(_ context.Context, planned *plan.Plan) {
 	if len(p.Policies) == 0 || !planned.Empties && planned.Kind != model.AbandonKind {
 		return

@@ -12,35 +12,52 @@ import (
 // Recover settles the entries of processes that died in mid-write, and returns what to tell the operator.
 func (s *Service) Recover(ctx context.Context) ([]string, error) {
 	var notices []string
-	err := s.Journal.Orphans(func(write journal.Entry) bool {
-		if write.Result != journal.Sending {
+	err := s.Journal.Orphans(func(entry journal.Entry) (settled bool) {
+		if entry.Result != journal.Sending {
 			return true
 		}
-		sending := slices.IndexFunc(write.Steps, func(step journal.StepRecord) bool { return step.Result == journal.Sending })
-		unsent := slices.ContainsFunc(write.Steps, func(step journal.StepRecord) bool { return step.Result == journal.NotSent })
-		switch {
-		case write.Kind == model.BatchKind:
-			write.Result, write.Message = journal.Partial, "pooldeck ended in mid-batch; run the same change again to finish it"
-		case sending >= 0:
-			write.Steps[sending].Result, write.Result = journal.Uncertain, journal.Uncertain
-			address, _ := model.ParseAddress(write.TargetByID)
-			named, _ := model.ParseAddress(write.Target)
-			ctx, cancel := context.WithTimeout(ctx, lookingTime)
-			defer cancel()
-			pool := &model.Pool{Address: named, Place: model.Place{Location: address.Location, Cluster: address.Cluster, Pool: address.Name}}
-			write.Message = "pooldeck ended while sending, so the outcome is unknown. " + s.look(ctx, pool, write.Steps[sending].Changes)
-		case unsent:
-			write.Result, write.Message = journal.Partial, "pooldeck ended before the last step was sent; run the same change again to finish it"
-		default:
-			write.Result, write.Message = journal.Accepted, "pooldeck ended while the operation ran"
-		}
+		s.concludeOrphan(ctx, &entry)
 		if ctx.Err() != nil {
 			return false
 		}
-		if write.Result != journal.Accepted {
-			notices = append(notices, "entry "+write.ID+", "+strings.Join(write.Report(), "\n"))
+		if entry.Result != journal.Accepted {
+			notices = append(notices, "entry "+entry.ID+", "+strings.Join(entry.Report(), "\n"))
 		}
-		return s.Journal.Append(write) == nil
+		err := s.Journal.Append(entry)
+		return err == nil
 	})
 	return notices, err
+}
+
+// concludeOrphan gives an entry the result that follows from how far its steps had come.
+func (s *Service) concludeOrphan(ctx context.Context, entry *journal.Entry) {
+	firstStepWith := func(result journal.Result) int {
+		return slices.IndexFunc(entry.Steps, func(step journal.StepRecord) bool { return step.Result == result })
+	}
+	sending := firstStepWith(journal.Sending)
+	switch {
+	case entry.Kind == model.BatchKind:
+		entry.Result = journal.Partial
+		entry.Message = "pooldeck ended in mid-batch; run the same change again to finish it"
+	case sending >= 0:
+		step := &entry.Steps[sending]
+		step.Result = journal.Uncertain
+		entry.Result = journal.Uncertain
+		outcome := s.describeOutcome(ctx, targetOf(*entry), step.Changes)
+		entry.Message = "pooldeck ended while sending, so the outcome is unknown. " + outcome
+	case firstStepWith(journal.NotSent) >= 0:
+		entry.Result = journal.Partial
+		entry.Message = "pooldeck ended before the last step was sent; run the same change again to finish it"
+	default:
+		entry.Result = journal.Accepted
+		entry.Message = "pooldeck ended while the operation ran"
+	}
+}
+
+// targetOf is just enough of an entry's pool to look it up.
+func targetOf(entry journal.Entry) *model.Pool {
+	byName, _ := model.ParseAddress(entry.Target)
+	byID, _ := model.ParseAddress(entry.TargetByID)
+	place := model.Place{Location: byID.Location, Cluster: byID.Cluster, Pool: byID.Name}
+	return &model.Pool{Address: byName, Place: place}
 }

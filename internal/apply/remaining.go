@@ -13,27 +13,29 @@ import (
 
 // checkWhatRemains says when a cluster is left with no pool, or with too few nodes that take any pod.
 func (p *pipeline) checkWhatRemains(ctx context.Context, plans []*plan.Plan) {
-	takers := slices.DeleteFunc(slices.Clone(plans), func(planned *plan.Plan) bool { return !takesNodesAway(planned) })
-	if len(takers) == 0 {
+	reducing := slices.DeleteFunc(slices.Clone(plans), func(planned *plan.Plan) bool { return !takesNodesAway(planned) })
+	if len(reducing) == 0 {
 		return
 	}
 	pool := plans[0].Pool
 	listing, err := p.Inventory.Cluster(ctx, pool.AddressByID())
 	if err != nil {
-		for _, planned := range takers {
+		for _, planned := range reducing {
 			planned.Add(diagnostic.Unchecked, "", "cannot tell whether the cluster keeps any untainted nodes: %v", err)
 		}
 		return
 	}
 	remaining := poolsAfter(listing.Pools, plans)
 	untainted := untaintedNodes(remaining)
-	for _, planned := range takers {
+	for _, planned := range reducing {
 		switch fewest := pool.Schema.FewestUntaintedNodes; {
 		case len(remaining) == 0:
-			planned.Add(diagnostic.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run", pool.Cluster)
-		case planned.Pool.Tainted():
+			planned.Add(diagnostic.Warning, "", "this is the last pool of %s: its workloads will have nowhere to run",
+				pool.Cluster)
+		case planned.Pool.Tainted(): // it had no untainted nodes to lose
 		case untainted == 0:
-			planned.Add(diagnostic.Warning, "", "%s, so system pods such as DNS have nowhere to run", describeWhatRemains(pool, remaining))
+			planned.Add(diagnostic.Warning, "", "%s, so system pods such as DNS have nowhere to run",
+				describeWhatRemains(pool, remaining))
 		case untainted < fewest:
 			planned.Add(diagnostic.Warning, "", "this leaves %s with %s; %s needs %d for its system pods",
 				pool.Cluster, words.Plural(untainted, "untainted node"), pool.Schema.Title, fewest)
@@ -61,8 +63,11 @@ func poolsAfter(pools []*model.Pool, plans []*plan.Plan) []*model.Pool {
 	}
 	var remaining []*model.Pool
 	for _, pool := range pools {
-		switch planned := planFor[pool.Place]; {
-		case pool.State == model.Stopping || planned != nil && planned.Kind == model.DeleteKind:
+		planned := planFor[pool.Place]
+		willBeGone := pool.State == model.Stopping || planned != nil && planned.Kind == model.DeleteKind
+		switch {
+		case willBeGone:
+			continue
 		case planned != nil && planned.Kind == model.EditKind:
 			remaining = append(remaining, planned.PoolAfter)
 		default:

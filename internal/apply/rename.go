@@ -32,7 +32,8 @@ func (p *pipeline) checkRename(ctx context.Context, planned *plan.Plan) {
 	case slices.ContainsFunc(listing.Pools, isNamesake):
 		planned.Refuse(settings.KeyName, "%s already exists; choose another name", renamed.Short())
 	}
-	planned.Add(diagnostic.Note, settings.KeyName, "the pool's address becomes %s; its ID, history and undo stay", renamed.String())
+	planned.Add(diagnostic.Note, settings.KeyName, "the pool's address becomes %s; its ID, history and undo stay",
+		renamed.String())
 }
 
 // checkNewNamesDiffer refuses a batch that gives one name to several pools of a cluster.
@@ -88,7 +89,7 @@ func hasPolicy(rules []policy.Policy, wanted policy.Policy) bool {
 
 // lastingAddress names the pool in a way that will still hold once the write has ended.
 func (r *run) lastingAddress() string {
-	if renames(r.plan) {
+	if renames(r.planned) {
 		return r.pool.ByID()
 	}
 	return r.pool.String()

@@ -31,8 +31,12 @@ func (p *pipeline) keysToResend(planned *plan.Plan) map[string]string {
 	}
 	// The provider gives existing nodes all of the pool's labels and taints, so one brings the others along.
 	spared := p.sparedKeys(planned.Pool)
-	asksForSpared := slices.ContainsFunc(planned.Edits, func(edit settings.Edit) bool { return slices.Contains(spared, settings.SettingKey(edit.Key)) })
-	reachesNodes := slices.ContainsFunc(planned.Steps, func(step plan.Step) bool { return step.Effect == settings.InPlace })
+	asksForSpared := slices.ContainsFunc(planned.Edits, func(edit settings.Edit) bool {
+		return slices.Contains(spared, settings.SettingKey(edit.Key))
+	})
+	reachesNodes := slices.ContainsFunc(planned.Steps, func(step plan.Step) bool {
+		return step.Effect == settings.InPlace
+	})
 	if asksForSpared || reachesNodes {
 		for _, key := range spared {
 			resend[key] = resendSpared
@@ -48,7 +52,8 @@ func reachesNodesInPlace(pool *model.Pool) func(settings.Edit) bool {
 	}
 }
 
-// sparedKeys are the labels and taints that the journal shows were changed for new nodes only, and have not reached the others since.
+// sparedKeys are the labels and taints that the journal shows were changed for new nodes only,
+// and have not reached the others since.
 func (p *pipeline) sparedKeys(pool *model.Pool) []string {
 	history, _ := p.history() // without the journal there is still the provider's note
 	isInPlace := reachesNodesInPlace(pool)

@@ -29,9 +29,10 @@ func unfinishedBatch(history []journal.Entry, wanted func(journal.Entry) bool) *
 	return nil
 }
 
-// takeUp gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.
-func (p *pipeline) takeUp(batch *plan.Batch, earlier *journal.Entry) {
-	batch.Continues, batch.Soak = earlier, plan.DefaultSoak
+// setTiming gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.
+func (p *pipeline) setTiming(batch *plan.Batch, earlier *journal.Entry) {
+	batch.Continues = earlier
+	batch.Soak = plan.DefaultSoak
 	if earlier != nil {
 		soak, err := time.ParseDuration(earlier.Soak)
 		if err == nil {
@@ -86,7 +87,8 @@ func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *plan.Batch) (ear
 		// An undo goes on past a pool that is unwell, with another canary: it is the way out of a bad batch.
 		if err != nil && batch.Undoes == "" {
 			id := batch.Continues.ID
-			return run, fmt.Errorf("batch %s cannot go on past %s: %w. Mend that pool, or reverse the batch with `pooldeck undo %s`", id, entry.Target, err, id)
+			return run, fmt.Errorf("batch %s cannot go on past %s: %w. "+
+				"Mend that pool, or reverse the batch with `pooldeck undo %s`", id, entry.Target, err, id)
 		}
 	}
 	slices.Reverse(run.canaries)
@@ -101,11 +103,15 @@ func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *plan.Batch, ru
 			return err
 		}
 		if running := operations.Blocker(pool); running != nil {
-			batch.Awaits = append(batch.Awaits, plan.Blocker{Pool: pool, Operation: *running, Reason: describe.Obstacle(*running)})
+			batch.Awaits = append(batch.Awaits, plan.Blocker{
+				Pool:      pool,
+				Operation: *running,
+				Reason:    describe.Obstacle(*running),
+			})
 			return nil
 		}
 	}
-	err := unhealthy(pool)
+	err := checkHealth(pool)
 	if err != nil {
 		return err
 	}
@@ -113,7 +119,7 @@ func (p *pipeline) verifyEarlierWrite(ctx context.Context, batch *plan.Batch, ru
 		if record.Key != pool.Key {
 			continue
 		}
-		err := p.keptNodes(ctx, pool, record.Ready)
+		err := p.checkReadyNodes(ctx, pool, record.Ready)
 		if err != nil {
 			return err
 		}

@@ -15,8 +15,8 @@ import (
 	"pooldeck/providers/parallel"
 )
 
-// atOnce is how many pools of a batch change at the same time, after the canaries.
-const atOnce = 4
+// poolsAtOnce is how many pools of a batch change at the same time, after the canaries.
+const poolsAtOnce = 4
 
 // batchRun is one confirmed batch being carried out.
 type batchRun struct {
@@ -26,8 +26,8 @@ type batchRun struct {
 	entry   journal.Entry
 	// waiting are the plans that have not been started.
 	waiting []*plan.Plan
-	// problem is why no more are started.
-	problem string
+	// stopReason is why no more are started, or "".
+	stopReason string
 }
 
 func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOptions) journal.Entry {
@@ -39,11 +39,16 @@ func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOp
 		err = s.Journal.Append(r.entry)
 	}
 	if err != nil {
-		return journal.Entry{Kind: model.BatchKind, Target: batch.Selection, Result: journal.NotSent, Message: err.Error()}
+		return journal.Entry{
+			Kind:    model.BatchKind,
+			Target:  batch.Selection,
+			Result:  journal.NotSent,
+			Message: err.Error(),
+		}
 	}
 	for _, canary := range batch.Canaries {
-		if r.problem == "" {
-			r.problem = r.tryCanary(ctx, canary)
+		if r.stopReason == "" {
+			r.stopReason = r.tryCanary(ctx, canary)
 		}
 	}
 	r.runRest(ctx)
@@ -57,13 +62,18 @@ func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOp
 
 func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
 	entry := s.newEntry(model.BatchKind, batch.Selection)
-	entry.Result, entry.Undoes, entry.Soak = journal.Sending, batch.Undoes, batch.Soak.String()
-	entry.Edits, entry.NewNodesOnly, entry.Parallelism = batch.Change.Edits, batch.Change.NewNodesOnly, batch.Change.Parallelism
+	entry.Result = journal.Sending
+	entry.Undoes = batch.Undoes
+	entry.Soak = batch.Soak.String()
+	entry.Edits = batch.Change.Edits
+	entry.NewNodesOnly = batch.Change.NewNodesOnly
+	entry.Parallelism = batch.Change.Parallelism
 	if batch.Timeout > 0 {
 		entry.Timeout = batch.Timeout.String()
 	}
 	if earlier := batch.Continues; earlier != nil {
-		entry.ID, entry.Time = earlier.ID, earlier.Time
+		entry.ID = earlier.ID
+		entry.Time = earlier.Time
 		for _, record := range earlier.AllCanaries() {
 			entry.PutCanary(record)
 		}
@@ -73,11 +83,9 @@ func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
 
 // tryCanary changes a canary and watches it. It returns why the batch must stop, or "".
 func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
-	if planned := canary.Plan; planned != nil {
-		canary.Ready = r.readyNodes(ctx, canary.Pool).N
-		if planned.SizeAfter.Known {
-			canary.Ready = min(canary.Ready, planned.SizeAfter.N)
-		}
+	planned := canary.Plan // nil when an earlier run has changed the pool
+	if planned != nil {
+		canary.Ready = r.readyNodesToExpect(ctx, planned)
 		err := r.recordCanary(canary.CanaryRecord)
 		if err != nil {
 			return err.Error()
@@ -90,7 +98,7 @@ func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
 		}
 	}
 	if len(r.waiting) == 0 {
-		return ""
+		return "" // no pool is left for a soak to protect
 	}
 	err := r.soak(ctx, canary, r.batch.Soak, r.options.Progress)
 	if err != nil {
@@ -99,6 +107,15 @@ func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
 	canary.Soaked = true
 	_ = r.recordCanary(canary.CanaryRecord) // without it, a rerun only soaks again
 	return ""
+}
+
+// readyNodesToExpect is how many ready nodes a canary has to keep: those that it has, unless the plan shrinks it.
+func (r *batchRun) readyNodesToExpect(ctx context.Context, planned *plan.Plan) int {
+	ready := r.readyNodes(ctx, planned.Pool).N
+	if planned.SizeAfter.Known {
+		return min(ready, planned.SizeAfter.N)
+	}
+	return ready
 }
 
 func (r *batchRun) recordCanary(record journal.CanaryRecord) error {
@@ -122,7 +139,9 @@ func (r *batchRun) runRest(ctx context.Context) {
 	running := map[model.ClusterKey]bool{}
 	for {
 		next := slices.IndexFunc(r.waiting, func(planned *plan.Plan) bool { return !running[planned.Pool.ClusterKey()] })
-		if next >= 0 && len(running) < atOnce && r.problem == "" && ctx.Err() == nil {
+		isStopping := r.stopReason != "" || ctx.Err() != nil
+		mayStartNext := next >= 0 && len(running) < poolsAtOnce && !isStopping
+		if mayStartNext {
 			planned := r.waiting[next]
 			r.waiting = slices.Delete(r.waiting, next, next+1)
 			running[planned.Pool.ClusterKey()] = true
@@ -135,8 +154,8 @@ func (r *batchRun) runRest(ctx context.Context) {
 		ended := <-endings
 		delete(running, ended.cluster)
 		r.entry.Pools = append(r.entry.Pools, ended.result)
-		if ended.result.Result != journal.Done && r.problem == "" {
-			r.problem = ended.result.Report()[0]
+		if ended.result.Result != journal.Done && r.stopReason == "" {
+			r.stopReason = ended.result.Report()[0]
 		}
 	}
 }
@@ -144,27 +163,30 @@ func (r *batchRun) runRest(ctx context.Context) {
 // conclude gives the batch's entry its result and message.
 func (r *batchRun) conclude(ctx context.Context) {
 	entry, batch := &r.entry, r.batch
-	entry.Result, entry.Message = journal.Done, r.tally()
-	leftToDo := batch.CountSkipped(plan.SkipPostponed) > 0 || batch.Undoes != "" && batch.CountSkipped(plan.SkipRefused) > 0
-	if leftToDo {
+	entry.Result = journal.Done
+	entry.Message = r.tally()
+	isIncompleteUndo := batch.Undoes != "" && batch.CountSkipped(plan.SkipRefused) > 0
+	if isIncompleteUndo || batch.CountSkipped(plan.SkipPostponed) > 0 {
 		entry.Result = journal.Partial
 	}
-	if r.problem == "" && len(r.waiting) == 0 {
+	if r.stopReason == "" && len(r.waiting) == 0 {
 		return
 	}
 	entry.Result = journal.Partial
 	if !entry.Changed() && batch.Continues == nil {
 		entry.Result = journal.NotSent
 	}
-	anyFailed := slices.ContainsFunc(entry.Pools, func(member journal.Entry) bool { return member.Changed() && !member.Result.OK() })
+	anyFailed := slices.ContainsFunc(entry.Pools, func(member journal.Entry) bool {
+		return member.Changed() && !member.Result.OK()
+	})
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		entry.Timeout = "" // a rerun would otherwise stop at the same place
-		r.problem = cmp.Or(r.problem, "the timeout")
+		r.stopReason = cmp.Or(r.stopReason, "the timeout")
 	case ctx.Err() != nil && !anyFailed:
-		r.problem = "an interruption"
+		r.stopReason = "an interruption"
 	}
-	entry.Message += ". Stopped by " + r.problem
+	entry.Message += ". Stopped by " + r.stopReason
 	var names []string
 	for _, planned := range r.waiting {
 		names = append(names, planned.Pool.Short())
@@ -172,7 +194,8 @@ func (r *batchRun) conclude(ctx context.Context) {
 	if len(names) > 0 {
 		entry.Message += fmt.Sprintf(". Not started (%d): %s", len(names), strings.Join(names, ", "))
 	}
-	entry.Message += ". Running the same change again finishes it once the changed pools are well; `pooldeck undo " + entry.ID + "` reverses it"
+	entry.Message += ". Running the same change again finishes it once the changed pools are well; " +
+		"`pooldeck undo " + entry.ID + "` reverses it"
 }
 
 func (r *batchRun) tally() string {
@@ -191,7 +214,8 @@ func (r *batchRun) tally() string {
 	if len(changing) > 0 {
 		text += "; the change continues on " + strings.Join(changing, ", ")
 	}
-	if skipped := r.batch.CountSkipped(plan.SkipRefused, plan.SkipPostponed, plan.SkipUndecided, plan.SkipReplaced); skipped > 0 {
+	skipped := r.batch.CountSkipped(plan.SkipRefused, plan.SkipPostponed, plan.SkipUndecided, plan.SkipReplaced)
+	if skipped > 0 {
 		text += fmt.Sprintf(", %d skipped", skipped)
 	}
 	return text

@@ -16,17 +16,19 @@ import (
 	"pooldeck/providers"
 )
 
-// failedSend never sends again. If the request may have arrived, it looks and reports.
-func (r *run) failedSend(ctx context.Context, step plan.Step, err error) *stop {
+// explainFailedSend turns a request's error into the write's result. A request that may have arrived
+// is never repeated: the operator is told what the pool shows now.
+func (r *run) explainFailedSend(ctx context.Context, step plan.Step, err error) *stop {
 	if providers.MayHaveApplied(err) {
-		ctx, cancel := context.WithTimeout(ctx, lookingTime)
-		defer cancel()
-		return stopf(journal.Uncertain, "%v. The request was not repeated. %s", err, r.look(ctx, r.pool, step.Diff))
+		outcome := r.describeOutcome(ctx, r.pool, step.Diff)
+		return stopf(journal.Uncertain, "%v. The request was not repeated. %s", err, outcome)
 	}
 	kind := providers.KindOf(err)
 	// Each API words a busy cluster differently, so any refusal is checked against its operations.
-	if r.plan.Kind != model.SteerKind && (kind == providers.Busy || kind == providers.Conflict || kind == providers.Invalid) {
-		if blocker := r.blocker(ctx, r.pool); blocker != nil {
+	isRefusal := kind == providers.Busy || kind == providers.Conflict || kind == providers.Invalid
+	if isRefusal && r.planned.Kind != model.SteerKind {
+		blocker := r.blocker(ctx, r.pool)
+		if blocker != nil {
 			return stopf(journal.Busy, "%s", describe.Obstacle(*blocker))
 		}
 	}
@@ -41,13 +43,16 @@ func (r *run) failedSend(ctx context.Context, step plan.Step, err error) *stop {
 	return stopf(journal.Rejected, "%s says: %v", r.pool.Schema.Title, err)
 }
 
-const lookingTime = 10 * time.Second
+const outcomeTimeout = 10 * time.Second
 
-// look says what a pool shows now, for a write whose outcome is unknown.
-func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []settings.Diff) string {
+// describeOutcome says what a pool shows now, for a write whose outcome is unknown.
+func (s *Service) describeOutcome(ctx context.Context, pool *model.Pool, diffs []settings.Diff) string {
+	ctx, cancel := context.WithTimeout(ctx, outcomeTimeout)
+	defer cancel()
 	address, _ := model.ParseAddress(pool.ByID())
 	found, err := s.Inventory.Find(ctx, address)
-	if _, missing := errors.AsType[*inventory.Missing](err); missing && pool.Place.Pool == pool.Name {
+	_, isMissing := errors.AsType[*inventory.Missing](err)
+	if isMissing && pool.Place.Pool == pool.Name {
 		return "The pool does not exist now."
 	}
 	if err == nil {
@@ -62,7 +67,8 @@ func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []settings.D
 			shows = append(shows, fmt.Sprintf("%s=%s (sent: %s)", diff.Key, found.Settings.Get(diff.Key), diff.New))
 		}
 	}
-	if running := s.blocker(ctx, found); running != nil {
+	running := s.blocker(ctx, found)
+	if running != nil {
 		shows = append(shows, "operation "+running.ID+" in flight")
 	}
 	return "The pool now shows " + strings.Join(shows, ", ") + "."
@@ -70,20 +76,21 @@ func (s *Service) look(ctx context.Context, pool *model.Pool, diffs []settings.D
 
 // send makes a step's request, once.
 func (r *run) send(ctx context.Context, i int, step plan.Step) (model.Operation, *stop) {
-	r.options.Progress(plan.Progress{Pool: r.pool, Text: r.label(i) + "sending"})
+	r.options.Progress(plan.Progress{Pool: r.pool, Text: r.stepPrefix(i) + "sending"})
 	ctx, cancel := withoutDeadline(ctx)
 	defer cancel()
 	operation, err := r.source.Send(ctx, r.pool, step.Request)
 	switch {
 	case err != nil:
-		return operation, r.failedSend(ctx, step, err)
+		return operation, r.explainFailedSend(ctx, step, err)
 	case step.Awaits != nil:
 		return *step.Awaits, nil
 	}
 	return operation, nil
 }
 
-// withoutDeadline ends on an interruption only. A timeout is for waiting: cutting a request short would make its outcome unknown.
+// withoutDeadline ends on an interruption only.
+// A timeout is for waiting: cutting a request short would make its outcome unknown.
 func withoutDeadline(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
 	detach := context.AfterFunc(parent, func() {

@@ -1,5 +1,8 @@
 // Package apply is the only path by which pooldeck changes anything. Service.Review plans and checks
 // what the operator asks for; Service.Run journals, sends, follows and reads back what they consented to.
+//
+// Review (pipeline.go) drafts a plan for each pool and runs the checks (checks.go). Run (run.go) takes each step
+// through recheck.go, send.go, follow.go and readback.go. A batch (batch.go, runbatch.go) does so for many pools.
 package apply
 
 import (
@@ -25,7 +28,7 @@ type Service struct {
 	// ReadOnly says why nothing at all may be sent, if so.
 	ReadOnly string
 	User     string
-	// Interval is the longest pause between two looks at an operation.
+	// Interval is the longest pause between two polls of an operation.
 	Interval time.Duration
 }
 

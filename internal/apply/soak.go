@@ -30,7 +30,9 @@ func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) settings.Cou
 }
 
 // soak watches the canary. It passes only on a good reading taken after the time is up.
-func (s *Service) soak(ctx context.Context, canary plan.Canary, length time.Duration, progress func(plan.Progress)) error {
+func (s *Service) soak(
+	ctx context.Context, canary plan.Canary, length time.Duration, progress func(plan.Progress),
+) error {
 	source, err := s.Hub.Source(ctx, canary.Pool.Source())
 	if err != nil {
 		return err
@@ -38,32 +40,40 @@ func (s *Service) soak(ctx context.Context, canary plan.Canary, length time.Dura
 	progress(plan.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
 	start := time.Now()
 	var verdict error
-	err = s.until(ctx, func(ctx context.Context) (bool, error) {
+	err = s.pollUntil(ctx, func(ctx context.Context) (bool, error) {
 		over := time.Since(start) >= length
 		pool, err := source.Read(ctx, canary.Pool)
 		if err != nil {
 			return false, err
 		}
-		if verdict = unhealthy(pool); verdict == nil && pool.State != model.Running {
-			verdict = fmt.Errorf("the pool is %s", pool.State)
-		}
-		if verdict == nil {
-			if verdict = s.keptNodes(ctx, pool, canary.Ready); errors.Is(verdict, errUncounted) {
-				return false, verdict
-			}
+		verdict = s.checkCanary(ctx, pool, canary.Ready)
+		if errors.Is(verdict, errUncounted) {
+			return false, verdict // like a failed read, this is tried again
 		}
 		return over || verdict != nil, nil
 	})
 	if err != nil {
-		return errors.New(gaveUp(ctx, err))
+		return errors.New(whyWaitEnded(ctx, err))
 	}
 	return verdict
 }
 
+// checkCanary fails unless the pool is RUNNING and has kept its ready nodes.
+func (s *Service) checkCanary(ctx context.Context, pool *model.Pool, expectedReady int) error {
+	err := checkHealth(pool)
+	if err != nil {
+		return err
+	}
+	if pool.State != model.Running {
+		return fmt.Errorf("the pool is %s", pool.State)
+	}
+	return s.checkReadyNodes(ctx, pool, expectedReady)
+}
+
 var errUncounted = errors.New("its ready nodes cannot be counted")
 
-// keptNodes fails if the pool has fewer ready nodes than expected, unless its autoscaler meant that.
-func (s *Service) keptNodes(ctx context.Context, pool *model.Pool, expected int) error {
+// checkReadyNodes fails if the pool has fewer ready nodes than expected, unless its autoscaler meant that.
+func (s *Service) checkReadyNodes(ctx context.Context, pool *model.Pool, expected int) error {
 	if size := pool.Size(); size.Known && pool.Autoscaled() {
 		expected = min(expected, size.N)
 	}

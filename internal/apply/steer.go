@@ -54,8 +54,10 @@ func (p *pipeline) draftRepeat(ctx context.Context, pool *model.Pool) *plan.Plan
 	planned.Verb = model.Resume
 	planned.Add(diagnostic.Note, "", "%s", describe.Unfinished(stopped))
 	if !isOurs {
-		planned.Add(diagnostic.Warning, "", "the journal does not say what that operation was changing, so this brings the nodes to "+
-			"the settings above and those that the pool shows; if the pool lacks the change, make it with `pooldeck set`")
+		planned.Add(diagnostic.Warning, "",
+			"the journal does not say what that operation was changing, so this brings the nodes to "+
+				"the settings above and those that the pool shows; "+
+				"if the pool lacks the change, make it with `pooldeck set`")
 	}
 	return planned
 }
@@ -66,13 +68,16 @@ func ownChanges(pool *model.Pool, entry journal.Entry, step journal.StepRecord) 
 	case model.CreateKind:
 		return nil, fmt.Errorf("it was creating the pool; mend the cause, or delete %s and create it again", pool.Short())
 	case model.DeleteKind:
-		return nil, fmt.Errorf("it was deleting the pool; run `%s` again", safetext.ShellCommand("pooldeck", "delete", pool.String()))
+		command := safetext.ShellCommand("pooldeck", "delete", pool.String())
+		return nil, fmt.Errorf("it was deleting the pool; run `%s` again", command)
 	case model.SteerKind:
-		return nil, fmt.Errorf("it was a %s; run `%s` again", entry.Verb, safetext.ShellCommand("pooldeck", "rollout", string(entry.Verb), pool.String()))
+		command := safetext.ShellCommand("pooldeck", "rollout", string(entry.Verb), pool.String())
+		return nil, fmt.Errorf("it was a %s; run `%s` again", entry.Verb, command)
 	}
 	for _, diff := range step.Changes {
 		if changedByOthers(pool, diff) {
-			return nil, fmt.Errorf("%s has been changed to %s since; choose its value with `pooldeck set`", diff.Key, pool.Settings.Get(diff.Key))
+			return nil, fmt.Errorf("%s has been changed to %s since; choose its value with `pooldeck set`",
+				diff.Key, pool.Settings.Get(diff.Key))
 		}
 	}
 	return step.Changes, nil
@@ -94,7 +99,8 @@ func (p *pipeline) presumedChanges(ctx context.Context, pool *model.Pool) ([]set
 		}
 	case stopped.Setting != "":
 		for _, entry := range pool.Settings {
-			if entry.Key == stopped.Setting || strings.HasSuffix(stopped.Setting, ".") && strings.HasPrefix(entry.Key, stopped.Setting) {
+			isUnderPrefix := strings.HasSuffix(stopped.Setting, ".") && strings.HasPrefix(entry.Key, stopped.Setting)
+			if entry.Key == stopped.Setting || isUnderPrefix {
 				changes = append(changes, settings.Diff{Key: entry.Key, New: settings.Is(entry.Text)})
 			}
 		}
@@ -103,7 +109,8 @@ func (p *pipeline) presumedChanges(ctx context.Context, pool *model.Pool) ([]set
 		changes = []settings.Diff{{Key: settings.KeyVersion, New: settings.Is(pool.Version())}}
 	}
 	if len(changes) == 0 {
-		return nil, fmt.Errorf("the journal does not say what it was changing; repeat that change with `pooldeck set %s KEY=VALUE`", pool.Short())
+		return nil, fmt.Errorf("the journal does not say what it was changing; "+
+			"repeat that change with `pooldeck set %s KEY=VALUE`", pool.Short())
 	}
 	return changes, nil
 }

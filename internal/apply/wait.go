@@ -23,9 +23,13 @@ func (s *Service) blocker(ctx context.Context, pool *model.Pool) *model.Operatio
 // AwaitIdle waits until nothing blocks a write to the pool.
 func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func(plan.Progress)) error {
 	report := func(o model.Operation) {
-		progress(plan.Progress{Pool: pool, Text: "waiting for " + o.ID + ": " + describe.Progress(o, time.Now()), Operation: &o})
+		progress(plan.Progress{
+			Pool:      pool,
+			Text:      "waiting for " + o.ID + ": " + describe.Progress(o, time.Now()),
+			Operation: &o,
+		})
 	}
-	err := s.until(ctx, func(ctx context.Context) (bool, error) {
+	err := s.pollUntil(ctx, func(ctx context.Context) (bool, error) {
 		blocker := s.blocker(ctx, pool)
 		if blocker == nil {
 			return true, ctx.Err()
@@ -34,7 +38,7 @@ func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func
 		return err != nil, err
 	})
 	if err != nil {
-		return fmt.Errorf("%s; nothing was sent", gaveUp(ctx, err))
+		return fmt.Errorf("%s; nothing was sent", whyWaitEnded(ctx, err))
 	}
 	return nil
 }
@@ -46,14 +50,14 @@ func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(plan
 		return err
 	}
 	w := &waiter{Service: s, source: source, pool: pool, progress: progress}
-	err = s.until(ctx, w.look)
+	err = s.pollUntil(ctx, w.poll)
 	if err != nil {
-		return fmt.Errorf("%s; the operation continues at the provider", gaveUp(ctx, err))
+		return fmt.Errorf("%s; the operation continues at the provider", whyWaitEnded(ctx, err))
 	}
 	return w.verdict
 }
 
-// waiter watches one pool. A verdict ends the wait; an error only repeats the look.
+// waiter watches one pool. A verdict ends the wait; an error only leads to another poll.
 type waiter struct {
 	*Service
 	source   providers.Source
@@ -62,7 +66,7 @@ type waiter struct {
 	verdict  error
 }
 
-func (w *waiter) look(ctx context.Context) (over bool, err error) {
+func (w *waiter) poll(ctx context.Context) (over bool, err error) {
 	operations, listErr := w.Inventory.Operations(ctx, w.pool)
 	if latest := operations.Latest(w.pool); latest != nil && latest.Status == model.InProgress {
 		return w.followToStop(ctx, *latest)
@@ -80,18 +84,20 @@ func (w *waiter) look(ctx context.Context) (over bool, err error) {
 	}
 	status := ""
 	if providers.KindOf(listErr) == providers.Forbidden {
-		listErr, status = nil, " (its operations cannot be read, so an unfinished rollout would not show)"
+		listErr = nil
+		status = " (its operations cannot be read, so an unfinished rollout would not show)"
 	}
 	err = cmp.Or(err, listErr)
 	if err != nil {
 		return false, err
 	}
 	w.progress(plan.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
-	w.verdict = unhealthy(fresh)
+	w.verdict = checkHealth(fresh)
 	if w.verdict == nil && fresh.Phase() == model.Running && fresh.Failed.N > 0 {
 		w.verdict = fmt.Errorf("the pool has %s", words.Plural(fresh.Failed.N, "failed node"))
 	}
-	return w.verdict != nil || fresh.Phase() == model.Running, nil //nolint:nilerr // the verdict is no failure to look
+	over = w.verdict != nil || fresh.Phase() == model.Running
+	return over, nil
 }
 
 func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (over bool, err error) {

@@ -9,6 +9,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/journal"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
 
@@ -69,7 +70,27 @@ type Batch struct {
 
 // CanaryGroup names the pools that one canary stands for: a change that restarts
 // kubelets on one cloud proves nothing of the same change replacing nodes on another.
-func (p *Plan) CanaryGroup() string { return p.Pool.Provider + ": " + p.Effect().String() }
+// Journals store the name and a resumed batch matches on it, so its form must never change.
+func (p *Plan) CanaryGroup() string { return p.Pool.Provider + ": " + storedEffect(p.Effect()) }
+
+// storedEffect spells an effect as journals hold it. Effect.String is for people, and may be reworded.
+func storedEffect(effect settings.Effect) string {
+	switch effect {
+	case settings.NoEffect:
+		return "none"
+	case settings.NewNodesOnly:
+		return "new nodes only"
+	case settings.InPlace:
+		return "in place"
+	case settings.Resized:
+		return "added or removed"
+	case settings.KubeletRestart:
+		return "kubelet restart"
+	case settings.Replaced:
+		return "replaced"
+	}
+	return ""
+}
 
 // Plans lists every plan in the order that they start.
 func (b *Batch) Plans() []*Plan {
@@ -111,7 +132,8 @@ func (b *Batch) procedure() []string {
 	if b.Continues == nil {
 		return lines
 	}
-	lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s", b.Continues.ID, b.Continues.Result, b.Continues.Message))
+	lines = append(lines, fmt.Sprintf("This continues batch %s, which ended as: %s. %s",
+		b.Continues.ID, b.Continues.Result, b.Continues.Message))
 	if b.Timeout > 0 {
 		lines = append(lines, "It stops waiting after "+words.Span(b.Timeout)+".")
 	}
@@ -128,9 +150,11 @@ func (b *Batch) describeCanaries() string {
 		names = append(names, name)
 	}
 	if len(names) == 1 {
-		return fmt.Sprintf("%s goes first, as the canary: it must succeed and stay RUNNING for %s.", names[0], words.Span(b.Soak))
+		return fmt.Sprintf("%s goes first, as the canary: it must succeed and stay RUNNING for %s.",
+			names[0], words.Span(b.Soak))
 	}
-	return fmt.Sprintf("%s goes first, then %s: a canary for each provider and effect. Each must succeed and stay RUNNING for %s.",
+	return fmt.Sprintf("%s goes first, then %s: a canary for each provider and effect. "+
+		"Each must succeed and stay RUNNING for %s.",
 		names[0], strings.Join(names[1:], ", then "), words.Span(b.Soak))
 }
 

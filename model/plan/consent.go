@@ -42,7 +42,8 @@ func (c Consent) Take() (*Work, error) {
 	if c.work == nil {
 		return nil, errors.New("the change was not confirmed")
 	}
-	if c.work.taken.Swap(true) {
+	wasTaken := c.work.taken.Swap(true)
+	if wasTaken {
 		return nil, errors.New("this confirmation has been used; review the change again")
 	}
 	return c.work, nil

@@ -39,37 +39,39 @@ func (p *Plan) AddDanger(rule DangerRule, message string) {
 }
 
 // markDangers adds those that follow from an edit's steps on every provider.
-func (d *Draft) markDangers() {
-	hasNodes := d.SizeAfter != settings.Counted(0)
-	for i := range d.Steps {
-		step := &d.Steps[i]
+func (draft *Draft) markDangers() {
+	hasNodes := draft.SizeAfter != settings.Counted(0)
+	for i := range draft.Steps {
+		step := &draft.Steps[i]
 		if step.Effect == settings.Replaced && hasNodes {
-			d.AddDanger(DangerReplace, "this replaces its nodes")
+			draft.AddDanger(DangerReplace, "this replaces its nodes")
 		}
-		if step.Effect != settings.NewNodesOnly && slices.ContainsFunc(step.Diff, d.addsNoExecute) {
-			d.AddDanger(DangerNoExecute, "a NoExecute taint evicts pods that do not tolerate it")
+		if step.Effect != settings.NewNodesOnly && slices.ContainsFunc(step.Diff, draft.addsNoExecute) {
+			draft.AddDanger(DangerNoExecute, "a NoExecute taint evicts pods that do not tolerate it")
 			step.Impact += " Pods that do not tolerate the NoExecute taint are evicted, whatever their disruption budgets."
 		}
-		if step.Effect == settings.KubeletRestart && slices.ContainsFunc(step.Diff, d.switchesStaticPolicy) {
-			d.AddDanger(DangerStaticPolicy, "this changes a CPU or memory policy in place")
+		if step.Effect == settings.KubeletRestart && slices.ContainsFunc(step.Diff, draft.switchesStaticPolicy) {
+			draft.AddDanger(DangerStaticPolicy, "this changes a CPU or memory policy in place")
 		}
 	}
 }
 
 // addsNoExecute reports whether a change gives nodes a taint that evicts pods.
-func (d *Draft) addsNoExecute(diff settings.Diff) bool {
+func (draft *Draft) addsNoExecute(diff settings.Diff) bool {
 	if !strings.HasPrefix(diff.Key, settings.KeyTaints+".") {
 		return false
 	}
 	return slices.ContainsFunc(settings.SplitTaints(diff.New.Text), func(taint string) bool {
-		isNew := d.Resends(diff.Key) || !slices.Contains(settings.SplitTaints(diff.Old.Text), taint)
+		isNew := draft.Resends(diff.Key) || !slices.Contains(settings.SplitTaints(diff.Old.Text), taint)
 		return isNew && strings.HasSuffix(taint, ":"+settings.NoExecute)
 	})
 }
 
-func (d *Draft) switchesStaticPolicy(diff settings.Diff) bool {
+func (draft *Draft) switchesStaticPolicy(diff settings.Diff) bool {
 	if diff.Key != settings.KubeletPrefix+"cpuManagerPolicy" && diff.Key != settings.KubeletPrefix+"memoryManagerPolicy" {
 		return false
 	}
-	return d.Resends(diff.Key) || strings.EqualFold(diff.Old.Text, "static") != strings.EqualFold(diff.New.Text, "static")
+	wasStatic := strings.EqualFold(diff.Old.Text, "static")
+	isStatic := strings.EqualFold(diff.New.Text, "static")
+	return draft.Resends(diff.Key) || wasStatic != isStatic
 }

@@ -20,7 +20,8 @@ func (p *Plan) DiffRows() []DiffRow {
 	for _, diff := range p.Diff {
 		row := DiffRow{Key: diff.Key, New: p.Pool.Schema.Show(diff.Key, diff.New), Note: diff.Note}
 		if p.Kind != model.CreateKind {
-			row.Old, row.New = p.showOld(diff), p.showNew(diff)
+			row.Old = p.showOld(diff)
+			row.New = p.showNew(diff)
 		}
 		rows = append(rows, row)
 	}

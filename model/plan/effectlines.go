@@ -33,7 +33,9 @@ func (p *Plan) Title() string {
 func (p *Plan) AllocatableLines() []string {
 	var lines []string
 	node := "node"
-	reachesNodes := p.Kind == model.CreateKind || slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Effect >= settings.KubeletRestart })
+	reachesNodes := p.Kind == model.CreateKind || slices.ContainsFunc(p.Steps, func(step Step) bool {
+		return step.Effect >= settings.KubeletRestart
+	})
 	if !reachesNodes {
 		node = "new node"
 	}
@@ -51,7 +53,8 @@ func (p *Plan) AllocatableLines() []string {
 			line += "  (" + signed(resource, after.Allocatable-before.Allocatable)
 			if size := p.Pool.Size(); size.Known && p.SizeAfter.Known && reachesNodes {
 				was, will := before.Allocatable*int64(size.N), after.Allocatable*int64(p.SizeAfter.N)
-				line += fmt.Sprintf("; in the pool %s → %s, %s", resource.Show(before, was), resource.Show(after, will), signed(resource, will-was))
+				line += fmt.Sprintf("; in the pool %s → %s, %s",
+					resource.Show(before, was), resource.Show(after, will), signed(resource, will-was))
 			}
 			line += ")"
 		}

@@ -82,22 +82,22 @@ type PoolReview struct {
 }
 
 // ReviewOf shows one pool's plan. The plan must not be changed afterwards.
-func ReviewOf(plan *Plan) *Review {
-	review := &Review{Title: plan.Title(), Dangers: plan.Dangers, work: &Work{Plan: plan}}
-	review.addPool(plan, false)
-	if plan.Blocker != nil && !plan.Refused() {
-		review.Blockers = []Blocker{*plan.Blocker}
+func ReviewOf(planned *Plan) *Review {
+	review := &Review{Title: planned.Title(), Dangers: planned.Dangers, work: &Work{Plan: planned}}
+	review.addPool(planned, false)
+	if planned.Blocker != nil && !planned.Refused() {
+		review.Blockers = []Blocker{*planned.Blocker}
 	}
 	switch {
-	case plan.Refused():
+	case planned.Refused():
 		review.Status = ReviewRefused
-	case plan.MustWait():
+	case planned.MustWait():
 		review.Status = ReviewBlocked
-	case plan.Empty():
+	case planned.Empty():
 		review.Status = ReviewUnchanged
-	case len(plan.Dangers) > 0:
+	case len(planned.Dangers) > 0:
 		// Several clusters may each have a pool of this name.
-		review.Confirmation = plan.Pool.Short()
+		review.Confirmation = planned.Pool.Short()
 		review.Prompt = "Type " + review.Confirmation + " to confirm"
 	}
 	review.work.ready = review.Status == ReviewReady
@@ -108,52 +108,81 @@ func ReviewOf(plan *Plan) *Review {
 func ReviewOfBatch(batch *Batch) *Review {
 	plans := batch.Plans()
 	review := &Review{
-		Title: "Apply to " + words.Plural(len(plans), "pool"), IsBatch: true, Totals: totalsByEffect(plans), Dangers: dangersByRule(plans),
-		Skipped: batch.Skipped, Timeout: batch.Timeout, Blockers: batch.Awaits, Resumes: len(batch.Awaits) > 0, work: &Work{Batch: batch},
+		Title:    "Apply to " + words.Plural(len(plans), "pool"),
+		Status:   batch.status(),
+		Dangers:  dangersByRule(plans),
+		Blockers: batch.Awaits,
+		Resumes:  len(batch.Awaits) > 0,
+		IsBatch:  true,
+		Totals:   totalsByEffect(plans),
+		Skipped:  batch.Skipped,
+		Timeout:  batch.Timeout,
+		work:     &Work{Batch: batch},
 	}
-	for i, plan := range plans {
-		review.addPool(plan, len(plans) > 1 && i < len(plans)-len(batch.Rest))
+	canaries := len(plans) - len(batch.Rest)
+	for i, planned := range plans {
+		isCanary := len(plans) > 1 && i < canaries
+		review.addPool(planned, isCanary)
 	}
 	for _, skip := range batch.Skipped {
-		if !review.Resumes && skip.Plan != nil && skip.Plan.Blocker != nil && !skip.Plan.Refused() {
+		isOnlyBlocked := skip.Plan != nil && skip.Plan.Blocker != nil && !skip.Plan.Refused()
+		if isOnlyBlocked && !review.Resumes {
 			review.Blockers = append(review.Blockers, *skip.Plan.Blocker)
 		}
 	}
-	switch {
-	case review.Resumes:
-		review.Status = ReviewBlocked
-	case slices.ContainsFunc(plans, (*Plan).Refused):
-		review.Status = ReviewRefused
-	case len(plans) > 0:
+	if review.Status == ReviewReady {
 		review.Procedure = batch.procedure()
 		review.Confirmation = strconv.Itoa(len(plans))
 		review.Prompt = "Type the number of pools (" + review.Confirmation + ") to confirm"
-	case batch.CountSkipped(SkipPostponed) > 0, batch.CountSkipped(SkipRefused) > 0 && !batch.finishesEarlierRun():
-		review.Status = ReviewRefused
-	case len(batch.Skipped) > 0 && len(batch.Skipped) == batch.CountSkipped(SkipUndecided) && !batch.finishesEarlierRun():
-		review.Status = ReviewRefused
-	default:
-		review.Status = ReviewUnchanged
+		review.work.ready = true
 	}
-	review.work.ready = review.Status == ReviewReady
 	return review
 }
 
-func (r *Review) addPool(plan *Plan, isCanary bool) {
+func (b *Batch) status() ReviewStatus {
+	plans := b.Plans()
+	allUndecided := len(b.Skipped) > 0 && len(b.Skipped) == b.CountSkipped(SkipUndecided)
+	switch {
+	case len(b.Awaits) > 0:
+		return ReviewBlocked
+	case slices.ContainsFunc(plans, (*Plan).Refused):
+		return ReviewRefused
+	case len(plans) > 0:
+		return ReviewReady
+	// From here on there is nothing to send, and the skipped pools decide whether that is a success.
+	case b.CountSkipped(SkipPostponed) > 0:
+		return ReviewRefused
+	case b.finishesEarlierRun():
+		return ReviewUnchanged
+	case b.CountSkipped(SkipRefused) > 0, allUndecided:
+		return ReviewRefused
+	}
+	return ReviewUnchanged
+}
+
+func (r *Review) addPool(planned *Plan, isCanary bool) {
 	pool := PoolReview{
-		Pool: plan.Pool, Title: plan.Title(), Kind: plan.Kind, Verb: plan.Verb, IsCanary: isCanary, Diff: plan.DiffRows(),
-		Effects: plan.Impacts(), Dangers: plan.Dangers, Findings: plan.Findings, plan: plan,
+		Pool:     planned.Pool,
+		Title:    planned.Title(),
+		Kind:     planned.Kind,
+		Verb:     planned.Verb,
+		IsCanary: isCanary,
+		Diff:     planned.DiffRows(),
+		Effects:  planned.Impacts(),
+		Dangers:  planned.Dangers,
+		Findings: planned.Findings,
+		plan:     planned,
 	}
-	if plan.DisturbsPods() {
-		pool.Pods = plan.Pods
+	if planned.DisturbsPods() {
+		pool.Pods = planned.Pods
 	}
-	if len(plan.Steps) > 0 {
-		pool.Allocatable = plan.AllocatableLines()
+	if len(planned.Steps) > 0 {
+		pool.Allocatable = planned.AllocatableLines()
 	}
 	r.Pools = append(r.Pools, pool)
-	r.Parallelism = cmp.Or(r.Parallelism, plan.Parallelism)
-	r.MostParallel = cmp.Or(r.MostParallel, plan.MostParallel)
-	r.CanSpareNodes = r.CanSpareNodes || plan.CanSpareNodes
+	r.Parallelism = cmp.Or(r.Parallelism, planned.Parallelism)
+	r.MostParallel = cmp.Or(r.MostParallel, planned.MostParallel)
+	r.CanSpareNodes = r.CanSpareNodes || planned.CanSpareNodes
 }
 
 // Steps is how many calls the pool's change takes.

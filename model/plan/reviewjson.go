@@ -58,7 +58,8 @@ type budgetRecord struct {
 func recordOfPods(pods Pods) podsRecord {
 	record := podsRecord{pods.Checked, append([]string{}, pods.Unchecked...), []workloadRecord{}, []budgetRecord{}}
 	for _, v := range pods.Workloads {
-		record.Workloads = append(record.Workloads, workloadRecord{v.Namespace, v.Kind, v.Name, v.Pods, v.Outcome, v.LosesData, v.Reason})
+		record.Workloads = append(record.Workloads,
+			workloadRecord{v.Namespace, v.Kind, v.Name, v.Pods, v.Outcome, v.LosesData, v.Reason})
 	}
 	for _, v := range pods.Budgets {
 		record.Budgets = append(record.Budgets, budgetRecord{v.Namespace, v.Name, v.Outcome})
@@ -83,16 +84,23 @@ func (r *Review) MarshalJSON() ([]byte, error) {
 	return json.Marshal(records)
 }
 
-func recordOf(plan *Plan) reviewRecord {
+func recordOf(planned *Plan) reviewRecord {
 	record := reviewRecord{
-		FormatVersion: reviewFormatVersion, Kind: plan.Kind, Target: plan.Pool.String(), Effect: plan.Effect().String(),
-		Diff: append([]settings.Diff{}, plan.Diff...), Dangers: append([]Danger{}, plan.Dangers...), Findings: []findingRecord{},
-		Pods: recordOfPods(plan.Pods),
+		FormatVersion: reviewFormatVersion,
+		Kind:          planned.Kind,
+		Target:        planned.Pool.String(),
+		Effect:        planned.Effect().String(),
+		Diff:          append([]settings.Diff{}, planned.Diff...),
+		Dangers:       append([]Danger{}, planned.Dangers...),
+		Findings:      []findingRecord{},
+		Pods:          recordOfPods(planned.Pods),
 	}
-	if size := plan.Pool.Settings.Get(settings.KeySize); plan.Kind == model.DeleteKind && len(plan.Steps) > 0 && size.Set {
+	size := planned.Pool.Settings.Get(settings.KeySize)
+	deletes := planned.Kind == model.DeleteKind && len(planned.Steps) > 0
+	if deletes && size.Set {
 		record.Diff = []settings.Diff{{Key: settings.KeySize, Old: size}}
 	}
-	for _, finding := range plan.Findings {
+	for _, finding := range planned.Findings {
 		record.Findings = append(record.Findings, findingRecord{finding.Severity.String(), finding.Key, finding.Message})
 	}
 	return record
@@ -102,7 +110,8 @@ func recordOf(plan *Plan) reviewRecord {
 func recordOfSkip(skip Skip) reviewRecord {
 	left := &Plan{Kind: model.EditKind, Pool: &model.Pool{Address: skip.Pool}}
 	if skip.Plan != nil {
-		left.Findings, left.Pods = append(left.Findings, skip.Plan.Findings...), skip.Plan.Pods
+		left.Findings = append(left.Findings, skip.Plan.Findings...)
+		left.Pods = skip.Plan.Pods
 	}
 	switch {
 	case skip.Kind == SkipSettled || skip.Kind == SkipReplaced:

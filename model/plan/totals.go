@@ -17,12 +17,12 @@ type total struct {
 	providers []string
 }
 
-func (t *total) add(plan *Plan, effect settings.Effect) {
+func (t *total) add(planned *Plan, effect settings.Effect) {
 	t.pools++
-	if title := plan.Pool.Schema.Title; !slices.Contains(t.providers, title) {
+	if title := planned.Pool.Schema.Title; !slices.Contains(t.providers, title) {
 		t.providers = append(t.providers, title)
 	}
-	before, after := plan.Pool.Size(), plan.SizeAfter
+	before, after := planned.Pool.Size(), planned.SizeAfter
 	switch {
 	case !after.Known || effect == settings.Resized && !before.Known:
 		t.uncounted++
@@ -68,10 +68,12 @@ func totalsByEffect(plans []*Plan) []string {
 	var sentences []string
 	for effect := settings.Replaced; effect >= settings.NoEffect; effect-- {
 		var sum total
-		for _, plan := range plans {
-			hasStep := slices.ContainsFunc(plan.Steps, func(step Step) bool { return step.Effect == effect })
-			if plan.Effect() == effect || hasStep && effect > settings.NoEffect || effect == settings.Resized && plan.changesSize() {
-				sum.add(plan, effect)
+		for _, planned := range plans {
+			hasStep := slices.ContainsFunc(planned.Steps, func(step Step) bool { return step.Effect == effect })
+			stepReachesNodes := hasStep && effect > settings.NoEffect
+			alsoResizes := effect == settings.Resized && planned.changesSize()
+			if planned.Effect() == effect || stepReachesNodes || alsoResizes {
+				sum.add(planned, effect)
 			}
 		}
 		if sum.pools > 0 {
@@ -88,12 +90,12 @@ func (p *Plan) changesSize() bool { return p.SizeAfter.Known && p.SizeAfter != p
 func dangersByRule(plans []*Plan) []Danger {
 	var dangers []Danger
 	pools := map[DangerRule][]string{}
-	for _, plan := range plans {
-		for _, danger := range plan.Dangers {
+	for _, planned := range plans {
+		for _, danger := range planned.Dangers {
 			if len(pools[danger.Rule]) == 0 {
 				dangers = append(dangers, danger)
 			}
-			pools[danger.Rule] = append(pools[danger.Rule], plan.Pool.Short())
+			pools[danger.Rule] = append(pools[danger.Rule], planned.Pool.Short())
 		}
 	}
 	for i, danger := range dangers {

@@ -16,7 +16,8 @@ func ParseEdit(text string) (Edit, error) {
 	key, value, found := strings.Cut(text, "=")
 	key = strings.TrimSpace(key)
 	if !found {
-		if name, effect, isTaint := strings.Cut(key, ":"); isTaint && strings.HasPrefix(strings.ToLower(name), KeyTaints+".") {
+		name, effect, hasEffect := strings.Cut(key, ":")
+		if hasEffect && strings.HasPrefix(strings.ToLower(name), KeyTaints+".") {
 			return Edit{name, Is(":" + effect)}, nil
 		}
 		return Edit{}, fmt.Errorf("%q is not KEY=VALUE; to remove a key use --unset KEY", text)

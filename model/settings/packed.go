@@ -27,7 +27,7 @@ func (t *Table) Pack(raw string) Packed {
 		return Packed{data: strings.Clone(raw)}
 	}
 	t.packer.once.Do(func() { t.packer.dictionary = s2.MakeDict([]byte(raw), nil) })
-	//nolint:staticcheck // deprecated in favour of a newer format, which is of no use to data that never leaves the process
+	//nolint:staticcheck // the newer format is of no use to data that never leaves the process
 	return Packed{string(t.packer.dictionary.Encode(nil, []byte(raw))), t.packer.dictionary}
 }
 

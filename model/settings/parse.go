@@ -141,18 +141,22 @@ func ParseQuantity(text string) (resource.Quantity, error) {
 			return quantity, nil
 		}
 	}
-	return resource.Quantity{}, fmt.Errorf("%q is not a quantity; write it like 500Mi, 2Gi or 250m, with no space and no B", text)
+	return resource.Quantity{}, fmt.Errorf("%q is not a quantity; "+
+		"write it like 500Mi, 2Gi or 250m, with no space and no B", text)
 }
 
 func parseList(text string) (string, error) {
 	var items []string
 	if strings.HasPrefix(text, "[") {
-		if err := json.Unmarshal([]byte(text), &items); err != nil {
+		err := json.Unmarshal([]byte(text), &items)
+		if err != nil {
 			return "", errors.New(`needs a list of strings; write a,b or ["a","b"]`)
 		}
 	} else {
 		// No item of any list holds a space or a quote, so those are only the way that it was typed.
-		items = strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;，、"'“”‘’`, r) })
+		items = strings.FieldsFunc(text, func(r rune) bool {
+			return unicode.IsSpace(r) || strings.ContainsRune(`,;，、"'“”‘’`, r)
+		})
 	}
 	return JoinList(items), nil
 }
@@ -161,7 +165,8 @@ func parseList(text string) (string, error) {
 func JoinList(items []string) string {
 	var quoted []string
 	for _, item := range items {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			quoted = append(quoted, rawjson.Quote(item))
 		}
 	}

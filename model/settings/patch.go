@@ -86,7 +86,8 @@ func patchPairs(current gjson.Result, key string, value Value) []string {
 		case item.Get("key").String() != key:
 			items = append(items, item.Raw)
 		case pending:
-			items, pending = append(items, rawjson.Put(item.Raw, "value", rawjson.Quote(value.Text))), false
+			items = append(items, rawjson.Put(item.Raw, "value", rawjson.Quote(value.Text)))
+			pending = false
 		}
 	}
 	if pending {

@@ -64,6 +64,7 @@ func (v Values) Shared() Values {
 	return shared
 }
 
+// Details takes the provider's bookkeeping from a pool's JSON: values that are shown, but are not settings.
 func (t *Table) Details(raw string) Values {
 	var entries []Entry
 	for i := range t.Settings {
@@ -113,7 +114,8 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 func (s *Setting) text(value gjson.Result) string {
 	text := value.String()
 	if value.Type == gjson.JSON {
-		if text = string(pretty.Ugly([]byte(value.Raw))); text == "[]" || text == "{}" {
+		text = string(pretty.Ugly([]byte(value.Raw)))
+		if text == "[]" || text == "{}" {
 			return ""
 		}
 	}

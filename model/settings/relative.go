@@ -33,7 +33,8 @@ func Absolute(present Count, text string) (string, error) {
 func (s *Setting) checkSign(text string) error {
 	isNumber := s.Kind == Int || s.Kind == Quantity || s.Kind == Threshold || s.Kind == Duration
 	if isNumber && strings.HasPrefix(text, "+") {
-		return fmt.Errorf("%q is ambiguous: only counts of nodes can be changed by an amount; give the new value itself, without +", text)
+		return fmt.Errorf("%q is ambiguous: only counts of nodes can be changed by an amount; "+
+			"give the new value itself, without +", text)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 )
 
+// AnnotationBudget is Kubernetes' limit, in bytes, on all the annotations of one object.
 const AnnotationBudget = 256 << 10
 
 // LabelsRow is the row for Kubernetes node labels.
@@ -23,8 +24,10 @@ func TaintsRow(path string, access Access) Setting {
 
 // AnnotationsRow is the row for annotations on the pool itself.
 func AnnotationsRow() Setting {
-	return Setting{Key: KeyAnnotations, Aliases: []Alias{{Key: "effectiveAnnotations"}}, Path: "annotations", Shape: Object,
-		Effect: NoEffect, Check: checkAnnotation, Help: "Annotations on the pool, whoever set them. They do not reach nodes."}
+	return Setting{Key: KeyAnnotations, Aliases: []Alias{{Key: "effectiveAnnotations"}}, Path: "annotations",
+		Shape:  Object,
+		Effect: NoEffect, Check: checkAnnotation,
+		Help: "Annotations on the pool, whoever set them. They do not reach nodes."}
 }
 
 func checkName(key string) error {
@@ -55,6 +58,7 @@ func checkTaint(key, taints string) error {
 
 func checkAnnotation(key, _ string) error { return checkName(strings.ToLower(key)) }
 
+// AnnotationBytes is how much of AnnotationBudget a pool's annotations take.
 func AnnotationBytes(values Values) (total int) {
 	for _, entry := range values.Under(KeyAnnotations + ".") {
 		total += len(entry.Key) - len(KeyAnnotations+".") + len(entry.Text)
@@ -65,10 +69,31 @@ func AnnotationBytes(values Values) (total int) {
 // SizingRows are the rows for size and autoscaling, in nodes of the whole pool. The provider computes them.
 func SizingRows(least, most int64) []Setting {
 	return []Setting{
-		{Key: KeySize, Kind: Int, Unit: "nodes", Required: true, Range: &Range{0, most}, Help: "Target number of nodes in the whole pool."},
+		{
+			Key:      KeySize,
+			Kind:     Int,
+			Unit:     "nodes",
+			Required: true,
+			Range:    &Range{0, most},
+			Help:     "Target number of nodes in the whole pool.",
+		},
 		{Key: KeyAutoscaling, Kind: Bool, Required: true, Help: "Whether the autoscaler decides the size."},
-		{Key: KeyMin, Kind: Int, Unit: "nodes", Required: true, Range: &Range{least, most}, Help: "Fewest nodes in the whole pool."},
-		{Key: KeyMax, Kind: Int, Unit: "nodes", Required: true, Range: &Range{least, most}, Help: "Most nodes in the whole pool."},
+		{
+			Key:      KeyMin,
+			Kind:     Int,
+			Unit:     "nodes",
+			Required: true,
+			Range:    &Range{least, most},
+			Help:     "Fewest nodes in the whole pool.",
+		},
+		{
+			Key:      KeyMax,
+			Kind:     Int,
+			Unit:     "nodes",
+			Required: true,
+			Range:    &Range{least, most},
+			Help:     "Most nodes in the whole pool.",
+		},
 	}
 }
 

@@ -31,7 +31,9 @@ type name struct {
 // NewTable indexes a table.
 func NewTable(t Table) *Table {
 	t.names = map[string]name{}
-	t.paths, t.ignored, t.packer = &pathNode{}, pathTree(t.Bookkeeping.Paths...), &packer{}
+	t.paths = &pathNode{}
+	t.ignored = pathTree(t.Bookkeeping.Paths...)
+	t.packer = &packer{}
 	for i := range t.Settings {
 		row := &t.Settings[i]
 		if row.Access == Detail {
@@ -81,7 +83,8 @@ func (t *Table) Lookup(key string) (Ref, bool) {
 		}
 		if row := t.names[words.Fold(key[:i])].row; row != nil && row.IsMap() {
 			sub := key[i+1:]
-			if known := slices.IndexFunc(row.Keys, func(k string) bool { return words.Fold(k) == words.Fold(sub) }); known >= 0 {
+			known := slices.IndexFunc(row.Keys, func(k string) bool { return words.Fold(k) == words.Fold(sub) })
+			if known >= 0 {
 				sub = row.Keys[known]
 			}
 			return Ref{Key: row.Key + "." + sub, Row: row}, true

@@ -29,6 +29,7 @@ func cutTaint(taint string) (value, effect string) {
 	return taint[:max(colon, 0)], taint[colon+1:]
 }
 
+// ParseTaintEffect returns an effect as Kubernetes spells it.
 func ParseTaintEffect(text string) (string, error) {
 	for _, effect := range taintEffects {
 		if words.Fold(effect) == words.Fold(text) {
@@ -54,6 +55,7 @@ func parseTaints(text string) (string, error) {
 	return all, nil
 }
 
+// WithoutEffect returns one key's taints without the one that has an effect.
 func WithoutEffect(taints, effect string) string {
 	return strings.Join(slices.DeleteFunc(SplitTaints(taints), func(taint string) bool {
 		_, its := cutTaint(taint)
@@ -86,7 +88,8 @@ func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []s
 		if item.Get("key").String() != key {
 			items = append(items, item.Raw)
 		} else if i := slices.Index(wanted, s.taintOf(item)); i >= 0 {
-			items, wanted = append(items, item.Raw), slices.Delete(wanted, i, i+1)
+			items = append(items, item.Raw)
+			wanted = slices.Delete(wanted, i, i+1)
 		}
 	}
 	for _, taint := range wanted {
@@ -94,7 +97,8 @@ func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []s
 		if i := slices.Index(taintEffects, effect); i >= 0 && s.TaintEffects != nil {
 			effect = s.TaintEffects[i]
 		}
-		items = append(items, `{"key":`+rawjson.Quote(key)+`,"value":`+rawjson.Quote(text)+`,"effect":`+rawjson.Quote(effect)+`}`)
+		items = append(items,
+			`{"key":`+rawjson.Quote(key)+`,"value":`+rawjson.Quote(text)+`,"effect":`+rawjson.Quote(effect)+`}`)
 	}
 	return items
 }

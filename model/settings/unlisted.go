@@ -78,7 +78,8 @@ func (n *pathNode) child(name string) *pathNode {
 
 func (n *pathNode) endsPath() bool { return n != nil && n.row != nil }
 
-// Flatten gives each value a key of its own. Empty values count as absent, because some APIs spell out what was never set.
+// Flatten gives each value a key of its own.
+// Empty values count as absent, because some APIs spell out what was never set.
 func (t *Table) Flatten(unlisted string) Values {
 	repeats := t.Bookkeeping.Repeats
 	var entries []Entry
