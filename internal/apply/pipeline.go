@@ -29,7 +29,8 @@ type pipeline struct {
 
 func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeline {
 	return &pipeline{
-		Service: s, options: options,
+		Service:    s,
+		options:    options,
 		history:    sync.OnceValues(s.Journal.Read),
 		operations: map[model.ClusterKey]func() (inventory.Operations, error){},
 		fleet:      sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
@@ -40,7 +41,8 @@ func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeli
 // It sends no write. An undo or a resumed batch that has nothing left to do is marked so in the journal.
 func (s *Service) Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error) {
 	review, err := s.newPipeline(ctx, options).review(ctx, intent)
-	if err == nil && options.DeferPods && s.Inventory.Kubernetes.Off == "" {
+	podsFollowLater := options.DeferPods && s.Inventory.Kubernetes.Off == ""
+	if err == nil && podsFollowLater {
 		review.AwaitPods()
 	}
 	return review, err
@@ -76,25 +78,36 @@ func (p *pipeline) draft(ctx context.Context, intent plan.Intent) (*plan.Plan, e
 
 func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Review, error) {
 	if p.options.Soak != nil {
-		planned.Refuse("", "--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
+		planned.Refuse("",
+			"--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
 	}
 	p.check(ctx, checks, planned)
 	p.enforceStrict(planned)
 	return plan.ReviewOf(planned), nil
 }
 
-// check runs checks on each plan until one refuses it, and then on each cluster's plans that could be sent.
+// check runs a whole checklist on plans that are all meant to be sent.
 func (p *pipeline) check(ctx context.Context, checks checklist, plans ...*plan.Plan) {
+	p.checkEachPlan(ctx, checks.eachPlan, plans)
+	p.checkEachCluster(ctx, checks.eachCluster, plans)
+}
+
+// checkEachPlan runs checks on each plan until one refuses it.
+func (p *pipeline) checkEachPlan(ctx context.Context, checks []check, plans []*plan.Plan) {
 	parallel.Each(plans, func(_ int, planned *plan.Plan) {
-		for _, check := range checks.eachPlan {
+		for _, check := range checks {
 			check(p, ctx, planned)
 			if planned.Refused() {
 				return
 			}
 		}
 	})
+}
+
+// checkEachCluster runs checks on each cluster's plans together, leaving out those that cannot be sent.
+func (p *pipeline) checkEachCluster(ctx context.Context, checks []clusterCheck, plans []*plan.Plan) {
 	parallel.Each(sendableByCluster(plans), func(_ int, ofCluster []*plan.Plan) {
-		for _, check := range checks.eachCluster {
+		for _, check := range checks {
 			check(p, ctx, ofCluster)
 		}
 	})
@@ -111,7 +124,7 @@ func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
 	return slices.Collect(maps.Values(byCluster))
 }
 
-// operationsOf lists those of the pool's cluster.
+// operationsOf lists the operations of the pool's cluster, asking the provider once for each cluster.
 func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventory.Operations, error) {
 	p.mu.Lock()
 	list := p.operations[pool.ClusterKey()]
