@@ -124,7 +124,7 @@ func (p *pipeline) enforceStrict(plans ...*plan.Plan) {
 		for _, danger := range planned.Dangers {
 			planned.Refuse("", "--strict allows no danger, and %s", danger.Message)
 		}
-		if !planned.Pods.Checked {
+		if !planned.Pods.FullyRead() {
 			planned.Refuse("", "--strict needs the pods to be checked, and %s", words.FirstFew(planned.Pods.Unchecked, 3))
 		}
 	}

@@ -54,7 +54,7 @@ func setsSameValues(a, b plan.Step) bool {
 // comparePods stops for any harm to pods that the operator was not shown.
 func (r *run) comparePods(replanned *plan.Plan) *stop {
 	const mostNamed = 3
-	if r.planned.Strict && !replanned.Pods.Checked {
+	if r.planned.Strict && !replanned.Pods.FullyRead() {
 		return stopf(journal.NotSent, "--strict needs the pods to be checked, and now %s",
 			words.FirstFew(replanned.Pods.Unchecked, mostNamed))
 	}

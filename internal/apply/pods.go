@@ -59,6 +59,10 @@ func (p *pipeline) predict(ctx context.Context, plans []*plan.Plan) error {
 		return err
 	}
 	plan.PredictPods(cluster, pools, plans)
+	unread := cluster.Unread
+	for _, planned := range plans {
+		planned.Pods.LacksAList = len(planned.Pods.Workloads) > 0 && unread.Budgets+unread.Volumes+unread.Namespaces != ""
+	}
 	return nil
 }
 

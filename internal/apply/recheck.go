@@ -129,5 +129,11 @@ func (r *run) recheckSteer(ctx context.Context, i int) *stop {
 	case r.planned.Steps[i].Awaits != nil && !latest.InFlight():
 		return stopf(journal.Conflict, "operation %s has ended meanwhile: it %s", latest.ID, latest.Status)
 	}
-	return nil
+	if i > 0 {
+		return nil // the earlier step has changed the nodes that were judged
+	}
+	again := *r.planned
+	again.Findings, again.Dangers = nil, nil
+	r.newPipeline(ctx, plan.Options{}).checkPods(ctx, []*plan.Plan{&again})
+	return r.comparePods(&again)
 }

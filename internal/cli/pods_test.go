@@ -117,6 +117,9 @@ func TestAMissingPermissionCostsOnlyItsOwnChecks(t *testing.T) {
 	if unchecked := pods.Get("unchecked").Raw; !strings.Contains(unchecked, "poddisruptionbudgets is forbidden") {
 		t.Errorf("unchecked is %s", unchecked)
 	}
+	c.set("prod-us/web", "size=6 --strict").exits(2, "--strict needs the pods to be checked", "poddisruptionbudgets")
+	c.InterceptKube(nil)
+	c.set("prod-us/web", "size=6 --strict").exits(0)
 }
 
 func TestAListingThatExpiresHalfwayStartsAgain(t *testing.T) {

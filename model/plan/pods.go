@@ -27,6 +27,8 @@ type Pods struct {
 	Checked bool
 	// Unchecked says what could not be judged, and why.
 	Unchecked []string
+	// LacksAList is set when budgets, volumes or namespaces could not be read, so that a danger may be hidden.
+	LacksAList bool
 	// CanIssue is set when a temporary credential from the cloud could get the pods checked.
 	CanIssue bool
 	// Workloads and Budgets are those that the plan disturbs, the worst first.
@@ -38,6 +40,9 @@ type Pods struct {
 	Shortfall string
 	Load      workload.Load
 }
+
+// FullyRead reports whether the prediction had all that it reads from a cluster.
+func (p Pods) FullyRead() bool { return p.Checked && !p.LacksAList }
 
 // PredictPods fills in each plan's Pods, and adds the dangers and warnings that follow.
 // Pools are all those of the cluster as they are now. The plans are all that would change it, and are judged together.
