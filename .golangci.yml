@@ -52,7 +52,7 @@ linters:
           deny:
             - {pkg: pooldeck/internal/apply, desc: the inventory only reads}
         ui:
-          files: ["**/ui/**"]
+          files: ["${config-path}/ui/*.go", "${config-path}/ui/**"]
           deny:
             - {pkg: pooldeck/providers, desc: a screen declares the interfaces that it needs over model types}
             - {pkg: pooldeck/internal, desc: a screen declares the interfaces that it needs over model types}

@@ -208,7 +208,7 @@ var defaults = []Binding{
 	{CopyVendor, Confirm, keys("g", "ctrl+g"), "vendor CLI", copyVendorHelp("vendor CLI")},
 	{MoreAtOnce, Confirm, keys("+", "ctrl+p"), "more", "Restart more kubelets at a time"},
 	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
-	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not, where the provider can"},
+	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not"},
 
 	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
 	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},

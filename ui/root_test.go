@@ -96,7 +96,8 @@ func withOperation(status model.Status) (*model.Fleet, *model.Operation) {
 
 func TestAWritesResultIsNotReplacedWhenTheFleetLaterShowsItsEnd(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
-		d.Show(uitest.Fleet()).Press(keymap.Mark, keymap.Scale).Type("9").Press(keymap.Review).Rest().Press(keymap.NextButton, keymap.Choose)
+		d.Show(uitest.Fleet()).Press(keymap.Mark, keymap.Scale).Type("9").Press(keymap.Review)
+		d.Rest().Press(keymap.NextButton, keymap.Choose)
 		during, running := withOperation(model.InProgress)
 		d.Cloud.Progress <- plan.Progress{Pool: during.Pools[0], Operation: running}
 		d.Settle().Show(during).Sees("accepted; following it")

@@ -32,7 +32,8 @@ func (*Cloud) Preview(pool *model.Pool, change plan.Change) *plan.Plan {
 			draft.MostParallel = 10
 			step.Impact += fmt.Sprintf(" It takes %d at a time.", draft.Parallelism)
 		}
-		step.Request = plan.Request{Method: "POST", Path: "/pools/" + pool.Name + ":" + call, Body: `{"joinToken":"` + Secret + `"}`}
+		body := `{"joinToken":"` + Secret + `"}`
+		step.Request = plan.Request{Method: "POST", Path: "/pools/" + pool.Name + ":" + call, Body: body}
 		if cli := pool.Schema.VendorCLI; cli != "" {
 			step.VendorCommand = cli + " " + call + " " + pool.Name
 		}
