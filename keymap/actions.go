@@ -181,8 +181,8 @@ var defaults = []Binding{
 	{PrevTab, Detail, keys("h", "left", "["), "tab", "Go to the previous tab"},
 	{NextMatch, Detail, keys("n"), "next", "Go to the next match of the search"},
 	{PrevMatch, Detail, keys("b"), "previous", "Go to the previous match"},
-	{RunningKubelet, Detail, keys("R"), "running", "Show a node's running kubelet configuration beside the pool's, or stop"},
-	{IssueCredential, Detail, keys("T"), "credential", "Ask the cloud for a temporary credential to read the pods with"},
+	{RunningKubelet, Detail, keys("R"), "running", "Show or hide a node's running kubelet configuration"},
+	{IssueCredential, Detail, keys("T"), "credential", "Read the pods with a temporary credential"},
 
 	{Fix, Audit, keys("f"), "fix", "Open the form with the fix filled in"},
 	{Undo, History, keys("u"), "undo", "Plan the reverse of the entry"},
@@ -213,8 +213,8 @@ var defaults = []Binding{
 	{CopyVendor, Confirm, keys("g", "ctrl+g"), "vendor CLI", copyVendorHelp("vendor CLI")},
 	{MoreAtOnce, Confirm, keys("+", "ctrl+p"), "more", "Restart more kubelets at a time"},
 	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
-	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not, where the provider can"},
-	{CheckPods, Confirm, keys("ctrl+k"), "check pods", "Ask the cloud for a temporary credential, and check the pods with it"},
+	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not"},
+	{CheckPods, Confirm, keys("ctrl+k"), "check pods", "Check the pods with a temporary credential"},
 
 	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
 	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},
