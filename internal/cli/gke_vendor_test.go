@@ -15,7 +15,7 @@ func (c *cloud) dryRun(pool, edits string) result {
 }
 
 func (c *cloud) dangers(pool, edits string) string {
-	return c.dryRun(pool, edits+" -o json").exits(0).json().Get("dangers.#.rule").Raw
+	return c.dryRun(pool, edits+" -o json --no-kubernetes").exits(0).json().Get("dangers.#.rule").Raw
 }
 
 func TestGKERefusesWhatItsAPIWould(t *testing.T) {

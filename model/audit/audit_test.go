@@ -86,7 +86,7 @@ func TestWhatWasNotAuditedIsCounted(t *testing.T) {
 		t.Errorf("%s is not among the rules", silence.Rule)
 	}
 	const want = "1 finding in 2 pools audited, 1 silenced; 1 stale pool not audited; " +
-		"1 source could not be read, so its pools are not audited"
+		"1 source could not be read, so its pools are not audited; pods not checked in 2 pools"
 	if got := audit.Run(fleet, query.Query{}, []audit.Silence{silence}).Summary(); got != want {
 		t.Errorf("got %q", got)
 	}
