@@ -97,7 +97,7 @@ func (w *waiter) poll(ctx context.Context) (over bool, err error) {
 		w.verdict = fmt.Errorf("the pool has %s", words.Plural(fresh.Failed.N, "failed node"))
 	}
 	over = w.verdict != nil || fresh.Phase() == model.Running
-	return over, nil
+	return over, nil //nolint:nilerr // the verdict is no failure to look
 }
 
 func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (over bool, err error) {
