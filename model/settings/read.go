@@ -47,7 +47,7 @@ func (n *pathNode) read(value gjson.Result, entries []Entry) []Entry {
 
 // Read takes a pool's settings from its JSON. Secrets are replaced by a placeholder.
 func (t *Table) Read(raw string) Values {
-	entries := t.paths.read(gjson.Parse(raw), make([]Entry, 0, 32))
+	entries := t.paths.read(gjson.Parse(raw), make([]Entry, 0, 48))
 	for _, row := range t.paths.implied {
 		entries = append(entries, Entry{row.Key, row.Implied})
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -22,10 +23,11 @@ const (
 )
 
 var (
-	zoneName           = regexp.MustCompile(`^[a-z]+-[a-z]+\d+-[a-z0-9]+$`)
-	tagName            = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`)
-	resourceLabelKey   = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]{0,62}$`)
-	resourceLabelValue = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]{0,63}$`)
+	zoneName = regexp.MustCompile(`^[a-z]+-[a-z]+\d+-[a-z0-9]+$`)
+	tagName  = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`)
+	// Lengths are checked apart: a counted repeat of such classes is slow to compile, and every start would pay.
+	resourceLabelKey   = regexp.MustCompile(`^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{N}_-]*$`)
+	resourceLabelValue = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_-]*$`)
 )
 
 func checkZoneNames(_, list string) error {
@@ -56,10 +58,11 @@ func checkItems(list string, valid *regexp.Regexp, complaint string) error {
 
 func checkResourceLabel(key, value string) error {
 	const advice = "use at most 63 lower-case letters, digits, '-' and '_'"
-	if !resourceLabelKey.MatchString(key) {
+	const longest = 63
+	if !resourceLabelKey.MatchString(key) || utf8.RuneCountInString(key) > longest {
 		return fmt.Errorf("%q is not a valid key; %s, starting with a letter", key, advice)
 	}
-	if !resourceLabelValue.MatchString(value) {
+	if !resourceLabelValue.MatchString(value) || utf8.RuneCountInString(value) > longest {
 		return fmt.Errorf("%q is not a valid value; %s", value, advice)
 	}
 	return nil
