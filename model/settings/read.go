@@ -54,12 +54,12 @@ func (t *Table) Read(raw string) Values {
 	return NewValues(entries)
 }
 
-// Shared returns a copy to keep. Pools mostly agree on their keys and values, so those are stored once,
-// and apart from the reply that they came in.
+// Shared returns a copy to keep. Pools mostly agree on their values, so those are stored once, and apart from
+// the reply that they came in. The keys are shared already.
 func (v Values) Shared() Values {
 	shared := make(Values, len(v))
 	for i, entry := range v {
-		shared[i] = Entry{unique.Make(entry.Key).Value(), unique.Make(entry.Text).Value()}
+		shared[i] = Entry{entry.Key, unique.Make(entry.Text).Value()}
 	}
 	return shared
 }
@@ -92,7 +92,7 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 		if s.Shape != Object {
 			key = item.Get("key")
 		}
-		switch flat := s.Key + "." + key.Str; {
+		switch flat := unique.Make(s.Key + "." + key.Str).Value(); {
 		case key.Str == "" || item.Type == gjson.Null:
 		case s.Shape == Object:
 			entries = append(entries, Entry{flat, s.text(item)})

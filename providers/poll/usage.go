@@ -66,6 +66,7 @@ func (p *Poller) LoadUsage(ctx context.Context, wanted func(*model.Pool) bool) *
 func (p *Poller) pollUsage(ctx context.Context) {
 	var reading parallel.Group
 	defer reading.Wait()
+	p.awaitFirstListings(ctx)
 	for ctx.Err() == nil {
 		for _, pools := range p.startDueUsage() {
 			reading.Go(func() { p.updateUsage(ctx, pools) })
@@ -73,6 +74,25 @@ func (p *Poller) pollUsage(ctx context.Context) {
 		sleep(ctx, p.untilUsageCheck(), p.usageNow)
 		p.awaitRest(ctx)
 	}
+}
+
+// awaitFirstListings lets the rows come before any cluster is read, unless a source is slow.
+func (p *Poller) awaitFirstListings(ctx context.Context) {
+	const longest, step = 3 * time.Second, 100 * time.Millisecond
+	for waited := time.Duration(0); waited < longest && ctx.Err() == nil && p.isLoading(); waited += step {
+		sleep(ctx, step, nil)
+	}
+}
+
+func (p *Poller) isLoading() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.sources {
+		if s.status.Loading() {
+			return true
+		}
+	}
+	return len(p.connected) < len(p.hub.Providers)
 }
 
 // awaitRest keeps a cursor that is only passing by from having each cluster on its way read.
