@@ -84,6 +84,8 @@ type Pool struct {
 	Uneven []int
 	// ClusterUsage is nil unless the cluster's Kubernetes API has been asked. Plans never rest on it.
 	ClusterUsage *ClusterUsage
+	// Listed is nil unless the cloud has been asked for the pool's machines.
+	Listed *InstanceList
 
 	// Raw is the API's JSON, secrets included. It is empty for a pool from a snapshot.
 	Raw settings.Packed

@@ -143,7 +143,7 @@ func (s *cleanSource) Versions(ctx context.Context, pool *model.Pool) ([]string,
 	return versions, s.failure(err, pool.Place)
 }
 
-func (s *cleanSource) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+func (s *cleanSource) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error) {
 	lister, ok := s.Source.(NodeLister)
 	if !ok {
 		return nil, Errorf(Invalid, "this source does not list nodes")

@@ -49,7 +49,7 @@ type Source interface {
 
 // NodeLister is a source that can list a pool's machines.
 type NodeLister interface {
-	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
+	Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error)
 }
 
 // EventLister is a source that keeps events of its own.

@@ -22,7 +22,7 @@ func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) settings.Cou
 	if err != nil || len(nodes) == 0 {
 		return pool.Nodes
 	}
-	ready := len(slices.DeleteFunc(nodes, func(node model.Node) bool { return !node.Ready }))
+	ready := len(slices.DeleteFunc(nodes, func(node model.Instance) bool { return !node.Healthy }))
 	if pool.Nodes.Known {
 		ready = min(ready, pool.Nodes.N)
 	}

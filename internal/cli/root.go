@@ -119,7 +119,7 @@ func (in *invocation) command() *cobra.Command {
 	view := viewFlags(root)
 	root.RunE = func(cmd *cobra.Command, args []string) error { return in.dashboard(cmd, args, view) }
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
-		in.out.DataTables = cmd.Name() == "get" || cmd.Name() == "list"
+		in.out.DataTables = slices.Contains([]string{"get", "list", "nodes"}, cmd.Name())
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
@@ -127,7 +127,8 @@ func (in *invocation) command() *cobra.Command {
 	in.addGlobalFlags(root)
 
 	root.AddCommand(
-		in.listCommand(), in.getCommand(), in.diffCommand(), in.auditCommand(), in.historyCommand(), in.waitCommand(),
+		in.listCommand(), in.getCommand(), in.nodesCommand(), in.diffCommand(), in.auditCommand(),
+		in.historyCommand(), in.waitCommand(),
 		in.setCommand(), in.createCommand(), in.deleteCommand(), in.undoCommand(), in.rolloutCommand(),
 		in.checkCommand(), in.doctorCommand(), in.configCommand(), in.sandboxCommand(), in.versionCommand(),
 	)

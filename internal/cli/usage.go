@@ -14,6 +14,9 @@ import (
 func (in *invocation) withUsage(ctx context.Context, a *app.App, match query.Query) *model.Fleet {
 	const mostNamed = 5
 	fleet := a.Poller.LoadUsage(ctx, match.MayMatch)
+	if match.NamesNodes() {
+		fleet = withNodeNames(ctx, a, fleet, match)
+	}
 	if a.Inventory.Kubernetes.Off != "" {
 		return fleet
 	}

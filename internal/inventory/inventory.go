@@ -3,7 +3,6 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -93,31 +92,6 @@ func (inv *Inventory) MachineType(ctx context.Context, pool *model.Pool, name st
 		return model.MachineType{}, err
 	}
 	return source.MachineType(ctx, pool, name)
-}
-
-// Nodes lists a pool's machines, those with problems first.
-func (inv *Inventory) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
-	source, err := inv.Hub.Source(ctx, pool.Source())
-	if err != nil {
-		return nil, err
-	}
-	nodes, err := source.Nodes(ctx, pool)
-	slices.SortFunc(nodes, func(a, b model.Node) int {
-		return cmp.Or(cmp.Compare(healthRank(a), healthRank(b)), strings.Compare(a.Name, b.Name))
-	})
-	return nodes, err
-}
-
-func healthRank(node model.Node) int {
-	switch {
-	case !node.Ready && node.Problem != "":
-		return 0
-	case !node.Ready:
-		return 1
-	case node.Problem != "":
-		return 2
-	}
-	return 3
 }
 
 // Events lists the provider's own events for a pool, where it keeps any.

@@ -28,7 +28,10 @@ func Requests(usage *workload.Summary) []Request {
 	if len(usage.Nodes) == 0 {
 		return nil
 	}
-	requested, allocatable := usage.Requested, usage.Allocatable
+	return requestsOf(usage.Requested, usage.Allocatable)
+}
+
+func requestsOf(requested, allocatable workload.Resources) []Request {
 	return []Request{
 		{poolCPU, requested.CPU, allocatable.CPU},
 		{Memory, requested.Memory, allocatable.Memory},

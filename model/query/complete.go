@@ -66,7 +66,11 @@ func (f Field) valueCandidates(pools []*model.Pool) []string {
 	}
 	var values []string
 	for pool := range sample(pools) {
-		if cell := f.Of(pool); cell.Set && !strings.ContainsAny(cell.Text, " ~") {
+		switch cell := f.Of(pool); {
+		case !cell.Set || strings.ContainsAny(cell.Text, " ~"):
+		case f.isList():
+			values = append(values, strings.Split(cell.Text, ",")...)
+		default:
 			values = append(values, cell.Text)
 		}
 	}

@@ -98,7 +98,7 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 			fields = append(fields, resourceField("reserved.", resource, true))
 		}
 	}
-	catalog.builtIn = append(fields, requestedField(describe.CPU), requestedField(describe.Memory))
+	catalog.builtIn = append(fields, nodeField, requestedField(describe.CPU), requestedField(describe.Memory))
 	return catalog
 }
 

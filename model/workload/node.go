@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"maps"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -14,6 +15,7 @@ type Node struct {
 	Taints           []Taint
 	// Version is the kubelet's.
 	Version         string
+	Created         time.Time
 	Ready, Cordoned bool
 	// Problems are the conditions other than Ready that hold, such as MemoryPressure.
 	Problems              []string
@@ -49,7 +51,7 @@ func (c *Cluster) AddNode(from *corev1.Node) {
 	allocatable := amountsOf(from.Status.Allocatable)
 	node := &Node{
 		Name: from.Name, ProviderID: from.Spec.ProviderID, Labels: maps.Clone(from.Labels),
-		Version: from.Status.NodeInfo.KubeletVersion, Cordoned: from.Spec.Unschedulable,
+		Version: from.Status.NodeInfo.KubeletVersion, Cordoned: from.Spec.Unschedulable, Created: from.CreationTimestamp.Time,
 		Capacity: amountsOf(from.Status.Capacity).Resources, Allocatable: allocatable.Resources, extended: allocatable.extended,
 	}
 	for _, taint := range from.Spec.Taints {

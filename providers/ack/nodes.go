@@ -22,20 +22,31 @@ func (s *source) nodeRows(ctx context.Context, place model.Place) ([]gjson.Resul
 }
 
 // Nodes lists the pool's nodes with their Kubernetes readiness.
-func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error) {
 	items, err := s.nodeRows(ctx, pool.Place)
-	var nodes []model.Node
+	var nodes []model.Instance
 	for _, item := range items {
 		status := cmp.Or(item.Get("node_status").Str, item.Get("state").Str)
-		nodes = append(nodes, model.Node{
-			Name:    cmp.Or(item.Get("node_name").Str, item.Get("instance_id").Str),
-			Status:  status,
-			Ready:   status == "Ready",
-			Problem: item.Get("error_message").Str,
-			Address: item.Get("ip_address.0").Str,
+		nodes = append(nodes, model.Instance{
+			Name:      cmp.Or(item.Get("node_name").Str, item.Get("instance_id").Str),
+			Status:    status,
+			Healthy:   status == "Ready",
+			Readiness: readiness(item.Get("node_status").Str),
+			Problem:   item.Get("error_message").Str,
+			Address:   item.Get("ip_address.0").Str,
 		})
 	}
 	return nodes, err
+}
+
+func readiness(nodeStatus string) model.Readiness {
+	switch nodeStatus {
+	case "Ready":
+		return model.Ready
+	case "NotReady", "Offline":
+		return model.NotReady
+	}
+	return model.ReadinessUnknown
 }
 
 func describeEvents(clusterID string, query url.Values) plan.Request {

@@ -87,7 +87,7 @@ func (s *source) hasAnyInstance(ctx context.Context, pool *model.Pool, instances
 		}
 	}
 	machines, _ := s.Nodes(ctx, pool) // without them there is no evidence
-	return slices.ContainsFunc(machines, func(machine model.Node) bool {
+	return slices.ContainsFunc(machines, func(machine model.Instance) bool {
 		return slices.ContainsFunc(instances, func(instance string) bool { return strings.HasSuffix(instance, "/"+machine.Name) })
 	})
 }

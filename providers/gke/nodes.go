@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,11 +18,11 @@ import (
 )
 
 // Nodes lists the VMs of the pool's managers. They describe machines, not Kubernetes readiness.
-func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error) {
+func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error) {
 	if pool.ReadOnly != "" {
 		return nil, providers.Errorf(providers.Invalid, "Autopilot does not show its machines")
 	}
-	found := make([][]model.Node, len(pool.Groups))
+	found := make([][]model.Instance, len(pool.Groups))
 	failures := make([]error, len(pool.Groups))
 	parallel.Each(pool.Groups, func(i int, name string) {
 		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
@@ -36,15 +37,21 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, err
 	return slices.Concat(found...), cmp.Or(failures...)
 }
 
-func readNode(item gjson.Result) model.Node {
-	node := model.Node{
+func readNode(item gjson.Result) model.Instance {
+	node := model.Instance{
 		Name:    cmp.Or(item.Get("name").Str, path.Base(item.Get("instance").Str)),
 		Status:  item.Get("instanceStatus").Str,
 		Problem: item.Get("lastAttempt.errors.errors.0.message").Str,
 	}
+	if _, inZone, found := strings.Cut(item.Get("instance").Str, "/zones/"); found {
+		node.Zone, _, _ = strings.Cut(inZone, "/")
+	}
+	if node.Status != "RUNNING" {
+		node.Readiness = model.NotReady
+	}
 	if action := item.Get("currentAction").Str; action != "NONE" && action != "" {
 		node.Status = action
 	}
-	node.Ready = node.Status == "RUNNING"
+	node.Healthy = node.Status == "RUNNING"
 	return node
 }

@@ -54,3 +54,19 @@ func TestAClusterThatCannotBeReadIsSaid(t *testing.T) {
 		}
 	})
 }
+
+func TestANodeIsOpenedFromItsList(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Open, keymap.NextTab, keymap.NextTab, keymap.NextTab)
+		d.Rest().Press(keymap.Down).Golden("joined")
+		d.Press(keymap.Open).Sees("web-a1").Lacks("web-b2").Golden("node")
+		d.Press(keymap.Back, keymap.Up, keymap.Open).Sees("web-b2", "The kubelet stopped posting.").Lacks("web-a1")
+	})
+}
+
+func TestANodesNameInTheFilterFindsItsPool(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Filter).Type("web-b2").Sees("look for a node")
+		d.Press(keymap.Open).Sees("node=web-b2").Lacks("No pool").Lacks("workers")
+	})
+}

@@ -1,49 +1,158 @@
 package detail
 
 import (
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
 )
 
-type nodesTab struct{ nodes *remote[[]model.Node] }
+// nodesTab lists a pool's nodes under a cursor, or shows the one that was opened.
+type nodesTab struct {
+	instances *remote[[]model.Instance]
+
+	nodes  []model.Node
+	cursor widget.Cursor
+	// hasMoved is set once the operator has chosen a node. Until then the cursor stays on top, where problems are.
+	hasMoved bool
+	// opened is the name of the node on screen, or "" for the list.
+	opened string
+
+	list []text.Line
+	// starts is the line of the list at which each node begins.
+	starts []int
+}
 
 func (*nodesTab) title() string { return "Nodes" }
 
 func (t *nodesTab) update(msg tea.Msg, page page) screen.Reply {
-	if !page.pool.Schema.ListsNodes {
-		return screen.Reply{}
+	var reply screen.Reply
+	if page.pool.Schema.ListsNodes {
+		reply = t.instances.update(msg, page)
 	}
-	return t.nodes.update(msg, page)
+	if _, isOnScreen := msg.(screen.LayoutMsg); isOnScreen {
+		t.join(page.pool)
+		t.layout(page)
+	}
+	return reply
+}
+
+// join brings the nodes up to date, and keeps the cursor on its node.
+func (t *nodesTab) join(pool *model.Pool) {
+	chosen := ""
+	if t.hasMoved && len(t.nodes) > 0 {
+		chosen = t.nodes[t.cursor.Index].Name
+	}
+	t.nodes = pool.WithInstances(&model.InstanceList{Instances: t.instances.value}).JoinNodes()
+	slices.SortFunc(t.nodes, model.CompareNodes)
+	t.cursor.Keep(t.indexOf(chosen), len(t.nodes))
+}
+
+func (t *nodesTab) indexOf(name string) int {
+	return slices.IndexFunc(t.nodes, func(node model.Node) bool { return node.Name == name })
+}
+
+func (t *nodesTab) layout(page page) {
+	t.list = t.sourceLines(page)
+	t.starts = nil
+	if len(t.nodes) == 0 {
+		return
+	}
+	table := newNodeTable(t.nodes, page)
+	t.list = append(t.list, table.heading())
+	for i, node := range t.nodes {
+		t.starts = append(t.starts, len(t.list))
+		row := text.Space(cursorWidth).Join(table.row(node))
+		if !page.brief {
+			row = t.cursor.Row(i, table.row(node), page.width)
+		}
+		t.list = append(t.list, row)
+		t.list = append(t.list, problemLines(node, 2*cursorWidth, page.width)...)
+	}
+}
+
+// sourceLines count the nodes, and say which of the cloud and Kubernetes has not answered.
+func (t *nodesTab) sourceLines(page page) []text.Line {
+	usage, _ := page.pool.Usage()
+	isListed := !t.instances.readAt.IsZero() && t.instances.err == nil
+	count := words.Plural(len(t.nodes), "node")
+	var lines []text.Line
+	switch {
+	case isListed:
+		lines = append(lines, text.Of(text.Dim, count+", read "+t.instances.readAt.Format(time.TimeOnly)))
+	case usage != nil:
+		lines = append(lines, text.Of(text.Dim, count+" in Kubernetes"))
+	case !page.pool.Schema.ListsNodes:
+		lines = text.Wrap(nil, text.Dim, page.pool.Schema.Title+" does not list a pool's nodes; Kubernetes does.", page.width)
+	case t.instances.err == nil:
+		return []text.Line{text.Of(text.Dim, "Reading…")}
+	}
+	if t.instances.err != nil {
+		message := "The machines cannot be listed: " + t.instances.err.Error()
+		lines = append(lines, text.Wrap(text.Of(text.Bad, "✖ "), text.Warn, message, page.width)...)
+	}
+	if usage == nil {
+		lines = append(lines, unknownUsageLines(page)...)
+	}
+	return lines
 }
 
 func (t *nodesTab) lines(page page) []text.Line {
-	const statusWidth = 14
+	if t.opened == "" {
+		return t.list
+	}
+	i := t.indexOf(t.opened)
+	if i < 0 {
+		return text.Wrap(nil, text.Warn, t.opened+" is gone.", page.width)
+	}
+	return nodeLines(t.nodes[i], page)
+}
+
+func (t *nodesTab) act(action keymap.Action, height int) bool {
 	switch {
-	case !page.pool.Schema.ListsNodes:
-		return text.Wrap(nil, text.Dim, page.pool.Schema.Title+" does not list a pool's nodes.", page.width)
-	case t.nodes.err != nil:
-		return text.Wrap(text.Of(text.Bad, "✖ "), text.Warn, "The nodes cannot be listed: "+t.nodes.err.Error(), page.width)
-	case t.nodes.readAt.IsZero():
-		return []text.Line{text.Of(text.Dim, "Reading…")}
+	case t.opened != "" && action == keymap.Back:
+		t.opened = ""
+		return true
+	case t.opened != "" || len(t.nodes) == 0:
+		return false
+	case action == keymap.Open:
+		t.opened = t.nodes[t.cursor.Index].Name
+		t.hasMoved = true
+		return true
 	}
-	summary := words.Plural(len(t.nodes.value), "node") + ", read " + t.nodes.readAt.Format(time.TimeOnly)
-	lines := []text.Line{text.Of(text.Dim, summary)}
-	for _, node := range t.nodes.value {
-		status := text.Of(text.Good, "● "+node.Status)
-		if !node.Ready {
-			status = text.Of(text.Warn, "▲ "+node.Status)
-		}
-		line := status.Fit(statusWidth).Add(text.Plain, node.Name)
-		lines = append(lines, line.Spread(text.Of(text.Dim, node.Address), page.width))
-		if node.Problem != "" {
-			lines = append(lines, text.Wrap(text.Space(2), text.Warn, node.Problem, page.width)...)
-		}
+	t.cursor.Layout(len(t.nodes), height)
+	moved := t.cursor.Move(action, len(t.nodes))
+	t.hasMoved = t.hasMoved || moved
+	return moved
+}
+
+func (t *nodesTab) cursorLines() (first, last int) {
+	if t.opened != "" || len(t.starts) == 0 {
+		return 0, 0
 	}
-	return lines
+	i := t.cursor.Index
+	last = len(t.list) - 1
+	if i+1 < len(t.starts) {
+		last = t.starts[i+1] - 1
+	}
+	if i == 0 {
+		return 0, last // with the headings
+	}
+	return t.starts[i], last
+}
+
+func (t *nodesTab) chooseLine(line int) {
+	if t.opened != "" {
+		return
+	}
+	next, _ := slices.BinarySearch(t.starts, line+1)
+	t.cursor.Index = max(next-1, 0)
+	t.hasMoved = true
 }

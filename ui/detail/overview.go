@@ -45,7 +45,7 @@ func requestedLines(page page) []text.Line {
 	const barsHeight = 3
 	lines := unknownUsageLines(page)
 	if usage, _ := page.pool.Usage(); usage != nil {
-		lines = widget.Requests(usage, page.width)
+		lines = widget.Requests(describe.Requests(usage), page.width)
 		if len(lines) == 0 {
 			lines = []text.Line{text.Of(text.Dim, "The pool has no node.")}
 		}

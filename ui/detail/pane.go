@@ -68,8 +68,13 @@ func (p *Pane) Hints() []keymap.Action {
 		keymap.NextTab, keymap.Edit, keymap.Scale, keymap.YAML, keymap.Filter, keymap.Back, keymap.Help,
 		keymap.Upgrade, keymap.Steer,
 	}
-	if isTab[*kubeletTab](p.tabs[p.current]) {
+	switch tab := p.tabs[p.current].(type) {
+	case *kubeletTab:
 		return slices.Insert(hints, 1, keymap.RunningKubelet)
+	case *nodesTab:
+		if tab.opened == "" {
+			return slices.Insert(hints, 1, keymap.Open)
+		}
 	}
 	return hints
 }
@@ -135,11 +140,14 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 	case keymap.Back:
 		wasSearching := p.search.needle != ""
 		p.search = search{}
-		return screen.PassUnless(wasSearching)
+		return screen.PassUnless(wasSearching || p.offerToCursor(action))
 	case keymap.Refresh:
 		p.tabs = newTabs(p.ctx, p.reader)
 		return screen.Pass() // for the root to read the fleet again too
 	default:
+		if p.offerToCursor(action) {
+			break
+		}
 		scrolled := p.pager.Scroll(action)
 		if !scrolled {
 			return screen.Pass()
@@ -147,6 +155,18 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 		p.top = p.pager.Top()
 	}
 	return screen.Reply{}
+}
+
+// offerToCursor reports whether the tab took an action. If so, it scrolls to the tab's cursor.
+func (p *Pane) offerToCursor(action keymap.Action) bool {
+	height := p.body().Height - 1 // the last row may count further lines
+	tab, hasCursor := p.tabs[p.current].(cursorTab)
+	if !hasCursor || !tab.act(action, height) {
+		return false
+	}
+	first, last := tab.cursorLines()
+	p.top = min(max(p.top, last+1-height), first)
+	return true
 }
 
 func isTab[Tab tab](candidate tab) bool {
@@ -181,7 +201,12 @@ func (p *Pane) goToTab(index int) {
 }
 
 func (p *Pane) find(from, direction int) {
-	if index, found := p.search.find(p.lines, from, direction); found {
-		p.top = index
+	index, found := p.search.find(p.lines, from, direction)
+	if !found {
+		return
+	}
+	p.top = index
+	if tab, hasCursor := p.tabs[p.current].(cursorTab); hasCursor {
+		tab.chooseLine(index)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
 	"pooldeck/ui/screen"
@@ -14,7 +15,7 @@ import (
 
 // Reader knows more of a pool than the fleet holds. The methods without a context do no I/O.
 type Reader interface {
-	Nodes(ctx context.Context, pool *model.Pool) ([]model.Node, error)
+	Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error)
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
 	RunningKubelet(ctx context.Context, pool *model.Pool) (node string, running kubelet.Settings, err error)
 	// AllowTemporaryCredential lets the cloud issue one for the pool's cluster. It may have to wait for a read.
@@ -45,13 +46,23 @@ type updater interface {
 	update(msg tea.Msg, page page) screen.Reply
 }
 
+// cursorTab is a tab with rows to choose from. It is offered each action before the pane scrolls.
+type cursorTab interface {
+	// act reports whether the action was the tab's.
+	act(action keymap.Action, height int) bool
+	// cursorLines are those that must be on screen after an action.
+	cursorLines() (first, last int)
+	// chooseLine moves the cursor to the row that a line belongs to.
+	chooseLine(line int)
+}
+
 // newTabs lists the tabs in order. They are made afresh for each pool, so that nothing of one shows for the next.
 func newTabs(ctx context.Context, reader Reader) []tab {
 	return []tab{
 		overviewTab{reader},
 		&kubeletTab{},
 		labelsTab{},
-		&nodesTab{nodes: newRemote(ctx, reader.Nodes)},
+		&nodesTab{instances: newRemote(ctx, reader.Nodes)},
 		workloadsTab{},
 		&timelineTab{reader: reader, events: newRemote(ctx, reader.Events)},
 		&yamlTab{},

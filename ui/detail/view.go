@@ -14,7 +14,7 @@ func (p *Pane) layout() {
 	title := text.Of(text.Strong, " "+p.pool.Short()).Spread(text.Of(text.Dim, p.pool.Schema.Title+" "), width)
 	p.head = p.area.Lines(title, p.tabBar(), nil)
 	p.foot = p.area.Block(p.search.bar(p.lines, width))
-	body := p.area.Without(p.head, p.foot)
+	body := p.body()
 
 	lines := text.Indent(1, p.search.highlight(p.lines))
 	if p.search.needle != "" {
@@ -31,6 +31,8 @@ func (p *Pane) layout() {
 	p.top = p.pager.Top()
 }
 
+func (p *Pane) body() layout.Area { return p.area.Without(p.head, p.foot) }
+
 // View draws the title, the tabs and the tab's lines.
 func (p *Pane) View() layout.Box {
 	if p.pool == nil {
@@ -40,7 +42,7 @@ func (p *Pane) View() layout.Box {
 	if p.focused {
 		body = p.pager.View()
 	}
-	return layout.Stack(p.head, body.Fit(p.area.Without(p.head, p.foot).Height), p.foot)
+	return layout.Stack(p.head, body.Fit(p.body().Height), p.foot)
 }
 
 // tabBar scrolls sideways to keep the current tab in view.

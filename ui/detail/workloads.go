@@ -21,7 +21,7 @@ func (workloadsTab) lines(page page) []text.Line {
 	if usage == nil {
 		return unknownUsageLines(page)
 	}
-	lines := widget.Requests(usage, page.width)
+	lines := widget.Requests(describe.Requests(usage), page.width)
 	for _, stuck := range usage.Pending {
 		message := fmt.Sprintf("%s has %s Pending: %s", stuck.Ref, words.Plural(stuck.Pods, "pod"), stuck.Reason)
 		lines = append(lines, text.Wrap(text.Of(text.Bad, "✖ "), text.Bad, message, page.width)...)

@@ -30,7 +30,7 @@ func (s *Screen) typeQuery(key screen.KeyMsg) {
 	case "enter":
 		parsed, err := s.catalog.Parse(s.filter.input.Value())
 		if err == nil {
-			s.endQuery(parsed)
+			s.endQuery(s.catalog.AsNodeName(parsed, s.ordered))
 		}
 	case "esc":
 		s.endQuery(s.filter.before)

@@ -77,7 +77,7 @@ func (s *Screen) Viewed() *model.Pool {
 	return nil
 }
 
-// NeedsPods is for a filter, a column or an order by what pods request.
+// NeedsPods is for a filter, a column or an order that needs nodes or pods.
 func (s *Screen) NeedsPods() screen.PodsNeed {
 	if !s.view.NeedsUsage() {
 		return screen.PodsNeed{}

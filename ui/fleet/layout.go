@@ -111,6 +111,10 @@ func (s *Screen) whyEmpty() string {
 	switch {
 	case fleet.Advice != "":
 		return fleet.Advice
+	case s.filter != nil && !s.view.Query.NamesNodes() && s.catalog.AsNodeName(s.view.Query, s.ordered).NamesNodes():
+		return "No pool matches. Press enter to look for a node of that name."
+	case s.undecided > 0 && s.view.Query.NeedsUsage():
+		return "No pool is known to match. Some clusters are still being read, or cannot be."
 	case len(fleet.Pools) > 0:
 		return "No pool matches. Press " + s.shared.Key(keymap.Back) + " to see them all."
 	case fleet.Loading():

@@ -73,11 +73,11 @@ func (c *Cloud) Next(ctx context.Context) *model.Fleet {
 }
 
 // Nodes takes a second, so that a test can move on meanwhile.
-func (*Cloud) Nodes(_ context.Context, pool *model.Pool) ([]model.Node, error) {
+func (*Cloud) Nodes(_ context.Context, pool *model.Pool) ([]model.Instance, error) {
 	time.Sleep(time.Second)
-	return []model.Node{
-		{Name: pool.Name + "-a1", Status: "Ready", Ready: true, Address: "10.0.0.4"},
-		{Name: pool.Name + "-b2", Status: "NotReady", Problem: "The kubelet stopped posting.", Address: "10.0.0.5"},
+	return []model.Instance{
+		{Name: pool.Name + "-a1", Status: "Ready", Healthy: true, Readiness: model.Ready, Address: "10.0.0.4"},
+		{Name: pool.Name + "-b2", Status: "NotReady", Readiness: model.NotReady, Problem: "The kubelet stopped posting.", Address: "10.0.0.5"},
 	}, nil
 }
 

@@ -77,7 +77,11 @@ func WithUsage(fleet *model.Fleet) *model.Fleet {
 	database := resident("shop", "StatefulSet", "postgres", 2, 2, 4000)
 	database.Budget = "postgres"
 	summary := &workload.Summary{
-		Nodes: []*workload.Node{{Name: "web-a1", Ready: true}, {Name: "web-b2"}}, Ready: 1,
+		Nodes: []*workload.Node{
+			{Name: "web-a1", Ready: true, Version: "v1.34.1", Allocatable: workload.Resources{CPU: 3920, Memory: 13 << 30, Pods: 110}},
+			{Name: "web-b2"},
+		},
+		Ready:           1,
 		NodeCapacity:    workload.Resources{CPU: 4000, Memory: 15 << 30, Storage: 94 << 30, Pods: 110},
 		NodeAllocatable: workload.Resources{CPU: 3920, Memory: 13 << 30, Storage: 44 << 30, Pods: 110},
 		Requested:       workload.Resources{CPU: 7200, Memory: 11 << 30, Pods: 7},

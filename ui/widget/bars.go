@@ -11,7 +11,6 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/describe"
 	"pooldeck/model/kubelet"
-	"pooldeck/model/workload"
 	"pooldeck/ui/text"
 	"pooldeck/ui/theme"
 )
@@ -116,21 +115,32 @@ func Sparkline(values []int) string {
 	return string(line)
 }
 
-// Requests draws what a pool's pods request as bars of what its nodes leave for them.
-func Requests(usage *workload.Summary, width int) []text.Line {
-	const labelWidth, figuresWidth, widestBar, nearlyFull = 8, 25, 30, 90
+// Requests draws what pods request as bars of what their nodes leave for them.
+func Requests(requests []describe.Request, width int) []text.Line {
+	const labelWidth, figuresWidth, widestBar = 8, 25, 30
 	var lines []text.Line
-	for _, request := range describe.Requests(usage) {
-		role := text.Good
-		if request.Percent() >= nearlyFull {
-			role = text.Warn
-		}
-		requested := min(request.Requested, request.Allocatable)
-		bar := stacked(request.Allocatable, min(width-labelWidth-figuresWidth, widestBar), []segment{
-			{requested, "█", role},
-			{request.Allocatable - requested, "░", text.Dim},
-		})
+	for _, request := range requests {
+		bar := requestBar(request, min(width-labelWidth-figuresWidth, widestBar))
 		lines = append(lines, text.Of(text.Plain, request.Title).Fit(labelWidth).Join(bar).Add(text.Plain, " "+request.String()))
 	}
 	return lines
+}
+
+// SmallRequest is a bar and a percentage, for a table's cell.
+func SmallRequest(request describe.Request) text.Line {
+	const barWidth = 4
+	return requestBar(request, barWidth).Add(text.Plain, fmt.Sprintf("%4.0f%%", request.Percent()))
+}
+
+func requestBar(request describe.Request, width int) text.Line {
+	const nearlyFull = 90
+	role := text.Good
+	if request.Percent() >= nearlyFull {
+		role = text.Warn
+	}
+	requested := min(request.Requested, request.Allocatable)
+	return stacked(request.Allocatable, width, []segment{
+		{requested, "█", role},
+		{request.Allocatable - requested, "░", text.Dim},
+	})
 }
