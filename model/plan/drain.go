@@ -22,4 +22,8 @@ type Drain struct {
 	AtOnce int
 	// NewNodesFirst is set when a node's replacement is ready before the node is drained.
 	NewNodesFirst bool
+	// MayKeepNodes is set when an autoscaler takes the nodes, in its own time, and may never do so.
+	MayKeepNodes bool
+	// ReusesMachines is set when a node comes back as the same machine, with its name and its data disks.
+	ReusesMachines bool
 }

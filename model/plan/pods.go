@@ -77,6 +77,9 @@ func PredictPods(cluster *workload.Cluster, pools []*model.Pool, plans []*Plan) 
 	slices.SortFunc(pools, model.ComparePools)
 	for i, prediction := range workload.Predict(cluster, poolLabel, NodePools(pools), changes) {
 		if plan := judged[i]; plan.Pods.Checked && plan.DisturbsPods() {
+			if open := plan.unseenNodes(len(cluster.NodesOf(poolLabel, plan.Pool.Place.Pool))); open != "" {
+				prediction.Unchecked = append(prediction.Unchecked, open)
+			}
 			plan.takePrediction(prediction)
 			plan.markPodDangers()
 		}

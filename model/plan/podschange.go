@@ -66,6 +66,7 @@ func (p *Plan) podChange(nodes []*workload.Node) workload.Change {
 	change.After = &after
 	change.NewMachine = p.Changes(settings.KeyMachineType)
 	change.Allocatable = p.allocatableAfter(true)
+	change.AllocatableInPlace = p.allocatableAfter(false)
 	for _, step := range p.Steps {
 		switch {
 		case !p.resizes(step):
@@ -83,7 +84,6 @@ func (p *Plan) podChange(nodes []*workload.Node) workload.Change {
 		}
 		if step.Effect == settings.KubeletRestart {
 			change.RestartsKubelet = true
-			change.AllocatableInPlace = p.allocatableAfter(false)
 		}
 		change.RelabelsNodes = change.RelabelsNodes || p.reachesNodesInPlace(step, settings.KeyLabels)
 		change.RetaintsNodes = change.RetaintsNodes || p.reachesNodesInPlace(step, settings.KeyTaints)
@@ -102,7 +102,10 @@ func cordonedNames(nodes []*workload.Node) []string {
 }
 
 func (p *Plan) drainOf(step Step) workload.Drain {
-	drain := workload.Drain{Limit: step.Drain.Limit, AtOnce: step.Drain.AtOnce, NewNodesFirst: step.Drain.NewNodesFirst}
+	drain := workload.Drain{
+		Limit: step.Drain.Limit, AtOnce: step.Drain.AtOnce, NewNodesFirst: step.Drain.NewNodesFirst,
+		MayKeepNodes: step.Drain.MayKeepNodes, ReusesMachines: step.Drain.ReusesMachines,
+	}
 	occasion := "for this change"
 	if p.Kind == model.DeleteKind {
 		occasion = "on a delete"

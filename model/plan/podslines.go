@@ -69,6 +69,8 @@ func (p Pods) headline() string {
 	switch {
 	case p.Most == 0:
 		return workloads + " may be disturbed"
+	case p.Fewest == 0:
+		return fmt.Sprintf("up to %s, among %s, may lose a node", words.Plural(p.Most, "pod"), workloads)
 	case p.Fewest < p.Most:
 		return fmt.Sprintf("%d to %d pods, among %s, lose their node", p.Fewest, p.Most, workloads)
 	case p.Most == 1:

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +18,11 @@ const (
 	keySizePerZone  = "sizePerZone"
 	keyMaxPerZone   = "autoscaling.maxPerZone"
 	keyAccelerators = "machine.accelerators"
+	keyArmTaint     = "machine.architectureTaint"
 )
+
+// armTaint is put on Arm nodes by the cloud that has keyArmTaint, whether or not the pool's taints list it.
+var armTaint = workload.Taint{Key: "kubernetes.io/arch", Value: "arm64", Effect: "NoSchedule"}
 
 // NodePools describes pools to package workload.
 func NodePools(pools []*model.Pool) []workload.Pool {
@@ -54,6 +59,10 @@ func nodePool(pool *model.Pool) workload.Pool {
 			key := strings.TrimPrefix(entry.Key, settings.KeyTaints+".")
 			described.Taints = append(described.Taints, workload.Taint{Key: key, Value: value, Effect: effect})
 		}
+	}
+	taintsArm := pool.Schema.Row(keyArmTaint) != nil && values.Get(keyArmTaint).Text != "NONE"
+	if taintsArm && pool.Architecture() == model.ARM64 && !slices.Contains(described.Taints, armTaint) {
+		described.Taints = append(described.Taints, armTaint)
 	}
 	return described
 }

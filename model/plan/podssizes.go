@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -40,8 +41,13 @@ func (p *Plan) sizesAfter(nodes []*workload.Node) []workload.Size {
 	}
 	for _, zone := range zones {
 		size := have[zone]
-		if setsSize || !slices.Contains(zonesBefore, zone) {
+		switch {
+		case !slices.Contains(zonesBefore, zone):
 			size = each.N
+		case setsSize:
+			// A machine that the cloud has and Kubernetes does not show is no node that this adds.
+			added := max(each.N-p.Pool.Settings.Count(keySizePerZone).N, 0)
+			size = min(each.N, size+added)
 		}
 		if most.Known {
 			size = min(size, most.N)
@@ -66,6 +72,17 @@ func (p *Plan) wholeSize(have int) []workload.Size {
 		size = min(size, most.N)
 	}
 	return []workload.Size{{Nodes: size}}
+}
+
+// unseenNodes says what is left open when the cloud picks the nodes that go among more than Kubernetes shows, or is "".
+func (p *Plan) unseenNodes(shown int) string {
+	size, after := p.Pool.Size(), p.SizeAfter
+	picksSome := p.Kind == model.EditKind && size.Known && after.Known && 0 < after.N && after.N < size.N
+	if !picksSome || shown >= size.N {
+		return ""
+	}
+	return fmt.Sprintf("the cloud counts %d nodes and Kubernetes shows %d; the missing ones were taken to go first, "+
+		"so more pods may lose their node", size.N, shown)
 }
 
 // allocatableAfter is for new nodes, or else for present ones, which keep their machines.

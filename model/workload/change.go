@@ -33,7 +33,7 @@ type Allocatable struct{ CPU, Memory, Storage, Pods Figure }
 type Figure struct {
 	Basis  Basis
 	Amount int64
-	// ReservedBefore goes with Reserved, for a node that does not show its capacity apart from its allocatable.
+	// ReservedBefore goes with Reserved. It is what the pool's settings reserve now.
 	ReservedBefore int64
 }
 
@@ -77,8 +77,9 @@ type Change struct {
 
 	// RelabelsNodes and RetaintsNodes are set when present nodes get After's labels or taints in place.
 	RelabelsNodes, RetaintsNodes bool
-	// RestartsKubelet is set when the kubelets of present nodes restart, with AllocatableInPlace.
-	RestartsKubelet    bool
+	// RestartsKubelet is set when the kubelets of present nodes restart.
+	RestartsKubelet bool
+	// AllocatableInPlace is what a present machine has once its kubelet restarts, or it is set up anew.
 	AllocatableInPlace Allocatable
 }
 
@@ -98,4 +99,8 @@ type Drain struct {
 	AtOnce int
 	// NewNodesFirst is set when a node's replacement is ready before the node is drained.
 	NewNodesFirst bool
+	// MayKeepNodes is set when an autoscaler takes the nodes, in its own time, and may never do so.
+	MayKeepNodes bool
+	// ReusesMachines is set when a node comes back as the same machine, with its name and its data disks.
+	ReusesMachines bool
 }

@@ -79,7 +79,10 @@ func (w *world) explainRoom(s *shape, example *host) string {
 		if !hasEnough(example) && !slices.ContainsFunc(s.hosts, hasEnough) {
 			return fmt.Sprintf("%s has %s left", where, showAmount(name, wanted))
 		}
-		all = append(all, showAmount(name, wanted))
+		lacks := func(h *host) bool { return h.present && !hasEnough(h) }
+		if lacks(example) || slices.ContainsFunc(s.hosts, lacks) {
+			all = append(all, showAmount(name, wanted))
+		}
 	}
 	return fmt.Sprintf("%s has %s left", where, words.All(all))
 }

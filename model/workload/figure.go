@@ -20,7 +20,12 @@ func (f Figure) of(capacity, allocatable int64) (sure, best int64) {
 			capacity = allocatable + f.ReservedBefore
 		}
 		left := max(capacity-f.Amount, 0)
-		return left, left
+		if f.ReservedBefore == 0 {
+			return left, left
+		}
+		// A node that holds back more than its pool's settings explain may go on doing so.
+		byDifference := max(allocatable-(f.Amount-f.ReservedBefore), 0)
+		return min(left, byDifference), left
 	case Exact:
 		return f.Amount, f.Amount
 	case Estimated:

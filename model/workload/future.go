@@ -95,7 +95,8 @@ func (p *poolState) findShared() {
 
 // isPassing tells a taint that shows a node's state from one that a new node would have too.
 func isPassing(taint Taint) bool {
-	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") ||
+	const windowsTaint = "node.kubernetes.io/os"
+	return strings.HasPrefix(taint.Key, "node.kubernetes.io/") && taint.Key != windowsTaint ||
 		strings.HasPrefix(taint.Key, "node.cloudprovider.kubernetes.io/") ||
 		strings.HasSuffix(taint.Key, "ClusterAutoscaler")
 }
@@ -106,10 +107,16 @@ func isPassing(taint Taint) bool {
 func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces bool) *host {
 	h := &host{pool: pool}
 	name := w.newName()
+	isSameMachine := replaces && pool.change.Replacement.ReusesMachines
+	if isSameMachine {
+		name = model.Name
+	}
 	labels, doubtful := map[string]string{}, map[string]string{}
 	for key, value := range model.Labels {
 		_, isShared := pool.sharedLabels[key]
 		switch {
+		case isSameMachine && key == corev1.LabelHostname:
+			labels[key] = value
 		case key == corev1.LabelHostname || value == model.Name:
 			labels[key] = name
 		case value == model.Zone() && value != "":
@@ -130,7 +137,10 @@ func (w *world) copyNode(pool *poolState, model *Node, zone string, replaces boo
 	if isOutdated {
 		allocatable = pool.Allocatable
 	}
-	if isOutdated || pool.change != nil && pool.change.NewMachine {
+	switch {
+	case isSameMachine:
+		allocatable = pool.change.AllocatableInPlace
+	case isOutdated || pool.change != nil && pool.change.NewMachine:
 		h.guessed = true
 		h.mayHaveDevices = pool.MayHaveDevices
 		pool.changeMachine(labels)

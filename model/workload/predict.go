@@ -31,6 +31,8 @@ type judge struct {
 	lotteries []lottery
 	// promised are nodes that a change which only grows its pool adds.
 	promised []*host
+	// mayKeepNodes is set when a lottery is an autoscaler's, which may take no node at all.
+	mayKeepNodes bool
 
 	// scenarios counts those played, and complete is set when they are all that there are.
 	scenarios int
@@ -56,6 +58,7 @@ func newJudge(w *world) *judge {
 		j.totals[pool] = &poolTally{fewest: -1, budgets: map[*budget]BudgetVerdict{}, stale: map[*budget]bool{}}
 		known, lotteries := pool.removals()
 		j.lotteries = append(j.lotteries, lotteries...)
+		j.mayKeepNodes = j.mayKeepNodes || len(lotteries) > 0 && pool.change.Removal.MayKeepNodes
 		for _, h := range known {
 			j.known[h] = true
 		}
@@ -97,6 +100,7 @@ func (j *judge) run() {
 		choices = slices.Repeat(choices, max(min(tieScenarios, most)/len(choices), 1))
 		j.complete = j.complete && len(choices) >= tieScenarios/2
 	}
+	j.complete = j.complete && !j.mayKeepNodes
 	trials := min(max(placementBudget/cost/len(choices), fewestTrials), mostTrials)
 	for _, chosen := range choices {
 		j.playScenario(chosen, trials)

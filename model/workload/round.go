@@ -227,11 +227,18 @@ func (t *trial) shortOfRoom(s *shape, pods int) int {
 	return max(pods, 0)
 }
 
-// load is how full the pools that took pods are.
+// load is how full the pools that took pods are, together with those whose nodes are replaced.
 func (t *trial) load() Load {
 	took := map[*poolState]bool{}
 	for _, h := range t.landed {
 		took[h.pool] = true
+	}
+	for _, pool := range t.pools {
+		// A new node's room is 0 when it is not known.
+		isReplaced := len(pool.successors) > 0 && pool.successors[pool.hosts[0]].room.CPU > 0
+		if isReplaced && len(t.landed) > 0 {
+			took[pool] = true
+		}
 	}
 	var load Load
 	var room, used Resources

@@ -42,14 +42,18 @@ func (j *judge) tallyOf(workload *owner) *tally {
 }
 
 func (j *judge) countPods(disturbed []disturbance) {
-	pods := map[*poolState]int{}
+	pods, sure := map[*poolState]int{}, map[*poolState]int{}
 	for _, d := range disturbed {
-		pods[d.host.pool]++
+		pool := d.host.pool
+		pods[pool]++
+		if !d.drawn || !pool.change.Removal.MayKeepNodes {
+			sure[pool]++
+		}
 	}
 	for pool, total := range j.totals {
 		total.most = max(total.most, pods[pool])
-		if total.fewest < 0 || pods[pool] < total.fewest {
-			total.fewest = pods[pool]
+		if total.fewest < 0 || sure[pool] < total.fewest {
+			total.fewest = sure[pool]
 		}
 	}
 }
@@ -121,7 +125,12 @@ func (j *judge) tallyPod(t *tally, d disturbance) {
 		t.loses("hostPath")
 	}
 	volumes, _ := j.volumesOf(d.pod)
-	if slices.ContainsFunc(volumes, func(v *volume) bool { return v.local }) {
+	isLocal := slices.ContainsFunc(volumes, func(v *volume) bool { return v.local })
+	switch {
+	case !isLocal:
+	case d.cause != nodeRemoved && d.host.pool.change.Replacement.ReusesMachines:
+		t.loses("system disk") // a volume does not show which of the machine's disks it is on
+	default:
 		t.loses(localVolume)
 	}
 }

@@ -32,7 +32,7 @@ func (j *judge) prediction(pool *poolState) Prediction {
 		return slices.ContainsFunc(p.Workloads, func(v Verdict) bool { return v.Outcome == outcome })
 	}
 	switch {
-	case !has(AtRisk):
+	case !has(AtRisk) || j.mayKeepNodes:
 	case j.shortfalls == j.scenarios:
 		// The loss that leaves the most room is among those tried, so this holds for the rest too.
 		p.Shortfall = j.shortfall
@@ -112,6 +112,8 @@ func (j *judge) condition(t *tally) string {
 	switch {
 	case t.unjudged != "":
 		return "with " + t.unjudged + " not checked, "
+	case j.mayKeepNodes:
+		return "if the autoscaler removes the nodes, "
 	case t.failedIn == j.scenarios:
 		return "probably "
 	case len(j.lotteries) > 0:
@@ -126,7 +128,7 @@ func (j *judge) waitReason(t *tally) string {
 		return "may need a node that an autoscaler adds"
 	}
 	verb := "fits"
-	if t.waitedIn < j.scenarios {
+	if t.waitedIn < j.scenarios || j.mayKeepNodes {
 		verb = "may need"
 	}
 	return fmt.Sprintf("%s a new node of %s (%d of at most %d)", verb, pool.Name, pool.size, pool.Max)

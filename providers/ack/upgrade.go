@@ -138,7 +138,9 @@ func describeUpgrade(draft *plan.Draft, step *plan.Step, options upgradeOptions)
 	switch options.method {
 	case replaceDisk:
 		step.Effect = settings.Replaced
-		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured, Limit: drainLimit, AtOnce: draft.Parallelism}
+		step.Drain = plan.Drain{
+			Budgets: plan.BudgetsHonoured, Limit: drainLimit, AtOnce: draft.Parallelism, ReusesMachines: true,
+		}
 		step.Impact = "Replaces the system disk of " + pace + ". ACK drains each node first, " +
 			"and honours disruption budgets for 30 minutes before it goes on."
 		if draft.SizeAfter != settings.Counted(0) {

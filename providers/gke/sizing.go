@@ -33,7 +33,7 @@ func planAutoscaling(draft *plan.Draft) {
 	}
 	// A minimum adds nothing by itself, so only a maximum resizes.
 	if step.Effect == settings.Resized {
-		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured}
+		step.Drain = plan.Drain{Budgets: plan.BudgetsHonoured, MayKeepNodes: true}
 		step.Impact += " The autoscaler drains them, and keeps a node for as long as a disruption budget holds it."
 		markDataLoss(draft, &step)
 		draft.Add(diagnostic.Note, settings.KeyMax,
