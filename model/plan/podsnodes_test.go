@@ -75,3 +75,12 @@ func TestAHigherReservationLowersWhatANodeReallyHas(t *testing.T) {
 	r.run("app", "1", "9800Mi", "batch-1", nil)
 	says(t, r.expect("app at-risk", r.edit("batch", "kubelet.systemReserved.memory=1536Mi")), "OutOfmemory")
 }
+
+func TestANodeThatAnAutoscalerAddsHasItsPoolsWindowsTaint(t *testing.T) {
+	r := newPodRig(t, "prod-eu/web", "prod-eu/workers")
+	for _, node := range r.NodesOf(r.pool("workers").Schema.PoolLabel, "workers") {
+		node.Taints = []workload.Taint{{Key: "node.kubernetes.io/os", Value: "windows", Effect: "NoSchedule"}}
+	}
+	r.run("app", "1", "1Gi", "web-1", nil)
+	r.expect("app stranded", r.edit("web", "size=0"))
+}
