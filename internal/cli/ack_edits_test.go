@@ -125,6 +125,7 @@ func meaningful(values map[string]string) map[string]string {
 }
 
 func TestEachACKSettingIsSentReadBackAndUndoneAndNothingElseMoves(t *testing.T) {
+	skipIfShort(t)
 	c := newCloud(t)
 	id := gjson.Get(c.Raw(ackPlain), "nodepool_info.nodepool_id").Str
 	pool := sibling(ackPlain, id)

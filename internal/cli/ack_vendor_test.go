@@ -188,6 +188,7 @@ func TestTheAccountInUseIsShownWhenKeysOutrankAProfile(t *testing.T) {
 }
 
 func TestTheRecordedACKPoolCanBeListedEditedAndCloned(t *testing.T) {
+	skipIfShort(t)
 	samples(t)
 	recorded := readFile(t, filepath.Join(samplesFolder, "ack/recorded_node_pool_detail_2022.json"))
 	c := newCloud(t)

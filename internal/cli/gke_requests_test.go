@@ -51,6 +51,7 @@ func (c *cloud) unlisted(pool string) map[string]string {
 }
 
 func TestEachGKESettingIsSentReadBackAndUndone(t *testing.T) {
+	skipIfShort(t)
 	for _, test := range gkeEdits {
 		t.Run(test.name(), func(t *testing.T) {
 			c := test.cloud(t)

@@ -82,6 +82,14 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// skipIfShort keeps a long table out of the race detector's run, where it would take minutes.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a long table; run without -short")
+	}
+}
+
 func newCloud(t *testing.T) *cloud { return newCloudWith(t, sandbox.Options{OperationTime: -1}) }
 
 func newCloudWith(t *testing.T, options sandbox.Options) *cloud {

@@ -94,6 +94,7 @@ func gkeFields() []field {
 }
 
 func TestEveryKubeletFieldIsSentReadBackAndUnsetAlone(t *testing.T) {
+	skipIfShort(t)
 	for _, provider := range []struct {
 		pool, request, stored string
 		fields                []field

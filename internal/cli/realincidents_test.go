@@ -15,6 +15,7 @@ const (
 )
 
 func TestCommandsAgainstARealControlPlane(t *testing.T) {
+	skipIfShort(t)
 	plane := controlplane.Start(t)
 	plane.RunKubelet()
 	for name, story := range map[string]func(*testing.T, *controlplane.ControlPlane){

@@ -78,6 +78,7 @@ var exactEdits = []struct {
 }
 
 func TestEachEditSendsExactlyItsRequestAndUndoRestoresThePool(t *testing.T) {
+	skipIfShort(t)
 	for _, test := range exactEdits {
 		t.Run(test.pool[:strings.Index(test.pool, "/")]+" "+test.edits, func(t *testing.T) {
 			c := newCloud(t)

@@ -27,6 +27,7 @@ func (c *cloud) showsUnfinished(pool string, want bool) {
 }
 
 func TestARolloutThatStoppedIsUnfinishedUntilALaterOneSucceeds(t *testing.T) {
+	skipIfShort(t)
 	stops := map[string][]string{"fail": onePerProvider, "cancel": {ackBatch, gkeWeb, awsFixed}, "pause": {ackBatch}}
 	for stop, pools := range stops {
 		for _, pool := range pools {
