@@ -30,7 +30,7 @@ func TestStepsThatTakeNodesAwaySayHowTheyDrain(t *testing.T) {
 	for text, want := range map[string]plan.Drain{
 		"size=2":                      {Budgets: plan.BudgetsIgnored},
 		"size=8":                      {},
-		"upgrade.method=replace-disk": {Budgets: plan.BudgetsHonoured, Limit: 30 * time.Minute, AtOnce: 1},
+		"upgrade.method=replace-disk": {Budgets: plan.BudgetsHonoured, Limit: 30 * time.Minute, AtOnce: 1, ReusesMachines: true},
 	} {
 		edit, _ := settings.ParseEdit(text)
 		planned := providers.PlanEdit(&Provider{}, pool, plan.Change{Edits: []settings.Edit{edit}})

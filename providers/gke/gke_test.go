@@ -59,7 +59,8 @@ func TestStepsStateTheirDrain(t *testing.T) {
 			plan.Drain{Budgets: plan.BudgetsIgnored, AtOnce: 8, NewNodesFirst: true}},
 		{"shrink", testPool(t), "size=6", honoured(time.Hour, 2, false)},
 		{"growth", testPool(t), "size=10", plan.Drain{}},
-		{"maximum", testPool(t, "autoscaling", `{"enabled":true,"maxNodeCount":9}`), "autoscaling.max=6", honoured(0, 0, false)},
+		{"maximum", testPool(t, "autoscaling", `{"enabled":true,"maxNodeCount":9}`), "autoscaling.max=6",
+			plan.Drain{Budgets: plan.BudgetsHonoured, MayKeepNodes: true}},
 		{"zone", testPool(t), "zones=us-west1-a", plan.Drain{Budgets: plan.BudgetsUnknown, AtOnce: 4}},
 	} {
 		edit, _ := settings.ParseEdit(test.edit)
