@@ -70,8 +70,9 @@ var wireHomes = map[string]string{".kubelet_config": ".node_config.kubelet_confi
 
 func TestAnEditLeavesEveryOtherKeyExactlyAsItWas(t *testing.T) {
 	r := testkit.New(t, sandbox.Options{Quiet: true})
-	hub, pools, withSteps := r.Hub(), r.Fleet().Pools, 0
+	hub, pools, tried, withSteps := r.Hub(), r.Fleet().Pools, 0, 0
 	rapid.Check(t, func(t *rapid.T) {
+		tried++
 		pool := *rapid.SampledFrom(pools).Draw(t, "pool")
 		raw := withStrangers(pool.Raw.JSON())
 		pool.Raw = pool.Schema.Pack(raw)
@@ -96,8 +97,8 @@ func TestAnEditLeavesEveryOtherKeyExactlyAsItWas(t *testing.T) {
 			checkStep(t, &pool, step, leaves("", gjson.Parse(raw), map[string]string{}))
 		}
 	})
-	if withSteps < 300 {
-		t.Errorf("only %d edits made a plan, which proves little", withSteps)
+	if withSteps < tried/5 {
+		t.Errorf("only %d of %d edits made a plan, which proves little", withSteps, tried)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pooldeck/internal/sandbox"
 )
@@ -154,7 +155,8 @@ func TestWaitingForABusyPoolEndsAtTheTimeout(t *testing.T) {
 func TestWaitIfBusyWaitsForAnEarlyRevertAndBehindAnotherWaiter(t *testing.T) {
 	for _, pool := range onePerProvider {
 		t.Run(pool, func(t *testing.T) {
-			c := slowCloud(t)
+			// An operation must outlast a waiter's planning, as real ones do, or ACK would take both writes.
+			c := newCloudWith(t, sandbox.Options{OperationTime: 1500 * time.Millisecond})
 			c.Next(pool, sandbox.Script{Hold: true})
 			c.run("set", pool, "labels.oops=1", "--yes").exits(0, "accepted")
 			var waiters []running

@@ -102,7 +102,7 @@ func TestARivalBetweenFormAndConfirmationLosesNothing(t *testing.T) {
 			}
 			term := w.dashboard(pool).presses(keymap.Edit, keymap.FindField).types("labels" + enter + "mine=ours").presses(keymap.Review).sees("labels.mine +ours")
 			rival("first")
-			term.presses(keymap.Review).sees(`\[ Cancel \]`)
+			term.presses(keymap.Review).sees(`\[ Cancel \]`).loses(checkingPods)
 			rival("mine")
 			term.applies("").sees("conflict", "theirs is theirs,[ │\n]+ours[ │\n]+is[ │\n]+ours")
 			w.nothingSent()

@@ -16,7 +16,7 @@ func TestTheDemosBrokenPoolsAreMendedFromTheAudit(t *testing.T) {
 		t.Run(pool, func(t *testing.T) {
 			w := newWorld(t, sandbox.Options{}, "")
 			term := w.dashboard(pool).presses(keymap.ShowAudit).sees("▸ ✖ critical +pool-error", "fix: "+change.key)
-			term.presses(keymap.Fix).sees("Edit ", change.key).presses(keymap.Review).sees(`\[ Cancel \]`).loses("Checking the pods")
+			term.presses(keymap.Fix).sees("Edit ", change.key).presses(keymap.Review).sees(`\[ Cancel \]`).loses(checkingPods)
 			term.applies(change.name).sees(pool + ": done").loses("pool-error")
 		})
 	}

@@ -217,10 +217,13 @@ func (term *terminal) types(keys string) *terminal {
 	return term
 }
 
-// applies waits for the confirmation, types what it asks for, and confirms.
+// checkingPods shows until the pods are judged. A danger that they bring takes back a name typed before.
+const checkingPods = "Checking the pods"
+
+// applies waits for the whole confirmation, types what it asks for, and confirms.
 func (term *terminal) applies(name string, patterns ...string) *terminal {
 	term.t.Helper()
-	return term.sees(append(patterns, `\[ Cancel \]`)...).types(name).presses(keymap.NextButton).sees(`\[ Apply \]`).presses(keymap.Choose)
+	return term.sees(append(patterns, `\[ Cancel \]`)...).loses(checkingPods).types(name).presses(keymap.NextButton).sees(`\[ Apply \]`).presses(keymap.Choose)
 }
 
 func (term *terminal) resize(width, height int) *terminal {

@@ -29,7 +29,7 @@ func TestHistoryUndoesTheEntryThatTheFilterShows(t *testing.T) {
 	w.must(w.command("set", "aws-west/fixed", "size=5", "--yes", "--wait").Run())
 	term := w.dashboard("").presses(keymap.ShowHistory).sees("▸.*aws-west/fixed")
 	term.presses(keymap.Filter).types("prod-eu"+enter).sees("1 of 2 match", "▸.*prod-eu/web").loses("aws-west")
-	term.presses(keymap.Undo).sees("9 → 6", `\[ Cancel \]`)
+	term.presses(keymap.Undo).sees("9 → 6", `\[ Cancel \]`).loses(checkingPods)
 }
 
 func TestHelpRolloutsAndSourcesFilter(t *testing.T) {
