@@ -6,12 +6,36 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/providers"
 )
+
+// recheckUntilFresh repeats a slow recheck if the pool changed during it. A rate limit or a large cluster can make one
+// take many seconds, and a request built from its reading would overwrite what others wrote meanwhile.
+func (r *run) recheckUntilFresh(ctx context.Context, i int) (plan.Step, *stop) {
+	const attempts, quick = 3, 500 * time.Millisecond
+	for range attempts {
+		start := time.Now()
+		step, ending := r.recheck(ctx, i)
+		if ending != nil || r.planned.Kind != model.EditKind || time.Since(start) < quick {
+			return step, ending
+		}
+		latest, err := r.Inventory.Read(ctx, r.pool)
+		if err != nil {
+			return step, stopf(journal.NotSent, "%v", err)
+		}
+		isEdit := func(diff settings.Diff) bool { return !isSizeKey(diff.Key) } // an autoscaler moves the size
+		if !slices.ContainsFunc(latest.Schema.Diff(r.pool.Settings, latest.Settings), isEdit) {
+			return step, nil
+		}
+	}
+	return r.planned.Steps[i], stopf(journal.Conflict, "someone else keeps changing the pool; try again when they are done")
+}
 
 // recheck reads the pool again just before a step is sent, and builds the step anew from that
 // reading. It stops if what the operator confirmed is no longer what would happen.

@@ -30,7 +30,7 @@ func (r *run) stepWhenFree(ctx context.Context, i int) *stop {
 
 // step rechecks, journals and carries out one step. It returns nil when the next may follow.
 func (r *run) step(ctx context.Context, i int) *stop {
-	step, ending := r.recheck(ctx, i)
+	step, ending := r.recheckUntilFresh(ctx, i)
 	if ending != nil {
 		return ending
 	}

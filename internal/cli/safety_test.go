@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -51,6 +53,23 @@ func TestARivalsChangeToAnotherKeyIsKept(t *testing.T) {
 			equal(t, "labels", []string{settings["labels.theirs"], settings["labels.ours"]}, []string{"x", "y"})
 		})
 	}
+}
+
+func TestARivalsChangeDuringASlowRecheckIsKept(t *testing.T) {
+	c := newCloud(t)
+	// A removed label has the cluster read twice: for the plan, and after the last reading of the pool.
+	c.set(ackWeb, "labels.old=1").exits(0)
+	var listings atomic.Int32
+	c.InterceptKube(func(_ http.ResponseWriter, r *http.Request) bool {
+		if strings.HasSuffix(r.URL.Path, "/pods") && listings.Add(1) == 2 {
+			c.Mutate(ackWeb, setLabel(ackWeb, "theirs", "x"))
+			time.Sleep(600 * time.Millisecond) // the cluster is slow
+		}
+		return false
+	})
+	c.set(ackWeb, "--unset labels.old").exits(0)
+	settings := c.settings(ackWeb)
+	equal(t, "labels", []string{settings["labels.theirs"], settings["labels.old"]}, []string{"x", ""})
 }
 
 func TestARivalsChangeToTheSameKeyStopsTheWrite(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth"
@@ -51,12 +52,20 @@ func (s *source) exchange(ctx context.Context, region string, request plan.Reque
 	}
 	if serviceOf(request) == containerService {
 		s.limits.link(s.account.Profile(), keys.ID)
-		err = s.limits.wait(ctx, s.account.Profile(), region)
+		err = s.keepToRateLimit(ctx, region, request)
 		if err != nil {
 			return wire.Reply{}, err
 		}
 	}
 	return s.signAndSend(ctx, region, keys, common)
+}
+
+func (s *source) keepToRateLimit(ctx context.Context, region string, request plan.Request) error {
+	if request.Method == http.MethodGet {
+		return s.limits.wait(ctx, s.account.Profile(), region)
+	}
+	s.limits.countWrite(s.account.Profile(), region, time.Now())
+	return nil
 }
 
 // signAndSend builds a client of the SDK for each request, because a shared one races.

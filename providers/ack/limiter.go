@@ -9,13 +9,13 @@ import (
 	"pooldeck/providers"
 )
 
-// ACK allows 35 calls in 10 seconds. Polls stop short of that, so the operator's own call never waits behind them.
+// ACK allows 35 calls in 10 seconds. Reads leave room for writes, and polls for the operator's own reads.
 const window = 10 * time.Second
 
 func allowance(priority providers.Priority) int {
 	switch priority {
 	case providers.Operator:
-		return 35
+		return 34
 	case providers.Watch:
 		return 29
 	}
@@ -102,6 +102,14 @@ func (r *rateLimits) take(profile, region string, priority providers.Priority, n
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.account(profile).in(region).take(priority, now)
+}
+
+// countWrite never waits: a write is built from the read before it, and must not go out long after.
+func (r *rateLimits) countWrite(profile, region string, now time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l := r.account(profile).in(region)
+	l.calls = append(l.calls, now)
 }
 
 func (r *rateLimits) wait(ctx context.Context, profile, region string) error {

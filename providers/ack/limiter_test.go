@@ -51,3 +51,14 @@ func TestProfilesOfOneAccountShareItsLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestReadsLeaveRoomForAWriteAndWaitBehindIt(t *testing.T) {
+	limits, now, reads := newRateLimits(), time.Now(), 0
+	limits.countWrite("a", "cn-hangzhou", now)
+	for limits.take("a", "cn-hangzhou", providers.Operator, now) == 0 {
+		reads++
+	}
+	if reads != 33 {
+		t.Errorf("%d reads followed a write, want 33, which leaves the last of 35 calls to another write", reads)
+	}
+}
