@@ -12,11 +12,11 @@ import (
 
 func TestAuditFiltersByWordsAndQueryTerms(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
-	term := w.dashboard("").presses(keymap.ShowAudit).sees("pool-error").presses(keymap.Bottom, keymap.Filter).types("flink").sees(`/ flink .* 1 of \d+ match`, "▸.*unit-slip")
+	term := w.dashboard("").presses(keymap.ShowAudit).sees("pool-error", "stranded-pods").presses(keymap.Bottom, keymap.Filter).types("flink").sees(`/ flink .* 1 of \d+ match`, "▸.*unit-slip")
 	term.types(enter).presses(keymap.Fix).sees("Edit .*/flink", `kubeReserved.memory +500Mi +was 500m`).presses(keymap.CloseForm).sees("again")
 	term.presses(keymap.CloseForm).sees(`/ flink +1 of`).presses(keymap.Back).loses(`\d match`).sees("Audit", "▸.*unit-slip", "cpu-limits-off")
 
-	term.presses(keymap.Filter).types("CRITICAL provider = gke !skew"+enter).sees(` 1 of \d+ match`, "▸.*pool-error +ml-us/gpu-a100")
+	term.presses(keymap.Filter).types("CRITICAL provider = gke !skew"+enter).sees(` 2 of \d+ match`, "▸.*pool-error +ml-us/gpu-a100")
 	term.presses(keymap.Filter).types("thousandths").sees(` 1 of \d+ match`, "▸.*flink")
 	term.types(ctrlU+"state=EROR"+enter).sees("did you mean ERROR", "enter keeps")
 	term.types(ctrlU+"nowhere"+enter).presses(keymap.Fix).sees(" 0 of ", "Nothing matches", "no finding under the cursor")
