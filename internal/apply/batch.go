@@ -16,19 +16,19 @@ import (
 )
 
 func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*plan.Review, error) {
-	history, err := p.history()
-	if err != nil {
-		return nil, err
-	}
 	batch := &plan.Batch{Selection: selectionOf(intent), Change: p.withOptions(intent.Change), Skipped: intent.Skipped}
 	isSameBatch := func(entry journal.Entry) bool {
 		return entry.Repeats(batch.Selection, batch.Change.Edits, batch.Change.NewNodesOnly)
 	}
+	latestRun, err := p.Journal.WithTarget(batch.Selection).First(isSameBatch)
+	if err != nil {
+		return nil, err
+	}
 	// A rerun of a query on the very setting that it changes finds no pools, and has nothing left to do.
-	if len(intent.Pools)+len(intent.Skipped) == 0 && !slices.ContainsFunc(history, isSameBatch) {
+	if len(intent.Pools)+len(intent.Skipped) == 0 && latestRun == nil {
 		return nil, fmt.Errorf("no pool matches %q; `pooldeck list` shows what there is", intent.Query)
 	}
-	p.setTiming(batch, unfinishedBatch(history, isSameBatch))
+	p.setTiming(batch, ifUnfinished(latestRun))
 	earlier, err := p.verifyEarlierRun(ctx, batch)
 	if err != nil {
 		return nil, err

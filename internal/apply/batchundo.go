@@ -12,12 +12,12 @@ import (
 
 // reviewBatchUndo plans the reverse of each pool's write that has not been undone.
 func (p *pipeline) reviewBatchUndo(ctx context.Context, entry journal.Entry) (*plan.Review, error) {
-	history, err := p.history()
+	latestUndo, err := p.Journal.Undos(entry.ID).First(func(journal.Entry) bool { return true })
 	if err != nil {
 		return nil, err
 	}
 	batch := &plan.Batch{Selection: entry.Target, Undoes: entry.ID}
-	p.setTiming(batch, unfinishedBatch(history, func(other journal.Entry) bool { return other.Undoes == entry.ID }))
+	p.setTiming(batch, ifUnfinished(latestUndo))
 	earlier, err := p.verifyEarlierRun(ctx, batch)
 	if err != nil {
 		return nil, err

@@ -9,18 +9,16 @@ import (
 
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
-	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/providers"
 	"pooldeck/providers/parallel"
 )
 
 // pipeline is one pass from an intent to its plans: the provider drafts each plan, and the checks judge it.
-// It reads the journal once, and each cluster's operations once, however many pools it plans for.
+// It reads each cluster's operations once, however many pools it plans for.
 type pipeline struct {
 	*Service
 	options plan.Options
-	history func() ([]journal.Entry, error)
 
 	mu         sync.Mutex
 	operations map[model.ClusterKey]func() (inventory.Operations, error)
@@ -31,7 +29,6 @@ func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeli
 	return &pipeline{
 		Service:    s,
 		options:    options,
-		history:    sync.OnceValues(s.Journal.Read),
 		operations: map[model.ClusterKey]func() (inventory.Operations, error){},
 		fleet:      sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
 	}

@@ -55,12 +55,11 @@ func reachesNodesInPlace(pool *model.Pool) func(settings.Edit) bool {
 // sparedKeys are the labels and taints that the journal shows were changed for new nodes only,
 // and have not reached the others since.
 func (p *pipeline) sparedKeys(pool *model.Pool) []string {
-	history, _ := p.history() // without the journal there is still the provider's note
 	isInPlace := reachesNodesInPlace(pool)
 	onNodes := map[string]settings.Value{}
-	for _, entry := range journal.Flatten(history) {
+	for _, entry := range p.writesSinceSparing(pool) {
 		for _, step := range entry.Steps {
-			if entry.Key != pool.Key || step.Result.Untouched() {
+			if step.Result.Untouched() {
 				continue
 			}
 			for _, diff := range step.Changes {
@@ -84,10 +83,30 @@ func (p *pipeline) sparedKeys(pool *model.Pool) []string {
 	return keys
 }
 
+// writesSinceSparing lists a pool's writes, oldest first, from its first one for new nodes only.
+// Without the journal there is still the provider's note, so a failure to read it gives none.
+func (p *pipeline) writesSinceSparing(pool *model.Pool) []journal.Entry {
+	sparing, _ := p.Journal.ForNewNodesOnly(pool.Key).Collect()
+	if len(sparing) == 0 {
+		return nil
+	}
+	var writes []journal.Entry
+	for entry, err := range p.Journal.OfPool(pool.Key) {
+		if err != nil {
+			return nil
+		}
+		writes = append(writes, entry)
+		if entry.ID == sparing[len(sparing)-1].ID {
+			break
+		}
+	}
+	slices.Reverse(writes)
+	return writes
+}
+
 // ownStep finds the step of ours that started an operation.
 func (p *pipeline) ownStep(operation model.Operation) (journal.Entry, journal.StepRecord, bool) {
-	history, _ := p.history() // without the journal it counts as someone else's
-	return journal.StartedBy(history, operation.ID)
+	return p.Journal.StartedBy(operation.ID)
 }
 
 // wasChanging reports whether an operation was changing a setting or, for someone else's, whether it may have been.

@@ -15,18 +15,12 @@ import (
 
 const replacedReason = "it was deleted or recreated since the batch changed it"
 
-// unfinishedBatch is the latest of some batches, unless it was finished or undone.
-func unfinishedBatch(history []journal.Entry, wanted func(journal.Entry) bool) *journal.Entry {
-	for _, entry := range slices.Backward(history) {
-		if !wanted(entry) {
-			continue
-		}
-		if entry.Result.OK() || entry.UndoneBy != "" {
-			return nil
-		}
-		return &entry
+// ifUnfinished is nil for an earlier run that was finished or undone, and for none.
+func ifUnfinished(run *journal.Entry) *journal.Entry {
+	if run == nil || run.Result.OK() || run.UndoneBy != "" {
+		return nil
 	}
-	return nil
+	return run
 }
 
 // setTiming gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.

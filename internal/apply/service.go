@@ -32,8 +32,8 @@ type Service struct {
 	Interval time.Duration
 }
 
-// History is the journal, oldest first.
-func (s *Service) History() ([]journal.Entry, error) { return s.Journal.Read() }
+// History is the latest part of the journal, oldest first.
+func (s *Service) History() ([]journal.Entry, error) { return s.Journal.Recent(journal.MostOnScreen) }
 
 // newEntry starts a journal entry.
 func (s *Service) newEntry(kind model.WriteKind, target string) journal.Entry {

@@ -15,11 +15,7 @@ import (
 )
 
 func (p *pipeline) reviewUndo(ctx context.Context, intent plan.UndoIntent) (*plan.Review, error) {
-	history, err := p.history()
-	if err != nil {
-		return nil, err
-	}
-	entry, err := findUndoable(history, intent.Entry)
+	entry, err := p.findUndoable(intent.Entry)
 	if err != nil {
 		return nil, err
 	}
@@ -62,14 +58,25 @@ func (p *pipeline) settleUndo(undone journal.Entry, message string) error {
 }
 
 // findUndoable finds an entry, or for "" the latest change that has not been undone.
-func findUndoable(history []journal.Entry, id string) (journal.Entry, error) {
+func (p *pipeline) findUndoable(id string) (journal.Entry, error) {
 	if id == "" {
-		id = latestToUndo(history)
+		latest, err := p.Journal.Newest().First(isNextToUndo)
+		if err != nil {
+			return journal.Entry{}, err
+		}
+		if latest != nil {
+			id = latest.ID
+		}
 	}
-	entry, found := journal.Find(history, id)
+	entry, found, err := p.Journal.Find(id)
+	if err != nil {
+		return entry, err
+	}
 	// An undo that was only accepted may have failed since, and can be tried again.
-	undo, _ := journal.Find(history, entry.UndoneBy)
+	undo, _, err := p.Journal.Find(entry.UndoneBy)
 	switch {
+	case err != nil:
+		return entry, err
 	case id == "":
 		return entry, errors.New("the journal holds nothing to undo")
 	case !found:
@@ -85,17 +92,12 @@ func findUndoable(history []journal.Entry, id string) (journal.Entry, error) {
 	return entry, nil
 }
 
-// latestToUndo is the ID of the newest change that still stands, or "". Undos are passed over,
+// isNextToUndo reports whether an entry is a change that still stands. Undos are passed over,
 // so that repeating `undo` walks back through the journal.
-func latestToUndo(history []journal.Entry) string {
-	for _, entry := range slices.Backward(history) {
-		stillStands := entry.Changed() && entry.UndoneBy == ""
-		isOwnChange := entry.Undoes == "" && entry.Kind != model.SteerKind && !onlyResent(entry)
-		if stillStands && isOwnChange {
-			return entry.ID
-		}
-	}
-	return ""
+func isNextToUndo(entry journal.Entry) bool {
+	stillStands := entry.Changed() && entry.UndoneBy == ""
+	isOwnChange := entry.Undoes == "" && entry.Kind != model.SteerKind && !onlyResent(entry)
+	return stillStands && isOwnChange
 }
 
 // onlyResent reports whether an edit moved no value: it sent again what an earlier one had set.

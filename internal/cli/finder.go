@@ -10,6 +10,7 @@ import (
 	"pooldeck/internal/app"
 	"pooldeck/internal/inventory"
 	"pooldeck/model"
+	"pooldeck/model/journal"
 	"pooldeck/model/safetext"
 	"pooldeck/providers"
 )
@@ -65,11 +66,10 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 // abandoned says how to bring a hidden pool back.
 func (f *finder) abandoned(text string, pool *model.Pool) error {
 	id := "ENTRY"
-	history, _ := f.app.Writes.History() // without it, the advice names no entry
-	for _, entry := range history {
-		if entry.Kind == model.AbandonKind && entry.Key == pool.Key && entry.Changed() {
-			id = entry.ID
-		}
+	hidIt := func(entry journal.Entry) bool { return entry.Kind == model.AbandonKind && entry.Changed() }
+	entry, _ := f.app.Journal.OfPool(pool.Key).First(hidIt) // without the journal, the advice names no entry
+	if entry != nil {
+		id = entry.ID
 	}
 	return &inventory.Missing{
 		Text: text, Advice: " in view: it was abandoned, and still runs. `pooldeck undo " + id + "` shows it again",

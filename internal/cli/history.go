@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pooldeck/internal/output"
-	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 )
 
@@ -19,27 +18,7 @@ func (in *invocation) historyCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		entries, err := a.Writes.History()
-		if err != nil {
-			return err
-		}
-		if format.Structured() {
-			in.out.Value(format.Format, append([]journal.Entry{}, entries...))
-			return nil
-		}
-		rows := [][]string{{"ENTRY", "TIME", "USER", "TARGET", "OUTCOME", "CHANGE"}}
-		for _, entry := range entries {
-			for _, row := range append([]journal.Entry{entry}, entry.Pools...) {
-				if row.Batch != "" {
-					row.ID = "  " + row.ID
-				}
-				rows = append(rows, []string{
-					row.ID, row.Time.Local().Format(time.DateTime), row.User, row.Target, row.Standing(), row.Summary(),
-				})
-			}
-		}
-		in.out.Table(rows)
-		return nil
+		return in.out.History(format.Format, a.Journal.Since(time.Time{}))
 	}
 	return cmd
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"pooldeck/model"
-	"pooldeck/model/journal"
 )
 
 // Operations are those of one cluster, newest first.
@@ -26,14 +25,12 @@ func (inv *Inventory) Operations(ctx context.Context, pool *model.Pool) (Operati
 
 // assignOurs names the pool of each operation that the provider leaves without one, and that the journal holds.
 func (inv *Inventory) assignOurs(operations []model.Operation) {
-	lacksPool := func(o model.Operation) bool { return o.Place.Pool == "" && !o.BlocksCluster }
-	if !slices.ContainsFunc(operations, lacksPool) {
-		return
-	}
-	entries, _ := inv.Journal.Read() // without the journal they stay with the cluster
 	for i, operation := range operations {
-		entry, _, found := journal.StartedBy(entries, operation.ID)
-		if !found || !lacksPool(operation) {
+		if operation.Place.Pool != "" || operation.BlocksCluster {
+			continue
+		}
+		entry, _, found := inv.Journal.StartedBy(operation.ID)
+		if !found {
 			continue
 		}
 		byID, _ := model.ParseAddress(entry.TargetByID)

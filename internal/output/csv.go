@@ -2,7 +2,9 @@ package output
 
 import (
 	"encoding/csv"
+	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,42 +37,56 @@ func (p *Printer) CSV(rows [][]string) {
 			row[i] = spreadsheetText(row[i])
 		}
 	}
-	p.csv(rows)
+	p.csv(slices.Values(rows))
 }
 
 // PoolsCSV prints one row for each pool. What is unknown or unset is empty.
 func (p *Printer) PoolsCSV(pools []*model.Pool, columns []query.Field) {
-	rows := [][]string{{}}
+	var heading []string
 	for _, column := range columns {
-		rows[0] = append(rows[0], spreadsheetText(column.Key))
+		heading = append(heading, spreadsheetText(column.Key))
 	}
-	for _, pool := range pools {
-		var row []string
-		for _, column := range columns {
-			switch cell := column.Of(pool); {
-			case !cell.Set || column.InAddress && cell.Text == model.Unnamed:
-				row = append(row, "")
-			case column.Key == "range":
-				row = append(row, strings.Replace(cell.Text, "-", " to ", 1))
-			case column.Kind == settings.Int && cell.Numeric:
-				row = append(row, cell.Text)
-			default:
-				row = append(row, spreadsheetText(cell.Text))
-			}
+	p.csv(func(yield func([]string) bool) {
+		wantsMore := yield(heading)
+		for i := 0; wantsMore && i < len(pools); i++ {
+			wantsMore = yield(csvRow(pools[i], columns))
 		}
-		rows = append(rows, row)
-	}
-	p.csv(rows)
+	})
 }
 
-func (p *Printer) csv(rows [][]string) {
-	var text strings.Builder
-	writer := csv.NewWriter(&text)
-	writer.UseCRLF = true
-	_ = writer.WriteAll(rows) // a builder cannot fail
-	// Without a byte-order mark Excel reads UTF-8 in the local code page.
-	if utf8.RuneCountInString(text.String()) != text.Len() {
-		p.Raw("\uFEFF")
+func csvRow(pool *model.Pool, columns []query.Field) []string {
+	row := make([]string, 0, len(columns))
+	for _, column := range columns {
+		switch cell := column.Of(pool); {
+		case !cell.Set || column.InAddress && cell.Text == model.Unnamed:
+			row = append(row, "")
+		case column.Key == "range":
+			row = append(row, strings.Replace(cell.Text, "-", " to ", 1))
+		case column.Kind == settings.Int && cell.Numeric:
+			row = append(row, cell.Text)
+		default:
+			row = append(row, spreadsheetText(cell.Text))
+		}
 	}
-	p.Raw(text.String())
+	return row
+}
+
+// csv holds one row at a time. It goes through the rows twice, because the file's first bytes depend on them all.
+func (p *Printer) csv(rows iter.Seq[[]string]) {
+	isBeyondASCII := func(cell string) bool { return utf8.RuneCountInString(cell) != len(cell) }
+	for row := range rows {
+		// Without a byte-order mark Excel reads UTF-8 in the local code page.
+		if slices.ContainsFunc(row, isBeyondASCII) {
+			p.Raw("\uFEFF")
+			break
+		}
+	}
+	writer := csv.NewWriter(p.buffered())
+	writer.UseCRLF = true
+	for row := range rows {
+		if writer.Write(row) != nil {
+			break // the printer has the failure
+		}
+	}
+	writer.Flush()
 }

@@ -8,8 +8,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"pooldeck/model/safetext"
 	"pooldeck/model/snapshot"
 	"pooldeck/ui/glyph"
@@ -52,34 +50,6 @@ func (p *Printer) Lines(text string) {
 // Linef prints one line.
 func (p *Printer) Linef(format string, args ...any) {
 	p.Raw(p.Printable(fmt.Sprintf(format, args...)) + "\n")
-}
-
-// Table prints rows in aligned columns, measured in terminal cells.
-func (p *Printer) Table(rows [][]string) {
-	var widths []int
-	for _, row := range rows {
-		for i := range row {
-			row[i] = p.cell(row[i])
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if len(row) > 1 {
-				widths[i] = max(widths[i], ansi.StringWidth(row[i]))
-			}
-		}
-	}
-	var table strings.Builder
-	for _, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell)
-			if i < len(row)-1 {
-				line.WriteString(strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
-			}
-		}
-		table.WriteString(strings.TrimRight(line.String(), " ") + "\n")
-	}
-	p.Raw(table.String())
 }
 
 // Format is a value of -o.

@@ -15,11 +15,11 @@ import (
 func (p *Printer) Pools(format Format, pools []*model.Pool, view query.View) {
 	switch format {
 	case JSON, YAML:
-		records := make([]snapshot.Record, len(pools))
-		for i, pool := range pools {
-			records[i] = snapshot.Of(pool)
+		list := p.List(format)
+		for _, pool := range pools {
+			list.Add(snapshot.Of(pool))
 		}
-		p.Value(format, records)
+		list.End()
 	case CSV:
 		p.PoolsCSV(pools, view.Columns)
 	default:
@@ -28,28 +28,30 @@ func (p *Printer) Pools(format Format, pools []*model.Pool, view query.View) {
 }
 
 func (p *Printer) poolTable(pools []*model.Pool, view query.View) {
-	rows := [][]string{{}}
-	for _, column := range view.Columns {
-		rows[0] = append(rows[0], column.Title)
+	table := p.NewTable()
+	row := make([]string, len(view.Columns))
+	for i, column := range view.Columns {
+		row[i] = column.Title
 	}
+	table.Add(row...)
 	add := func(pools []*model.Pool) {
 		for _, pool := range pools {
-			row := make([]string, len(view.Columns))
 			for i, column := range view.Columns {
 				row[i] = column.Of(pool).String()
 			}
-			rows = append(rows, row)
+			table.Add(row...)
 		}
 	}
 	if view.Group == "" {
 		add(pools)
 	} else {
 		for _, group := range view.Groups(pools) {
-			rows = append(rows, []string{""}, []string{group.Name + ": " + group.Totals()})
+			table.Add("")
+			table.Add(group.Name + ": " + group.Totals())
 			add(group.Pools)
 		}
 	}
-	p.Table(rows)
+	table.Print()
 }
 
 // Pool prints one pool.

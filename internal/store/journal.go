@@ -1,5 +1,8 @@
 // Package store keeps the state folder: the journal, which gets every write before it is sent,
 // and the marks of running writes and abandoned pools.
+//
+// The journal is the only record. Queries (queries.go) find its lines through an index (index.go) of all but its
+// last few hundred kilobytes. Readers extend or rebuild the index (catalog.go), so any program may append.
 package store
 
 import (
@@ -7,10 +10,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
@@ -25,10 +29,14 @@ const (
 // Journal is the state folder.
 type Journal struct {
 	folder string
+
+	mu      sync.Mutex
+	catalog *catalog
+	recent  atomic.Pointer[recent]
 }
 
 // At does no I/O.
-func At(folder string) *Journal { return &Journal{folder} }
+func At(folder string) *Journal { return &Journal{folder: folder} }
 
 // Path is the file that holds the entries.
 func (j *Journal) Path() string { return filepath.Join(j.folder, "journal.jsonl") }
@@ -55,52 +63,47 @@ func (j *Journal) Append(entry journal.Entry) error {
 	return nil
 }
 
-func (j *Journal) appendLine(line []byte) (err error) {
+// lock keeps other processes from appending, and from making or clearing marks.
+func (j *Journal) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(j.folder, ownerOnlyFolder); err != nil {
-		return err
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(j.folder, "journal.lock"), flock.SetPermissions(ownerOnlyFile))
 	if err := lock.Lock(); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+func (j *Journal) appendLine(line []byte) (err error) {
+	unlock, err := j.lock()
+	if err != nil {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	defer unlock()
 	file, err := os.OpenFile(j.Path(), os.O_RDWR|os.O_CREATE|os.O_APPEND, ownerOnlyFile)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	info, err := file.Stat()
+	before, err := stampOf(file)
 	if err != nil {
 		return err
 	}
 	// A line that a crash tore must not swallow this one.
 	last := []byte{'\n'}
-	if info.Size() > 0 {
-		if _, err := file.ReadAt(last, info.Size()-1); err != nil {
+	if before.Size > 0 {
+		if _, err := file.ReadAt(last, before.Size-1); err != nil {
 			return err
 		}
 	}
 	if last[0] != '\n' {
 		line = append([]byte{'\n'}, line...)
 	}
-	if _, err := file.Write(append(line, '\n')); err != nil {
+	written, err := file.Write(append(line, '\n'))
+	if err != nil {
 		return err
 	}
+	j.renewSeal(file, before, written)
 	return file.Sync()
-}
-
-// Read returns the entries, oldest first, with the writes of a batch inside it.
-func (j *Journal) Read() ([]journal.Entry, error) {
-	file, err := os.Open(j.Path())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the journal: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	entries, err := journal.Parse(file)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", j.Path(), err)
-	}
-	return entries, nil
 }

@@ -27,6 +27,12 @@ func (j *Journal) Hold(id string) (release func(), err error) {
 	if err := os.MkdirAll(folder, ownerOnlyFolder); err != nil {
 		return nil, j.unwritable(err)
 	}
+	// Between the making of a mark and its locking, Orphans would take it for a dead one.
+	unlock, err := j.lock()
+	if err != nil {
+		return nil, j.unwritable(err)
+	}
+	defer unlock()
 	lock := flock.New(filepath.Join(folder, id), flock.SetPermissions(ownerOnlyFile))
 	held, err := lock.TryLock()
 	if err != nil {
@@ -47,23 +53,33 @@ func (j *Journal) Orphans(settle func(journal.Entry) bool) error {
 	marks, _ := os.ReadDir(filepath.Join(j.folder, runningFolder)) // none, if it cannot be read
 	for _, mark := range marks {
 		lock := flock.New(filepath.Join(j.folder, runningFolder, mark.Name()), flock.SetFlag(os.O_RDONLY))
-		held, _ := lock.TryLock()
-		if !held {
+		if !j.claim(lock) {
 			continue
 		}
-		entries, err := j.Read()
-		entry, found := journal.Find(entries, mark.Name())
-		if err == nil && found {
-			settled := settle(entry)
-			if settled {
-				_ = os.Remove(lock.Path())
-			}
+		entry, found, err := j.Find(mark.Name())
+		// A process that died before its first line sent nothing.
+		isSettled := err == nil && !found
+		if found {
+			isSettled = settle(entry)
+		}
+		if isSettled {
+			_ = os.Remove(lock.Path())
 		}
 		if err := errors.Join(err, lock.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// claim locks a mark, and so reports whether its process is dead.
+func (j *Journal) claim(mark *flock.Flock) bool {
+	unlock, err := j.lock()
+	if err == nil {
+		defer unlock()
+	}
+	held, _ := mark.TryLock()
+	return held
 }
 
 func (j *Journal) abandonedPath(key model.Key) string {

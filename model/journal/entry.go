@@ -160,22 +160,6 @@ func Flatten(entries []Entry) []Entry {
 	return all
 }
 
-// StartedBy finds the entry, and its step, that started an operation.
-func StartedBy(entries []Entry, operationID string) (Entry, StepRecord, bool) {
-	for _, entry := range entries {
-		for _, step := range entry.Steps {
-			if step.Operation == operationID {
-				return entry, step, true
-			}
-		}
-		member, step, found := StartedBy(entry.Pools, operationID)
-		if found {
-			return member, step, true
-		}
-	}
-	return Entry{}, StepRecord{}, false
-}
-
 // CanaryRecord is what a batch needs to know of a canary to be finished later.
 type CanaryRecord struct {
 	Key model.Key `json:"key"`

@@ -1,6 +1,8 @@
 package journal_test
 
 import (
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,66 +12,33 @@ import (
 	"pooldeck/model/settings"
 )
 
-func parse(t *testing.T, lines ...string) []journal.Entry {
-	t.Helper()
-	entries, err := journal.Parse(strings.NewReader(strings.Join(lines, "\n")))
-	if err != nil {
-		t.Fatal(err)
+func FuzzParseLineAgreesWithTheStandardLibrary(f *testing.F) {
+	const steps = `"steps":[{"title":"t","result":"done","operation":"o",` +
+		`"changes":[{"key":"k","old":null,"new":"\u00e9","note":"n"}],"reverse":[{"key":"k","value":null}]}]`
+	for _, seed := range []string{
+		`{"formatVersion":1,"id":"a","time":"2026-01-02T03:04:05.6Z","user":"u","kind":"edit","target":"t",` +
+			`"targetById":"i","key":"k","groups":["g"],` + steps + `,"outcome":"done","message":"m","undoes":"u","batch":"b"}`,
+		`{"id":"a","steps":[{"extra":1},{"title":"t"}],"user":"u"}`, `{"id":"a","steps":[{"changes":[{"old":1}]}]}`,
+		`{ "id" : "a", "soak" : "1s", "groups" : null }`, `{"id":"a","time":"noon"}`, `{"id":"a"} x`, `{"id":"a","outc`,
+	} {
+		f.Add(seed)
 	}
-	return entries
-}
-
-func standings(entries []journal.Entry) string {
-	var parts []string
-	for _, entry := range entries {
-		parts = append(parts, entry.ID+" "+entry.Standing())
-	}
-	return strings.Join(parts, "; ")
-}
-
-func TestTheLastLineOfAnEntryCountsAndATornOneLosesOnlyItself(t *testing.T) {
-	entries := parse(t, `{"id":"a","outcome":"sending"}`, `{"id":"b","outc`,
-		`{"id":"c","outcome":"failed"}`, `{"id":"a","outcome":"done"}`)
-	if got := standings(entries); got != "a done; c failed" {
-		t.Errorf("got %q", got)
-	}
+	f.Fuzz(func(t *testing.T, line string) {
+		var want journal.Entry
+		isEntry := json.Unmarshal([]byte(line), &want) == nil && want.ID != "" && want.FormatVersion <= 1
+		want.UndoneBy = ""
+		want.Pools = nil
+		got, err := journal.ParseLine(line)
+		if isEntry != (err == nil) || isEntry && !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		}
+	})
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
-	_, err := journal.Parse(strings.NewReader(`{"formatVersion":2,"id":"a"}`))
+	_, err := journal.ParseLine(`{"formatVersion":2,"id":"a"}`)
 	if err == nil || !strings.Contains(err.Error(), "upgrade pooldeck") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestOnlyAnUndoThatHoldsCounts(t *testing.T) {
-	const edit, undo = `{"id":"a","outcome":"done"}`, `{"id":"b","undoes":"a","outcome":"done"}`
-	for want, lines := range map[string][]string{
-		"a done, undone; b done":         {edit, undo},
-		"a done; b failed":               {edit, `{"id":"b","undoes":"a","outcome":"failed"}`},
-		"a done; b done, undone; c done": {edit, undo, `{"id":"c","undoes":"b","outcome":"done"}`},
-	} {
-		if got := standings(parse(t, lines...)); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestABatchHoldsItsPoolsEntries(t *testing.T) {
-	entries := parse(t,
-		`{"id":"all","kind":"batch","outcome":"sending","canary":"k","canaryReady":3}`,
-		`{"id":"one","kind":"edit","batch":"all","outcome":"done","steps":[{"result":"done","operation":"op-1"}]}`)
-	if len(entries) != 1 || standings(journal.Flatten(entries)) != "all running; one done" || !entries[0].Changed() {
-		t.Fatalf("got %+v", entries)
-	}
-	if entry, _, _ := journal.StartedBy(entries, "op-1"); entry.ID != "one" {
-		t.Errorf("op-1 was started by %q", entry.ID)
-	}
-	if entry, _ := journal.Find(entries, "one"); entry.Batch != "all" {
-		t.Errorf("found %+v", entry)
-	}
-	if got := entries[0].AllCanaries(); !slices.Equal(got, []journal.CanaryRecord{{Key: "k", Ready: 3}}) {
-		t.Errorf("the canaries are %+v", got)
 	}
 }
 

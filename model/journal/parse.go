@@ -1,95 +1,179 @@
 package journal
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
+	"pooldeck/model/settings"
 )
 
 // FormatVersion changes only when a field changes its meaning or goes.
 const FormatVersion = 1
 
-// Parse reads a journal. A line that cannot be read loses only itself.
-func Parse(file io.Reader) ([]Entry, error) {
-	var entries []Entry
-	position := map[string]int{}
-	lines := bufio.NewReader(file)
-	for {
-		line, err := lines.ReadBytes('\n')
-		var entry Entry
-		decodeErr := json.Unmarshal(line, &entry)
-		readable := decodeErr == nil && entry.ID != ""
-		switch i, known := position[entry.ID]; {
-		case entry.FormatVersion > FormatVersion:
-			return nil, fmt.Errorf("it has an entry in format %d, and this pooldeck reads up to %d; upgrade pooldeck",
-				entry.FormatVersion, FormatVersion)
-		case readable && known:
-			entries[i] = entry
-		case readable:
-			position[entry.ID] = len(entries)
-			entries = append(entries, entry)
-		}
-		if errors.Is(err, io.EOF) {
-			markUndone(entries, position)
-			return nestBatches(entries, position), nil
-		}
-		if err != nil {
-			return nil, err
-		}
+// MostOnScreen is how many entries the dashboard loads. `pooldeck history` prints them all.
+const MostOnScreen = 5000
+
+// ErrUnreadable is the failure to read a line that is torn, or is no entry. Such a line loses only itself.
+var ErrUnreadable = errors.New("the line is not an entry")
+
+// ParseLine reads one line of a journal. The entry's strings may be parts of the line.
+func ParseLine(line string) (Entry, error) {
+	var entry Entry
+	var err error
+	if !parseUsual(line, &entry) {
+		entry, err = parseAny(line)
 	}
+	switch {
+	case entry.FormatVersion > FormatVersion:
+		return Entry{}, fmt.Errorf("it has an entry in format %d, and this pooldeck reads up to %d; upgrade pooldeck",
+			entry.FormatVersion, FormatVersion)
+	case err != nil || entry.ID == "":
+		return Entry{}, ErrUnreadable
+	}
+	entry.UndoneBy = ""
+	entry.Pools = nil
+	return entry, nil
 }
 
-func markUndone(entries []Entry, position map[string]int) {
-	for i := range entries {
-		entries[i].UndoneBy = ""
-	}
-	// Newest first, so that an undo that was itself undone does not count.
-	for i, undo := range slices.Backward(entries) {
-		target, found := position[undo.Undoes]
-		stillHolds := undo.Result.OK() && undo.UndoneBy == ""
-		if found && target < i && stillHolds {
-			entries[target].UndoneBy = undo.ID
+// IDOf reads a line only as far as its ID. It is "" if there is none.
+func IDOf(line string) string {
+	s := rawjson.Scan(line)
+	for name := range s.Members() {
+		if name == "id" {
+			return s.Text()
 		}
+		s.Raw()
 	}
+	return ""
 }
 
-// nestBatches moves the entries of each batch's pools inside the batch's own.
-func nestBatches(entries []Entry, position map[string]int) []Entry {
-	for i := range entries {
-		entries[i].Pools = nil
-	}
-	inBatch := func(entry Entry) (int, bool) {
-		i, ok := position[entry.Batch]
-		return i, ok && entries[i].Kind == model.BatchKind && entry.Kind != model.BatchKind
-	}
-	for _, entry := range entries {
-		if i, ok := inBatch(entry); ok {
-			entries[i].Pools = append(entries[i].Pools, entry)
-		}
-	}
-	var top []Entry
-	for _, entry := range entries {
-		if _, ok := inBatch(entry); !ok {
-			top = append(top, entry)
-		}
-	}
-	return top
+func parseAny(line string) (Entry, error) {
+	var entry Entry
+	err := json.Unmarshal([]byte(line), &entry)
+	return entry, err
 }
 
-// Find returns the entry with an ID, in a batch or not.
-func Find(entries []Entry, id string) (Entry, bool) {
-	for _, entry := range entries {
-		if entry.ID == id {
-			return entry, true
+// parseUsual is a shortcut, some eight times quicker than parseAny, for the lines that make up most of a journal.
+// It reports false for any other field, so a new field of Entry needs nothing here.
+func parseUsual(line string, entry *Entry) bool {
+	s := rawjson.Scan(line)
+	for name := range s.Members() {
+		isUsual := true
+		switch name {
+		case "formatVersion":
+			entry.FormatVersion = FormatVersion
+			isUsual = s.Raw() == "1"
+		case "id":
+			entry.ID = s.Text()
+		case "time":
+			isUsual = entry.Time.UnmarshalJSON([]byte(s.Raw())) == nil
+		case "user":
+			entry.User = s.Text()
+		case "kind":
+			entry.Kind = model.WriteKind(s.Text())
+		case "target":
+			entry.Target = s.Text()
+		case "targetById":
+			entry.TargetByID = s.Text()
+		case "key":
+			entry.Key = model.Key(s.Text())
+		case "groups":
+			entry.Groups = make([]string, 0, 3)
+			for range s.Elements() {
+				entry.Groups = append(entry.Groups, s.Text())
+			}
+		case "steps":
+			entry.Steps = []StepRecord{}
+			for range s.Elements() {
+				entry.Steps = append(entry.Steps, StepRecord{})
+				isUsual = isUsual && parseStep(&s, &entry.Steps[len(entry.Steps)-1])
+			}
+		case "outcome":
+			entry.Result = Result(s.Text())
+		case "message":
+			entry.Message = s.Text()
+		case "undoes":
+			entry.Undoes = s.Text()
+		case "batch":
+			entry.Batch = s.Text()
+		default:
+			isUsual = false
 		}
-		if member, ok := Find(entry.Pools, id); ok {
-			return member, true
+		if !isUsual {
+			return false
 		}
 	}
-	return Entry{}, false
+	s.Peek()
+	return s.Err() == nil && s.Rest() == ""
+}
+
+func parseStep(s *rawjson.Scanner, step *StepRecord) bool {
+	isUsual := true
+	for name := range s.Members() {
+		switch name {
+		case "title":
+			step.Title = s.Text()
+		case "result":
+			step.Result = Result(s.Text())
+		case "operation":
+			step.Operation = s.Text()
+		case "changes":
+			step.Changes = make([]settings.Diff, 0, 2)
+			for range s.Elements() {
+				step.Changes = append(step.Changes, settings.Diff{})
+				isUsual = isUsual && parseDiff(s, &step.Changes[len(step.Changes)-1])
+			}
+		case "reverse":
+			step.Reverse = []settings.Edit{}
+			for range s.Elements() {
+				step.Reverse = append(step.Reverse, settings.Edit{})
+				isUsual = isUsual && parseEdit(s, &step.Reverse[len(step.Reverse)-1])
+			}
+		default:
+			return false
+		}
+	}
+	return isUsual
+}
+
+func parseDiff(s *rawjson.Scanner, diff *settings.Diff) bool {
+	for name := range s.Members() {
+		switch name {
+		case "key":
+			diff.Key = s.Text()
+		case "old":
+			diff.Old = parseValue(s)
+		case "new":
+			diff.New = parseValue(s)
+		case "note":
+			diff.Note = s.Text()
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func parseEdit(s *rawjson.Scanner, edit *settings.Edit) bool {
+	for name := range s.Members() {
+		switch name {
+		case "key":
+			edit.Key = s.Text()
+		case "value":
+			edit.Value = parseValue(s)
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func parseValue(s *rawjson.Scanner) settings.Value {
+	if s.Skip("null") {
+		return settings.Value{}
+	}
+	return settings.Is(s.Text())
 }

@@ -18,6 +18,8 @@ func (s *Screen) View() layout.Box { return s.list.View() }
 func (s *Screen) title(width int) []text.Line {
 	lines := []text.Line{text.Of(text.Heading, " History").Add(text.Dim, "  newest first")}
 	switch {
+	case s.err == nil && s.list.Len() >= journal.MostOnScreen:
+		lines[0] = lines[0].Add(text.Dim, "; `pooldeck history` also lists any older entries")
 	case s.err != nil:
 		return append(lines, text.Wrap(text.Of(text.Bad, " ✖ "), text.Bad, s.err.Error(), width)...)
 	case s.wasRead && s.list.Len() == 0:
