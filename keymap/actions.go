@@ -19,6 +19,7 @@ const (
 	History  Scope = "History"
 	Compare  Scope = "Compare"
 	Sources  Scope = "Sources"
+	Typing   Scope = "Typing a filter"
 	Form     Scope = "Form"
 	Confirm  Scope = "Confirmation"
 	Anywhere Scope = "Even while typing"
@@ -28,6 +29,10 @@ const (
 const (
 	ForceQuit Action = "force-quit"
 	Suspend   Action = "suspend"
+	Mouse     Action = "mouse"
+
+	EarlierFilter Action = "earlier-filter"
+	LaterFilter   Action = "later-filter"
 
 	Help         Action = "help"
 	Palette      Action = "palette"
@@ -38,6 +43,7 @@ const (
 	ShowAudit    Action = "audit"
 	ShowHistory  Action = "history"
 	ShowSources  Action = "sources"
+	ShowBatch    Action = "batch"
 
 	Down     Action = "down"
 	Up       Action = "up"
@@ -53,6 +59,7 @@ const (
 	Scale    Action = "scale"
 	Upgrade  Action = "upgrade"
 	Clone    Action = "clone"
+	Create   Action = "create"
 	Delete   Action = "delete"
 	Steer    Action = "steer"
 	YAML     Action = "yaml"
@@ -114,7 +121,7 @@ const (
 // StartsText reports whether an action opens something to type in, so that text may follow its key.
 func StartsText(action Action) bool {
 	switch action {
-	case Filter, Palette, Edit, EditYAML, Scale, Upgrade, Clone, Delete, Steer, Columns, Fix, Undo:
+	case Filter, Palette, Edit, EditYAML, Scale, Upgrade, Clone, Create, Delete, Steer, Columns, Fix, Undo:
 		return true
 	}
 	return false
@@ -135,7 +142,7 @@ func keys(names ...string) []string { return names }
 
 var defaults = []Binding{
 	{Help, Global, keys("?"), "help", "Show the keys"},
-	{Palette, Global, keys(":"), "palette", "Find an action or a view by name"},
+	{Palette, Global, keys(":"), "palette", "Find an action, a view, a cluster or a pool by name"},
 	{Back, Global, keys("esc"), "back", "Go back, or clear the marks and then the filter"},
 	{Quit, Global, keys("q"), "quit", "Go back, and from the fleet list quit"},
 	{Refresh, Global, keys("ctrl+r"), "refresh", "Read everything again now"},
@@ -143,6 +150,7 @@ var defaults = []Binding{
 	{ShowAudit, Global, keys("a"), "audit", "Audit the pools that the filter matches"},
 	{ShowHistory, Global, keys("H"), "history", "Show the journal of writes"},
 	{ShowSources, Global, keys("i"), "sources", "Show each source's identity and health"},
+	{ShowBatch, Global, keys(), "batch", "Show the batch that is running"},
 
 	{Down, Move, keys("j", "down"), "down", "Move down"},
 	{Up, Move, keys("k", "up"), "up", "Move up"},
@@ -158,6 +166,7 @@ var defaults = []Binding{
 	{EditYAML, Pool, keys("E"), "edit YAML", "Edit the pool's settings in $VISUAL or $EDITOR"},
 	{Upgrade, Pool, keys("U"), "upgrade", "Pick a version to upgrade to"},
 	{Clone, Pool, keys("C"), "clone", "Create a pool like this one"},
+	{Create, Pool, keys(), "create", "Create a pool in this cluster from a YAML file"},
 	{Delete, Pool, keys("D"), "delete", "Delete the pool"},
 	{Steer, Pool, keys("x"), "steer", "Pause, resume, cancel, roll back or complete its rollout"},
 	{YAML, Pool, keys("y"), "YAML", "Show the API's own description, as YAML"},
@@ -189,6 +198,9 @@ var defaults = []Binding{
 	{ShowAll, Compare, keys("A"), "all", "Show all settings, or only the differences"},
 	{Retry, Sources, keys("r"), "retry", "Read the source again now"},
 
+	{EarlierFilter, Typing, keys("up", "ctrl+p"), "earlier filter", "Bring back an earlier filter"},
+	{LaterFilter, Typing, keys("down", "ctrl+n"), "later", "Come forward again"},
+
 	{NextField, Form, keys("tab", "down"), "next", "Go to the next field"},
 	{PrevField, Form, keys("shift+tab", "up"), "previous", "Go to the previous field"},
 	{NextGroup, Form, keys("pgdown"), "next group", "Go to the next group of fields"},
@@ -216,6 +228,7 @@ var defaults = []Binding{
 	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not"},
 	{CheckPods, Confirm, keys("ctrl+k"), "check pods", "Check the pods with a temporary credential"},
 
-	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit"},
+	{Mouse, Anywhere, keys("ctrl+s"), "mouse", "Free the mouse for selecting text, or take it back"},
+	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit; if that would leave part of a write unsent, press it twice"},
 	{Suspend, Anywhere, keys("ctrl+z"), "suspend", "Suspend to the shell; fg returns"},
 }

@@ -11,15 +11,17 @@ import (
 // Map is the table with the operator's own bindings in it.
 type Map struct {
 	Bindings []Binding
+	// rebound are the actions that the operator gave keys to.
+	rebound []Action
 }
 
 // Default is the table as shipped.
-func Default() *Map { return &Map{slices.Clone(defaults)} }
+func Default() *Map { return &Map{Bindings: slices.Clone(defaults)} }
 
 // WithVendorCLIs returns a copy whose help names the vendors' commands.
 func (m *Map) WithVendorCLIs(names []string) *Map {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	named := &Map{slices.Clone(m.Bindings)}
+	named := &Map{Bindings: slices.Clone(m.Bindings)}
 	for i := range named.Bindings {
 		if named.Bindings[i].Action == CopyVendor && len(names) > 0 {
 			named.Bindings[i].Help = copyVendorHelp(strings.Join(names, " or "))
@@ -70,17 +72,19 @@ func (m *Map) Rebind(action Action, names []string) error {
 	}
 	binding := &m.Bindings[i]
 	binding.Keys = nil
+	m.rebound = append(m.rebound, action)
 	for _, name := range names {
 		key, err := normalise(name)
 		if err != nil {
 			return err
 		}
-		worksWhileTyping := binding.Scope == Form || binding.Scope == Anywhere
+		worksWhileTyping := binding.Scope == Form || binding.Scope == Typing || binding.Scope == Anywhere
 		isText := utf8.RuneCountInString(key) == 1 || key == "space"
 		if worksWhileTyping && isText {
 			return fmt.Errorf("%s works while you type, so it cannot take the key %q; add ctrl+ or alt+", action, name)
 		}
 		binding.Keys = append(binding.Keys, key)
+		m.takeFromLaterActions(key, *binding)
 	}
 	return nil
 }
@@ -88,7 +92,7 @@ func (m *Map) Rebind(action Action, names []string) error {
 // screens are the sets of scopes that apply together.
 var screens = [][]Scope{
 	{Global, Move, Pool, List, Detail}, {Global, Move, Pool, Audit}, {Global, Move, History},
-	{Global, Move, Compare, Detail}, {Global, Move, Sources}, {Form}, {Confirm},
+	{Global, Move, Compare, Detail}, {Global, Move, Sources}, {Typing}, {Form}, {Confirm},
 }
 
 // Conflict is two actions on one key on some screen.

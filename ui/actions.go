@@ -3,6 +3,8 @@ package ui
 import (
 	"fmt"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/audit"
@@ -24,10 +26,11 @@ func (r *Root) dispatch(action keymap.Action) {
 		r.alerts = r.alerts[:len(r.alerts)-1]
 		return
 	}
-	passed := r.send(r.Top(), msg)
+	scope := r.state.Keys.Of(action).Scope
+	passed := scope == keymap.Anywhere || r.send(r.Top(), msg)
 	switch {
 	case !passed:
-	case r.state.Keys.Of(action).Scope == keymap.Pool:
+	case scope == keymap.Pool:
 		r.actOnPool(action)
 	default:
 		r.actAnywhere(action)
@@ -37,21 +40,29 @@ func (r *Root) dispatch(action keymap.Action) {
 func (r *Root) actAnywhere(action keymap.Action) {
 	shared, catalog := r.state.Shared(), r.options.Catalog
 	switch action {
+	case keymap.ForceQuit:
+		r.quit(action)
+	case keymap.Suspend:
+		r.run(tea.Suspend)
+	case keymap.Mouse:
+		r.toggleMouse()
+	case keymap.ShowBatch:
+		r.showBatch()
 	case keymap.Back:
 		r.close(r.Top())
 	case keymap.Quit:
 		if r.Top() == r.list {
-			r.quit()
+			r.quit(action)
 		}
 		r.close(r.Top())
 	case keymap.Help:
-		r.open(help.New(r.state.Keys, r.Top().Scopes()))
+		r.open(help.New(r.state.Keys, r.Top().Scopes(), r.reasons()))
 	case keymap.Palette:
 		r.open(r.palette())
 	case keymap.Refresh:
 		r.refresh(model.SourceID{})
 	case keymap.Columns:
-		r.open(menu.Columns(catalog, r.list.Showing().Columns))
+		r.open(menu.Columns(catalog, r.list.Columns()))
 	case keymap.ComparePool:
 		r.compare()
 	case keymap.ShowRollouts:
@@ -75,14 +86,20 @@ func (r *Root) switchTo(next screen.Screen) {
 }
 
 func (r *Root) compare() {
-	pools := r.marked()
-	switch {
-	case len(pools) < 2:
-		r.say(text.Warn, "Mark two or more pools with "+r.keyFor(keymap.Mark)+" first.")
-	case len(pools) > compare.Most:
-		r.say(text.Warn, fmt.Sprintf("Compare at most %d pools; for more, add the setting as a column with %s.",
-			compare.Most, r.keyFor(keymap.Columns)))
-	default:
-		r.open(compare.New(r.state.Shared(), pools))
+	if reason := r.cannotCompare(); reason != "" {
+		r.say(text.Warn, reason)
+		return
 	}
+	r.open(compare.New(r.state.Shared(), r.marked()))
+}
+
+func (r *Root) cannotCompare() string {
+	switch marked := len(r.state.Marks); {
+	case marked < 2:
+		return "Mark two or more pools with " + r.keyFor(keymap.Mark) + " first."
+	case marked > compare.Most:
+		return fmt.Sprintf("Compare at most %d pools; for more, add the setting as a column with %s.",
+			compare.Most, r.keyFor(keymap.Columns))
+	}
+	return ""
 }

@@ -3,12 +3,15 @@ package ui
 import (
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"pooldeck/ui/screen"
 )
 
 // A paste that is not bracketed arrives as one key for each character. Handling and drawing each would take
 // seconds for a long one, with ctrl+c waiting behind it. So once a run of characters is long, the rest are
-// collected and handed over in pieces.
+// collected. A screen's work on a piece grows with all the text so far, so a piece is handed over only when the
+// keys pause or it doubles the text.
 const (
 	longRun       = 64
 	collectingFor = 15 * time.Millisecond
@@ -19,16 +22,43 @@ type burst struct {
 	length int
 	// held has not been handed to the screen yet.
 	held []byte
+	// timer is the latest one, and heldAtTimer how much was held when it was started.
+	timer screen.ID
+	heldAtTimer int
 }
 
-type burstEndedMsg struct{}
+// burstPausedMsg comes when the keys may have paused.
+type burstPausedMsg struct{ timer screen.ID }
 
-func (b *burst) count(continuesRun bool) {
-	if continuesRun {
-		b.length++
-	} else {
+// count takes a key that was not held. One that only edits, such as a tab in the paste, does not end the run.
+func (b *burst) count(key screen.KeyMsg, isTaken bool) {
+	switch {
+	case !isTaken, key.Name == "enter", key.Name == "esc":
 		b.length = 0
+	case key.IsText():
+		b.length++
 	}
+}
+
+// awaitMore takes a burst's timer unless it is time to hand over what is held, and reports whether it did.
+func (r *Root) awaitMore(msg tea.Msg) bool {
+	paused, isTimer := msg.(burstPausedMsg)
+	if isTimer && paused.timer != r.burst.timer {
+		return true
+	}
+	held := len(r.burst.held)
+	isStillComing := held > r.burst.heldAtTimer
+	if !isTimer || !isStillComing || held >= r.burst.length {
+		return false
+	}
+	r.startBurstTimer()
+	return true
+}
+
+func (r *Root) startBurstTimer() {
+	r.burst.heldAtTimer = len(r.burst.held)
+	r.burst.timer = screen.NewID()
+	r.run(screen.After(collectingFor, burstPausedMsg{r.burst.timer}))
 }
 
 // absorb takes a character that changes nothing on screen for now, and reports whether it did.
@@ -51,15 +81,13 @@ func (r *Root) absorb(key screen.KeyMsg) bool {
 
 func (r *Root) hold(key screen.KeyMsg) bool {
 	isFirst := len(r.burst.held) == 0
-	// A space that is kept pressed steps through a field's choices.
-	mayBeCommand := isFirst && key.Name == "space"
-	if r.burst.length < longRun || mayBeCommand || !screen.Takes(r.Top(), key) {
+	if r.burst.length < longRun || !screen.Takes(r.Top(), key) {
 		return false
 	}
-	if isFirst {
-		r.run(screen.After(collectingFor, burstEndedMsg{}))
-	}
 	r.burst.held = append(r.burst.held, key.Text...)
+	if isFirst {
+		r.startBurstTimer()
+	}
 	return true
 }
 
@@ -69,6 +97,7 @@ func (r *Root) flushBurst() {
 		return
 	}
 	piece := screen.KeyMsg{Text: string(r.burst.held)}
+	r.burst.length += len(r.burst.held)
 	r.burst.held = nil
 	r.send(r.Top(), piece)
 }

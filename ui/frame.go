@@ -66,12 +66,9 @@ func (r *Root) freezeFrame() {
 	}
 }
 
-// View draws the frame. It changes nothing.
-func (r *Root) View() tea.View {
+// draw is the whole terminal. It changes nothing.
+func (r *Root) draw() layout.Box {
 	f := &r.frame
-	if f.frozen != nil {
-		return *f.frozen
-	}
 	body := r.Top().View()
 	if f.dialogWidth > 0 {
 		var backdrop layout.Box
@@ -80,9 +77,18 @@ func (r *Root) View() tea.View {
 		}
 		body = f.body.Float(backdrop, body, f.dialogWidth)
 	}
-	whole := layout.Stack(f.head, body.Fit(f.body.Height), f.foot).Fit(f.height)
+	return layout.Stack(f.head, body.Fit(f.body.Height), f.foot).Fit(f.height)
+}
 
+// View draws the frame. It changes nothing.
+func (r *Root) View() tea.View {
+	f := &r.frame
+	if f.frozen != nil {
+		return *f.frozen
+	}
+	whole := r.draw()
 	view := tea.NewView(whole.String())
+	view.MouseMode = r.mouse.mode()
 	view.AltScreen = true
 	view.WindowTitle = r.appearance.theme.Glyphs(r.title())
 	if at := whole.Cursor(); at != nil && at.X >= 0 && at.X < f.width {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"unicode"
 
@@ -35,22 +36,22 @@ func (r *Root) key(key screen.KeyMsg) {
 		r.splitEsc(key.Press)
 		return
 	}
-	switch r.state.Keys.Lookup(key.Name, keymap.Anywhere) {
-	case keymap.ForceQuit:
-		r.run(tea.Quit)
-		return
-	case keymap.Suspend:
-		r.run(tea.Suspend)
+	if action := r.state.Keys.Lookup(key.Name, keymap.Anywhere); action != "" {
+		r.dispatch(action)
+		r.justForced = action == keymap.ForceQuit
 		return
 	}
+	r.justForced = false
 	dropped := r.dropTypeAhead(key)
 	if dropped {
 		return
 	}
 	r.flash = flash{}
 	top := r.Top()
+	key.Action = r.state.Keys.Lookup(key.Name, keymap.Typing)
+	key.History = r.filtersOf(top)
 	isTaken := screen.Takes(top, key)
-	r.burst.count(isTaken && key.IsText())
+	r.burst.count(key, isTaken)
 	if isTaken {
 		r.send(top, key)
 		return
@@ -61,6 +62,14 @@ func (r *Root) key(key screen.KeyMsg) {
 		return
 	}
 	r.dispatch(action)
+}
+
+func (r *Root) filtersOf(open screen.Screen) *screen.History {
+	kind := reflect.TypeOf(open)
+	if r.filters[kind] == nil {
+		r.filters[kind] = &screen.History{}
+	}
+	return r.filters[kind]
 }
 
 // isEscAndKey is for a slow link, which delivers esc and the next key together. That reads as alt and the key.

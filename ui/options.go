@@ -65,6 +65,8 @@ type Options struct {
 	Policies []policy.Policy
 	View     query.View
 	Views    map[string]query.View
+	// Mouse says whether the mouse starts out scrolling and clicking, or free for selecting text.
+	Mouse bool
 	// Theme is auto, dark, light or ascii.
 	Theme string
 	// ASCII draws without symbols in any theme, for a locale that is not UTF-8.

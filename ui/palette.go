@@ -7,9 +7,8 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model/query"
-	"pooldeck/ui/batch"
 	"pooldeck/ui/fleet"
-	"pooldeck/ui/fromfile"
+	"pooldeck/ui/menu"
 	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 )
@@ -17,27 +16,21 @@ import (
 // quitMsg quits from any screen. The quit action only goes back, except from the fleet list.
 type quitMsg struct{}
 
-// palette finds every action by name, and the configured views.
-func (r *Root) palette() *picker.Picker {
-	items := slices.Concat(r.batchItems(), r.viewItems(), r.actionItems(), r.itemsElsewhere())
-	create := picker.Item{
-		Name:        "create",
-		Note:        "Create a pool in this cluster from a YAML file",
-		Unavailable: r.unavailable(keymap.Clone),
-		Request:     screen.OpenMsg{Screen: fromfile.New(r.options.Templates, r.selected())},
-	}
-	return picker.New("Actions and views", append(items, create))
+// reachMsg does an action of the fleet list or the detail pane, and first goes there if need be.
+type reachMsg struct{ action keymap.Action }
+
+// screenOpeners are the actions that open the screen of a scope.
+var screenOpeners = map[keymap.Scope]keymap.Action{
+	keymap.Audit:   keymap.ShowAudit,
+	keymap.Sources: keymap.ShowSources,
+	keymap.History: keymap.ShowHistory,
 }
 
-func (r *Root) batchItems() []picker.Item {
-	var items []picker.Item
-	for _, run := range r.writes.Runs() {
-		if run.Review().IsBatch {
-			request := screen.OpenMsg{Screen: batch.New(run)}
-			items = append(items, picker.Item{Name: "batch", Note: "Show the batch that is running", Request: request})
-		}
-	}
-	return items
+// palette finds every action by name, the configured views, and the fleet's clusters and pools.
+func (r *Root) palette() *picker.Picker {
+	palette := picker.New("Actions, views and pools", slices.Concat(r.viewItems(), r.actionItems()))
+	palette.Search = menu.Places(r.state.Fleet)
+	return palette
 }
 
 func (r *Root) viewItems() []picker.Item {
@@ -52,48 +45,68 @@ func (r *Root) viewItems() []picker.Item {
 	return items
 }
 
-// actionItems are those of the top screen, with the ones that only move last.
+// actionItems are all the actions: the top screen's first, then those that only move, then the other screens'.
 func (r *Root) actionItems() []picker.Item {
-	keys := r.state.Keys
-	scopes := slices.DeleteFunc(slices.Clone(r.Top().Scopes()), func(scope keymap.Scope) bool { return scope == keymap.Move })
-	var items []picker.Item
-	for _, binding := range append(keys.In(scopes...), keys.In(keymap.Move)...) {
-		item := picker.Item{
-			Name:        string(binding.Action),
-			Note:        binding.Help,
-			Unavailable: r.unavailable(binding.Action),
-			Request:     screen.DoMsg{Action: binding.Action},
+	var here, moving, elsewhere []picker.Item
+	for _, binding := range r.state.Keys.Bindings {
+		switch {
+		case binding.Scope == keymap.Move:
+			moving = append(moving, r.actionItem(binding))
+		case r.isInScope(binding.Scope):
+			here = append(here, r.actionItem(binding))
+		default:
+			elsewhere = append(elsewhere, r.itemElsewhere(binding))
 		}
-		if len(binding.Keys) > 0 {
-			item.Note = "[" + binding.Keys[0] + "] " + item.Note
-		}
-		if binding.Action == keymap.Quit {
-			item.Request = quitMsg{}
-		}
-		items = append(items, item)
 	}
-	return items
+	return slices.Concat(here, moving, elsewhere)
 }
 
-// itemsElsewhere lead to the screens that the other actions belong to.
-func (r *Root) itemsElsewhere() []picker.Item {
-	screens := []struct {
-		scope keymap.Scope
-		opens keymap.Action
-	}{
-		{keymap.Audit, keymap.ShowAudit},
-		{keymap.Sources, keymap.ShowSources},
-		{keymap.History, keymap.ShowHistory},
+func (r *Root) isInScope(scope keymap.Scope) bool {
+	return scope == keymap.Anywhere || slices.Contains(r.Top().Scopes(), scope)
+}
+
+func (r *Root) actionItem(binding keymap.Binding) picker.Item {
+	item := picker.Item{
+		Name:        string(binding.Action),
+		Note:        binding.Help,
+		Unavailable: r.unavailable(binding.Action),
+		Request:     reachMsg{binding.Action},
 	}
-	var items []picker.Item
-	for _, other := range screens {
-		if slices.Contains(r.Top().Scopes(), other.scope) {
-			continue
-		}
-		for _, binding := range r.state.Keys.In(other.scope) {
-			note := "Open " + string(other.opens) + ", where " + r.keyFor(binding.Action) + " does it"
-			items = append(items, picker.Item{Name: string(binding.Action), Note: note, Request: screen.DoMsg{Action: other.opens}})
-		}
+	if len(binding.Keys) > 0 {
+		item.Key = binding.Keys[0]
 	}
-	return items
+	if binding.Action == keymap.Quit {
+		item.Request = quitMsg{}
+	}
+	return item
+}
+
+// itemElsewhere leads to the screen that an action belongs to, or says where that is.
+func (r *Root) itemElsewhere(binding keymap.Binding) picker.Item {
+	item := r.actionItem(binding)
+	opener, hasOpener := screenOpeners[binding.Scope]
+	switch {
+	case binding.Scope == keymap.List, binding.Scope == keymap.Pool, binding.Scope == keymap.Detail:
+	case hasOpener:
+		item.Note = "Open " + string(opener) + ", where " + r.keyFor(binding.Action) + " does it"
+		item.Request = screen.DoMsg{Action: opener}
+	default:
+		item.Unavailable = "It works only in: " + string(binding.Scope) + "."
+	}
+	return item
+}
+
+func (r *Root) reach(action keymap.Action) {
+	scope := r.state.Keys.Of(action).Scope
+	switch {
+	case scope == keymap.List:
+		r.goHome()
+	case scope != keymap.Detail:
+	case r.Top() == r.list && !r.list.InPane():
+		r.dispatch(keymap.Open)
+	case !r.isInScope(keymap.Detail):
+		r.showPool(r.selected())
+	}
+	r.layout() // what was just opened may need its size
+	r.dispatch(action)
 }

@@ -7,6 +7,7 @@ import (
 	"pooldeck/model/safetext"
 	"pooldeck/ui/editor"
 	"pooldeck/ui/form"
+	"pooldeck/ui/fromfile"
 	"pooldeck/ui/menu"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -30,14 +31,12 @@ func (r *Root) targets() []*model.Pool {
 	return []*model.Pool{r.selected()}
 }
 
-// unavailable says why an action on a pool cannot be done now, or "".
-func (r *Root) unavailable(action keymap.Action) string {
+// unavailableOnPool says why an action on a pool cannot be done now, or "".
+func (r *Root) unavailableOnPool(action keymap.Action) string {
 	onlyReads := action == keymap.YAML || action == keymap.Copy || action == keymap.Mark
 	switch {
-	case r.state.Keys.Of(action).Scope != keymap.Pool:
-		return ""
 	case r.selected() == nil:
-		return "There is no pool under the cursor."
+		return noPool
 	case onlyReads:
 		return ""
 	}
@@ -75,6 +74,8 @@ func (r *Root) actOnPool(action keymap.Action) {
 		r.open(form.Scale(shared, r.options.Previewer, r.targets()))
 	case keymap.Clone:
 		r.open(form.Create(shared, r.options.Previewer, pool))
+	case keymap.Create:
+		r.open(fromfile.New(r.options.Templates, pool))
 	case keymap.EditYAML:
 		r.apply(r.editor.Update(editor.EditMsg{Pool: pool}), nil)
 	case keymap.Upgrade:

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/detail"
@@ -39,13 +40,15 @@ func (r *Root) grant(request tea.Msg, sender screen.Screen) {
 		r.open(machines.New(r.ctx, r.options.Machines, request.Question))
 	case screen.ConfirmMsg:
 		r.confirm(request)
-	case fleet.ShowViewMsg:
+	case fleet.ShowViewMsg, fleet.ShowClusterMsg, fleet.GoToPoolMsg:
 		r.goHome()
 		r.send(r.list, request)
 	case screen.DoMsg:
 		r.dispatch(request.Action)
+	case reachMsg:
+		r.reach(request.action)
 	case quitMsg:
-		r.quit()
+		r.quit(keymap.Quit)
 
 	case writes.StartMsg:
 		r.startWrite(request)

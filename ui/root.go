@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,6 +17,7 @@ import (
 	"pooldeck/ui/fleet"
 	"pooldeck/ui/header"
 	"pooldeck/ui/screen"
+	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
 )
 
@@ -40,6 +42,9 @@ type Root struct {
 	// typeAhead is set while keys are dropped.
 	typeAhead *typeAhead
 	burst     burst
+	mouse     mouse
+	// filters are the earlier ones of each type of screen. They outlive the screens.
+	filters map[reflect.Type]*screen.History
 
 	started bool
 	// viewed is the pool that the poller knows to be on screen.
@@ -48,6 +53,8 @@ type Root struct {
 	neededPods string
 	// nextTick is when the clock next wakes the screen, and quitAsked when quitting was last refused.
 	nextTick, quitAsked time.Time
+	// justForced is set while the latest key was the one that forces quitting.
+	justForced bool
 	// commands are collected during one Update.
 	commands []tea.Cmd
 }
@@ -72,6 +79,8 @@ func New(ctx context.Context, options Options) *Root {
 		writes:     writes.NewTracker(ctx, options.Applier),
 		header:     header.Header{Shared: shared, Mode: options.Mode, Offline: options.Offline},
 		appearance: newAppearance(options),
+		mouse:      mouse{isTaken: options.Mouse},
+		filters:    map[reflect.Type]*screen.History{},
 	}
 	r.layout()
 	return r
@@ -108,9 +117,13 @@ func (r *Root) Init() tea.Cmd {
 func (r *Root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	r.state.Now = time.Now()
 	r.commands = nil
+	if isUnusedMouse(msg) {
+		r.freezeFrame()
+		return r, tea.Batch(r.commands...)
+	}
 	r.log(msg)
 	key, isKey := keyOf(msg)
-	absorbed := isKey && r.absorb(key)
+	absorbed := isKey && r.absorb(key) || r.awaitMore(msg)
 	if absorbed {
 		return r, tea.Batch(r.commands...)
 	}
@@ -137,6 +150,10 @@ func (r *Root) handle(msg tea.Msg) {
 		r.appearance.setBackground(msg.IsDark())
 	case tea.ColorProfileMsg:
 		r.appearance.setProfile(msg.Profile)
+	case tea.MouseClickMsg:
+		r.click(text.Point{X: msg.X, Y: msg.Y})
+	case tea.MouseWheelMsg:
+		r.wheel(msg)
 	case startMsg:
 		r.start()
 	case snapshotMsg:
@@ -145,7 +162,7 @@ func (r *Root) handle(msg tea.Msg) {
 		r.alert(msg.notices...)
 	case tickMsg:
 		r.fadeFlash()
-	case burstEndedMsg: // Update has flushed it
+	case burstPausedMsg: // Update has flushed it
 	case pausedMsg:
 		r.runAfterPause(msg)
 	case writes.ProgressMsg:

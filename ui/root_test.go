@@ -68,7 +68,7 @@ func TestAKeyThatOpensAScreenTakesEffectBeforeAnyCommandHasRun(t *testing.T) {
 		for _, key := range ":Delete" {
 			d.Root.Update(uitest.Key(string(key)))
 		}
-		d.Sees("Actions and views", ": Delete")
+		d.Sees("Actions, views and pools", ": Delete")
 	})
 }
 

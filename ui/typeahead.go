@@ -63,7 +63,7 @@ func (r *Root) dropTypeAhead(key screen.KeyMsg) bool {
 		return true
 	case r.awaitsEnter():
 		ahead.dropped++
-		r.say(text.Warn, ahead.reason)
+		r.say(text.Warn, ahead.reason+" What you typed next was ignored.")
 		return true
 	case r.state.Now.Sub(ahead.lastKey) >= ahead.pause:
 		r.typeAhead = nil
@@ -112,10 +112,13 @@ func (r *Root) unboundKey(key screen.KeyMsg) {
 
 // unusedAction answers an action that the top screen has a key for, but no use for now.
 func (r *Root) unusedAction(action keymap.Action) {
-	switch action {
-	case keymap.Filter:
+	reason := r.unavailable(action)
+	switch {
+	case reason != "":
+		r.ignoreTyping(reason, pauseAfterStrayKey)
+	case action == keymap.Filter:
 		r.ignoreTyping("This screen has no filter. What you type is ignored until enter or esc.", untilEnter)
-	case keymap.Open:
+	case action == keymap.Open:
 		r.say(text.Warn, "There is nothing to open here.")
 	default:
 		r.ignoreTyping(r.keyFor(action)+" ("+string(action)+") does nothing here.", pauseAfterStrayKey)

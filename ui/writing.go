@@ -24,6 +24,24 @@ func (r *Root) startWrite(msg writes.StartMsg) {
 	}
 }
 
+// runningBatch is nil if there is none.
+func (r *Root) runningBatch() *writes.Run {
+	for _, run := range r.writes.Runs() {
+		if run.Review().IsBatch {
+			return run
+		}
+	}
+	return nil
+}
+
+func (r *Root) showBatch() {
+	if run := r.runningBatch(); run != nil {
+		r.open(batch.New(run))
+	} else {
+		r.say(text.Warn, r.unavailable(keymap.ShowBatch))
+	}
+}
+
 // endWrite tells the operator the result, wherever they are by now.
 func (r *Root) endWrite(msg writes.EndedMsg) {
 	run := r.writes.End(msg)
@@ -50,18 +68,18 @@ func (r *Root) endWrite(msg writes.EndedMsg) {
 }
 
 // quit has to be asked twice when it would leave part of a write unsent.
-func (r *Root) quit() {
+func (r *Root) quit(by keymap.Action) {
 	const secondThoughts = 10 * time.Second
 	var unsent []string
 	for _, run := range r.writes.Runs() {
 		unsent = append(unsent, run.NotStarted()...)
 	}
-	wasWarned := r.state.Now.Sub(r.quitAsked) < secondThoughts
+	wasWarned := r.state.Now.Sub(r.quitAsked) < secondThoughts || by == keymap.ForceQuit && r.justForced
 	if len(unsent) == 0 || wasWarned {
 		r.run(tea.Quit)
 		return
 	}
 	r.quitAsked = r.state.Now
 	r.say(text.Warn, fmt.Sprintf("Press %s again to quit. Not started (%d): %s",
-		r.keyFor(keymap.Quit), len(unsent), strings.Join(unsent, ", ")))
+		r.keyFor(by), len(unsent), strings.Join(unsent, ", ")))
 }

@@ -40,6 +40,7 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 		Policies: a.Config.Policies,
 		View:     view,
 		Views:    a.Config.Views,
+		Mouse:    a.Config.Mouse,
 		Theme:    a.Config.Theme,
 		ASCII:    glyph.NeedASCII(),
 		Mode:     a.mode(),

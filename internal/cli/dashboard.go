@@ -32,7 +32,7 @@ func (in *invocation) dashboard(cmd *cobra.Command, terms []string, choice *view
 	if err != nil {
 		return err
 	}
-	view, err := choice.resolve(a, terms, nil)
+	view, err := choice.resolveForDashboard(a, terms)
 	if err != nil {
 		return err
 	}

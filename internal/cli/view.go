@@ -32,6 +32,20 @@ func viewFlags(cmd *cobra.Command) *viewChoice {
 	return choice
 }
 
+// resolveForDashboard starts from the default view unless one is named. A query replaces the default view's own,
+// so that a pool which is asked for is never hidden by a filter that was not.
+func (c *viewChoice) resolveForDashboard(a *app.App, terms []string) (query.View, error) {
+	usesDefault := c.name == ""
+	if usesDefault {
+		c.name = a.Config.DefaultView
+	}
+	view, err := c.resolve(a, terms, nil)
+	if err == nil && usesDefault && len(terms) > 0 {
+		view.Query, err = a.Catalog.Parse(strings.Join(terms, " "))
+	}
+	return view, err
+}
+
 // resolve lays the flags and the query over the named view. Columns are used when neither names any.
 func (c *viewChoice) resolve(a *app.App, terms, columns []string) (query.View, error) {
 	base, ok := a.Config.Views[c.name]

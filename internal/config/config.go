@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,8 +41,11 @@ type Config struct {
 	Policies   []policy.Policy
 	Silences   []audit.Silence
 	Views      map[string]query.View
-	Theme      string
-	Keys       *keymap.Map
+	// DefaultView names the view that the dashboard opens with, or is "".
+	DefaultView string
+	Mouse       bool
+	Theme       string
+	Keys        *keymap.Map
 }
 
 func xdgFolder(variable string, fallback ...string) string {
@@ -89,13 +93,14 @@ func Load(flag string, catalog *query.Catalog, vendors []*providers.Vendor) (*Co
 func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*Config, error) {
 	config := &Config{
 		Poll: poll.DefaultIntervals, Views: map[string]query.View{}, Theme: Themes[0], Keys: keymap.Default(),
-		Kubernetes: Kubernetes{Enabled: true},
+		Kubernetes: Kubernetes{Enabled: true}, Mouse: true,
 	}
 	root, err := document(text)
 	if err != nil || root == nil {
 		return config, err
 	}
-	return config, root.fields(map[string]reader{
+	var defaultView *node
+	err = root.fields(map[string]reader{
 		"sources":    func(n *node) error { return config.Sources.read(n, catalog.Providers(), vendors) },
 		"kubernetes": func(n *node) error { return config.Kubernetes.read(n, catalog) },
 		"poll":       config.readPoll,
@@ -108,7 +113,24 @@ func Parse(text string, catalog *query.Catalog, vendors []*providers.Vendor) (*C
 		},
 		"theme": choice(&config.Theme, Themes),
 		"keys":  config.readKeys,
+		"mouse": boolean(&config.Mouse),
+		"defaultView": func(n *node) error {
+			defaultView = n
+			return scalar(&config.DefaultView)(n)
+		},
 	})
+	if err != nil || config.DefaultView == "" {
+		return config, err
+	}
+	return config, config.checkDefaultView(defaultView) // only now, since the views may come after it
+}
+
+func (c *Config) checkDefaultView(n *node) error {
+	if _, exists := c.Views[c.DefaultView]; exists {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(c.Views))
+	return n.errorf("there is no view %q%s", c.DefaultView, words.Suggest(c.DefaultView, names, "name one under views"))
 }
 
 func (c *Config) readPoll(n *node) error {

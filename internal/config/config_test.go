@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pooldeck/internal/config"
+	"pooldeck/keymap"
 	"pooldeck/model/modeltest"
 	"pooldeck/model/policy"
 	"pooldeck/providers"
@@ -107,5 +108,28 @@ func TestOnlyTheDefaultFileMayBeMissingAndNoneMayBeMisnamed(t *testing.T) {
 	}
 	if _, err := config.Load("", modeltest.Catalog, vendors); err == nil || !strings.Contains(err.Error(), "config.yml") {
 		t.Errorf("beside config.yml: %v", err)
+	}
+}
+
+func TestTheDefaultViewMayComeBeforeItsViewAndMustExist(t *testing.T) {
+	got := parse(t, "defaultView: big\nmouse: false\nviews: {big: {sort: -size}}")
+	if got.DefaultView != "big" || got.Mouse || !parse(t, "").Mouse {
+		t.Errorf("the default view is %q and the mouse %v", got.DefaultView, got.Mouse)
+	}
+	_, err := config.Parse("views: {memory: {}}\ndefaultView: memroy", modeltest.Catalog, vendors)
+	if err == nil || !strings.Contains(err.Error(), "line 2") || !strings.Contains(err.Error(), "did you mean memory") {
+		t.Errorf("a misspelt default view gave %v", err)
+	}
+}
+
+func TestAKeyThatALaterReleaseUsesStaysTheOperators(t *testing.T) {
+	keys := parse(t, "keys: {review: [ctrl+s]}").Keys
+	if got := keys.Lookup("ctrl+s", keymap.Anywhere, keymap.Form); got != keymap.Review || keys.Key(keymap.Mouse) != ":mouse" {
+		t.Errorf("ctrl+s does %s, and the mouse has %s", got, keys.Key(keymap.Mouse))
+	}
+	for _, clash := range []string{"keys: {mouse: [ctrl+s], review: [ctrl+s]}", "keys: {scale: [e]}"} {
+		if _, err := config.Parse(clash, modeltest.Catalog, vendors); err == nil {
+			t.Errorf("%s was accepted", clash)
+		}
 	}
 }

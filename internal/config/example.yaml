@@ -37,6 +37,12 @@
 #    sort: -allocatable.memory
 #    group: provider
 
+## The view that the dashboard opens with.
+#defaultView: memory
+
+## false leaves the mouse to the terminal, for selecting text.
+#mouse: true
+
 ## auto, dark, light or ascii
 #theme: auto
 

@@ -45,7 +45,7 @@ type auditedMsg struct {
 
 // New starts auditing once it is open.
 func New(shared screen.Shared, locks Locks, catalog *query.Catalog, subject Subject) *Screen {
-	return &Screen{shared: shared, locks: locks, subject: subject, list: widget.NewList(rows{}, 1, catalog)}
+	return &Screen{shared: shared, locks: locks, subject: subject, list: widget.NewList(rows{}, widget.AnyHeight, catalog)}
 }
 
 // Scopes include a pool's actions.
@@ -115,6 +115,15 @@ func (s *Screen) act(action keymap.Action) screen.Reply {
 		return screen.Ask(screen.ShowPoolMsg{Pool: s.Selected()})
 	}
 	return s.list.Act(action)
+}
+
+// Unavailable says why the finding under the cursor cannot be fixed.
+func (s *Screen) Unavailable(action keymap.Action) string {
+	if action != keymap.Fix {
+		return ""
+	}
+	refusal, _ := s.fix().(screen.RefuseMsg)
+	return refusal.Reason
 }
 
 // fix is the request that would mend the finding under the cursor, or says why there is none.

@@ -10,7 +10,7 @@ import (
 	"pooldeck/ui/text"
 )
 
-// View lists the findings, with the whole of the one under the cursor below.
+// View lists the findings, with the pool and the fix of the one under the cursor below.
 func (s *Screen) View() layout.Box { return s.list.View() }
 
 func (s *Screen) title(width int) []text.Line {
@@ -22,18 +22,18 @@ func (s *Screen) title(width int) []text.Line {
 }
 
 func (s *Screen) details(area layout.Area) layout.Box {
-	const leastHeight = 5
+	const leastHeight = 3
 	finding, ok := s.list.Selected()
 	if !ok {
 		return layout.Box{}
 	}
-	lines := text.Wrap(text.Space(1), text.Plain, finding.Message, area.Width-1)
+	lines := text.Wrap(text.Space(1), text.Dim, finding.Pool.String(), area.Width-1)
 	var args []string
 	for _, edit := range finding.Edits() {
 		args = append(args, edit.Args()...)
 	}
 	if len(args) > 0 {
-		lines = append(lines, text.Of(text.Accent, " fix: ").Add(text.Plain, strings.Join(args, " ")))
+		lines = append(lines, text.Wrap(text.Of(text.Accent, " fix: "), text.Plain, strings.Join(args, " "), area.Width-1)...)
 	}
 	if finding.Resumable() {
 		lines = append(lines, text.Of(text.Accent, " fix: ").Add(text.Plain, "resume the rollout"))
@@ -54,12 +54,17 @@ func (rows) Searchable(finding audit.Item) (string, *model.Pool) {
 	return strings.Join(words, " "), finding.Pool
 }
 
+// Row has the whole reason: beside the pool on a wide screen, and below it on a narrow one.
 func (rows) Row(finding audit.Item, area layout.Area) []text.Line {
-	const severityWidth, ruleWidth, widestName = 12, 20, 34
-	rule := text.Of(text.Plain, finding.Rule).Fit(ruleWidth)
-	pool := text.Of(text.Strong, finding.Pool.Short()).Fit(min(area.Width/3, widestName))
-	row := severity(finding.Severity).Fit(severityWidth).Join(rule, pool).Add(text.Dim, " "+finding.Message)
-	return []text.Line{row}
+	const cursorWidth, severityWidth, ruleWidth, poolWidth, besideFrom, indent = 2, 12, 22, 32, 130, 4
+	row := severity(finding.Severity).Fit(severityWidth).Join(text.Of(text.Accent, finding.Rule).Fit(ruleWidth))
+	pool := text.Of(text.Strong, finding.Pool.Short())
+	if area.Width < besideFrom || pool.Width() >= poolWidth {
+		reason := text.Wrap(text.Space(indent), text.Plain, finding.Message, area.Width-1)
+		return append([]text.Line{row.Join(pool)}, reason...)
+	}
+	lines := text.Wrap(row.Join(pool.Fit(poolWidth)), text.Plain, finding.Message, area.Width-cursorWidth-1)
+	return append(lines[:1], text.Indent(cursorWidth, lines[1:])...)
 }
 
 func severity(severity diagnostic.Severity) text.Line {

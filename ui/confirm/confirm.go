@@ -108,7 +108,7 @@ func (d *Dialog) Update(msg tea.Msg) screen.Reply {
 	case screen.ClosedMsg:
 		d.cancel() // a write that was sent goes on
 	case screen.KeyMsg:
-		d.key(msg)
+		return d.key(msg)
 	case screen.ActionMsg:
 		return d.act(msg.Action)
 	case screen.LayoutMsg:

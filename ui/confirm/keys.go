@@ -26,13 +26,18 @@ func (d *Dialog) Takes(key screen.KeyMsg) bool {
 	return false
 }
 
-func (d *Dialog) key(key screen.KeyMsg) {
+func (d *Dialog) key(key screen.KeyMsg) screen.Reply {
 	d.applyQueued = false
 	if d.stage == reviewing {
 		d.name.Update(key)
-		return
+		return screen.Reply{}
 	}
+	return d.dropTypeAhead()
+}
+
+func (d *Dialog) dropTypeAhead() screen.Reply {
 	d.lastKey = d.shared.Now()
+	return screen.Say(text.Warn, "What you typed was ignored: it came before the plan was on screen.")
 }
 
 func (d *Dialog) act(action keymap.Action) screen.Reply {
@@ -44,8 +49,12 @@ func (d *Dialog) act(action keymap.Action) screen.Reply {
 		return screen.Close()
 	case d.stage == replanning:
 		// Only the options can change. Any other key counts as typed ahead.
-		d.lastKey = d.shared.Now()
-		return d.adjust(action)
+		ignored := d.dropTypeAhead()
+		adjusted := d.adjust(action)
+		if adjusted.Cmd != nil {
+			return adjusted
+		}
+		return ignored
 	case d.stage == reviewing && action == keymap.Choose:
 		return d.choose()
 	case d.stage == reviewing && d.canGoOn():

@@ -26,6 +26,8 @@ type Pane struct {
 	tabs    []tab
 	current int
 	search  search
+	// searches are the earlier ones, which are kept apart from the list's filters.
+	searches screen.History
 	// top is the first line on screen, or the one that the next layout should bring there.
 	top int
 
@@ -51,6 +53,9 @@ func (p *Pane) Show(pool *model.Pool, focused bool) {
 	}
 	p.pool = pool
 	p.focused = focused
+	if !focused {
+		p.search.input = nil
+	}
 }
 
 // Selected is the pool shown, or nil.
@@ -60,7 +65,7 @@ func (p *Pane) Selected() *model.Pool { return p.pool }
 func (p *Pane) Hints() []keymap.Action {
 	switch {
 	case p.search.input != nil:
-		return nil
+		return widget.FilterHints()
 	case p.search.needle != "":
 		return []keymap.Action{keymap.NextMatch, keymap.PrevMatch, keymap.Back, keymap.Help}
 	}
@@ -79,6 +84,18 @@ func (p *Pane) Hints() []keymap.Action {
 	return hints
 }
 
+// Unavailable says why an action would do nothing now.
+func (p *Pane) Unavailable(action keymap.Action) string {
+	canIssue := p.pool != nil && p.pool.ClusterUsage != nil && p.pool.ClusterUsage.CanIssue
+	switch {
+	case action == keymap.IssueCredential && !canIssue:
+		return "No temporary credential is needed or offered for this cluster."
+	case (action == keymap.NextMatch || action == keymap.PrevMatch) && p.search.needle == "":
+		return "There is no search; in an open pool " + p.shared.Key(keymap.Filter) + " starts one."
+	}
+	return ""
+}
+
 // Takes keys while a search is being typed.
 func (p *Pane) Takes(screen.KeyMsg) bool { return p.search.input != nil }
 
@@ -86,6 +103,7 @@ func (p *Pane) Takes(screen.KeyMsg) bool { return p.search.input != nil }
 func (p *Pane) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {
 	case screen.KeyMsg:
+		msg.History = &p.searches
 		edited := p.search.edit(msg)
 		if edited {
 			p.find(0, 1)
@@ -132,7 +150,7 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 	case keymap.IssueCredential:
 		return p.issueCredential()
 	case keymap.Filter:
-		p.search.input = widget.NewInput(p.search.needle)
+		p.search.input = widget.NewFilterInput(p.search.needle)
 	case keymap.NextMatch:
 		p.find(p.top+1, 1)
 	case keymap.PrevMatch:
@@ -185,8 +203,8 @@ func (p *Pane) toggleRunningKubelet() {
 
 func (p *Pane) issueCredential() screen.Reply {
 	pool, reader := p.pool, p.reader
-	if pool == nil || pool.ClusterUsage == nil || !pool.ClusterUsage.CanIssue {
-		return screen.Say(text.Dim, "No temporary credential is needed or offered for this cluster.")
+	if reason := p.Unavailable(keymap.IssueCredential); reason != "" {
+		return screen.Say(text.Dim, reason)
 	}
 	allow := func() tea.Msg {
 		reader.AllowTemporaryCredential(pool)

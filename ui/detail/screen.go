@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
 )
 
@@ -27,6 +28,14 @@ func (*Screen) Scopes() []keymap.Scope {
 
 // Viewed is the pool shown.
 func (s *Screen) Viewed() *model.Pool { return s.pool }
+
+// View is the pane, taking clicks.
+func (s *Screen) View() layout.Box {
+	return s.Pane.View().OnClick(func(click layout.Click) []tea.Msg {
+		s.ClickAt(click.Point)
+		return nil
+	})
+}
 
 // Update follows the pool, and closes when it is gone.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {

@@ -12,7 +12,7 @@ import (
 // search looks for text in a tab's lines.
 type search struct {
 	// input is nil unless the text is being typed.
-	input *widget.Input
+	input *widget.FilterInput
 	// needle is in lower case, and empty when there is no search.
 	needle string
 }
@@ -21,6 +21,7 @@ type search struct {
 func (s *search) edit(key screen.KeyMsg) bool {
 	switch key.Name {
 	case "enter":
+		key.History.Add(s.needle)
 		s.input = nil
 		return false
 	case "esc":

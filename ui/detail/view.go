@@ -45,18 +45,33 @@ func (p *Pane) View() layout.Box {
 	return layout.Stack(p.head, body.Fit(p.body().Height), p.foot)
 }
 
-// tabBar scrolls sideways to keep the current tab in view.
 func (p *Pane) tabBar() text.Line {
 	var bar text.Line
-	endOfCurrent := 0
-	for i, tab := range p.tabs {
+	first, end := p.tabsInView()
+	for i := first; i < end; i++ {
 		if i == p.current {
-			bar = bar.Add(text.Heading, "["+tab.title()+"]")
-			endOfCurrent = bar.Width()
+			bar = bar.Add(text.Heading, "["+p.tabs[i].title()+"]")
 		} else {
-			bar = bar.Add(text.Dim, " "+tab.title()+" ")
+			bar = bar.Add(text.Dim, " "+p.tabs[i].title()+" ")
 		}
 	}
-	start := max(endOfCurrent-p.area.Width, 0)
-	return bar.Cut(start, start+p.area.Width)
+	return bar.Cut(0, p.area.Width)
 }
+
+// tabsInView are the whole tabs that fit, the current one among them.
+func (p *Pane) tabsInView() (first, end int) {
+	room := p.area.Width - tabWidth(p.tabs[p.current])
+	first, end = p.current, p.current+1
+	for first > 0 && tabWidth(p.tabs[first-1]) <= room {
+		first--
+		room -= tabWidth(p.tabs[first])
+	}
+	// The last tab can do without the blank after it.
+	for end < len(p.tabs) && tabWidth(p.tabs[end])-1 <= room {
+		room -= tabWidth(p.tabs[end])
+		end++
+	}
+	return first, end
+}
+
+func tabWidth(tab tab) int { return len(tab.title()) + len("[]") }

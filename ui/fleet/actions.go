@@ -10,6 +10,8 @@ import (
 	"pooldeck/ui/text"
 )
 
+const sourcesUnread = "Some sources are unread, so the list may lack pools; mark them one by one."
+
 // act offers an action to the pane if that has the focus, and then to the list.
 func (s *Screen) act(action keymap.Action) screen.Reply {
 	if s.inPane {
@@ -86,9 +88,7 @@ func (s *Screen) clear() screen.Reply {
 	if s.shared.MarkCount() > 0 {
 		return screen.Ask(screen.ClearMarksMsg{})
 	}
-	s.view.Query = query.Query{}
-	s.problemsOnly = false
-	s.refilter()
+	s.showOnly(query.Query{})
 	return screen.Reply{}
 }
 
@@ -99,7 +99,7 @@ func (s *Screen) markAll() screen.Reply {
 		return screen.Ask(screen.MarkMsg{Pools: s.shown, Marked: false})
 	}
 	if !s.shared.Fleet().Complete() {
-		return screen.Say(text.Warn, "Some sources are unread, so the list may lack pools; mark them one by one.")
+		return screen.Say(text.Warn, sourcesUnread)
 	}
 	for _, undecided := range s.view.Query.Undecided(s.ordered) {
 		if undecided.Unread != "" {

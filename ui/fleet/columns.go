@@ -33,7 +33,7 @@ type column struct {
 	// index is its place among the view's columns.
 	index int
 	width int
-	// kept is set for an essential column, and for the one that the list is sorted by.
+	// kept is set for an essential column, the newest, and the one that the list is sorted by.
 	kept bool
 }
 
@@ -61,7 +61,7 @@ func (s *Screen) fitColumns(room int) []column {
 	const squeezable = 20
 	columns := make([]column, len(s.view.Columns))
 	for i, field := range s.view.Columns {
-		kept := slices.Contains(essentialKeys, field.Key) || s.isSortedBy(field)
+		kept := slices.Contains(essentialKeys, field.Key) || s.isSortedBy(field) || field.Key == s.newestColumn
 		columns[i] = column{field: field, index: i, width: s.widest[field.Key], kept: kept}
 	}
 	for _, key := range expendableKeys {
@@ -121,22 +121,9 @@ func widestOf(columns []column, eligible func(column) bool) int {
 func (s *Screen) crowdedOut() []string {
 	var keys []string
 	for i, field := range s.view.Columns {
-		hasPlace := slices.ContainsFunc(s.columns, func(c column) bool { return c.index == i })
-		if !hasPlace && !slices.Contains(query.DefaultColumns, field.Key) {
+		if !s.hasPlace(i) && !slices.Contains(query.DefaultColumns, field.Key) {
 			keys = append(keys, field.Key)
 		}
 	}
 	return keys
-}
-
-// toggled adds a column, or removes it if it is there and not essential.
-func toggled(fields []query.Field, field query.Field) []query.Field {
-	isIt := func(other query.Field) bool { return other.Key == field.Key }
-	switch {
-	case !slices.ContainsFunc(fields, isIt):
-		return append(slices.Clone(fields), field)
-	case slices.Contains(essentialKeys, field.Key):
-		return fields
-	}
-	return slices.DeleteFunc(slices.Clone(fields), isIt)
 }

@@ -12,7 +12,7 @@ import (
 
 // filter is the query while it is being typed.
 type filter struct {
-	input *widget.Input
+	input *widget.FilterInput
 	// before is the query that esc goes back to.
 	before query.Query
 	// offers are the ways to complete the text.
@@ -21,7 +21,7 @@ type filter struct {
 }
 
 func (s *Screen) startQuery() {
-	s.filter = &filter{input: widget.NewInput(s.view.Query.Text), before: s.view.Query}
+	s.filter = &filter{input: widget.NewFilterInput(s.view.Query.Text), before: s.view.Query}
 	s.settled = true
 }
 
@@ -30,6 +30,7 @@ func (s *Screen) typeQuery(key screen.KeyMsg) {
 	case "enter":
 		parsed, err := s.catalog.Parse(s.filter.input.Value())
 		if err == nil {
+			key.History.Add(s.filter.input.Value())
 			s.endQuery(s.catalog.AsNodeName(parsed, s.ordered))
 		}
 	case "esc":
@@ -52,7 +53,11 @@ func (s *Screen) endQuery(kept query.Query) {
 }
 
 func (s *Screen) makeOffers() {
-	s.filter.offers = s.catalog.Complete(s.filter.input.Value(), s.shared.Fleet().Pools)
+	typed := s.filter.input.Value()
+	s.filter.offers = nil
+	if len(typed) <= query.MaxLength {
+		s.filter.offers = s.catalog.Complete(typed, s.shared.Fleet().Pools)
+	}
 }
 
 // takeOffer leaves the next offer for another tab or, if there was only one, offers what may follow it.

@@ -2,6 +2,8 @@
 package fleet
 
 import (
+	"fmt"
+
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
@@ -17,7 +19,7 @@ import (
 // ShowViewMsg replaces what the list shows.
 type ShowViewMsg struct{ View query.View }
 
-// ToggleColumnMsg adds a column, or removes it if it is there.
+// ToggleColumnMsg brings a column on screen, or removes it if it is there.
 type ToggleColumnMsg struct{ Field query.Field }
 
 // Screen is the fleet list.
@@ -36,6 +38,8 @@ type Screen struct {
 	cursor    widget.Cursor
 	// settled is set once the operator has moved, or the fleet has loaded. Until then the cursor stays on top.
 	settled bool
+	// newestColumn is the key of the column that the operator last asked for. Others give way to it.
+	newestColumn string
 	// filter is nil unless a query is being typed.
 	filter *filter
 
@@ -97,7 +101,7 @@ func (*Screen) Scopes() []keymap.Scope {
 func (s *Screen) Hints() []keymap.Action {
 	switch {
 	case s.filter != nil:
-		return nil
+		return widget.FilterHints()
 	case s.inPane:
 		return s.pane.Hints()
 	case s.shared.MarkCount() > 1:
@@ -109,10 +113,25 @@ func (s *Screen) Hints() []keymap.Action {
 	}
 }
 
+// Unavailable says why an action would do nothing now.
+func (s *Screen) Unavailable(action keymap.Action) string {
+	switch {
+	case action == keymap.TogglePane && s.area.Width < sideBySideFrom:
+		return fmt.Sprintf("The pane is beside the list only on a screen of %d columns or more.", sideBySideFrom)
+	case action == keymap.MarkAll && len(s.shown) == 0:
+		return "No pool is shown."
+	case action == keymap.MarkAll && !s.shared.Fleet().Complete() && s.shared.MarkCount() == 0:
+		return sourcesUnread
+	case action == keymap.Pane && s.Selected() == nil:
+		return "There is no pool under the cursor."
+	}
+	return s.pane.Unavailable(action)
+}
+
 // Takes keys while a query or a search is being typed.
 func (s *Screen) Takes(key screen.KeyMsg) bool {
 	if s.filter != nil {
-		return !widget.MovesInList(key)
+		return s.filter.input.Takes(key)
 	}
 	return s.inPane && s.pane.Takes(key)
 }
@@ -131,12 +150,16 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 		return s.act(msg.Action)
 	case ShowViewMsg:
 		s.view = msg.View
+		s.newestColumn = ""
 		s.inPane = false
 		s.measureFleet()
 		s.reorder()
 	case ToggleColumnMsg:
-		s.view.Columns = toggled(s.view.Columns, msg.Field)
-		s.measureFleet()
+		s.toggleColumn(msg.Field)
+	case GoToPoolMsg:
+		return s.goToPool(msg.Pool)
+	case ShowClusterMsg:
+		return s.showCluster(msg.Of)
 	case screen.LayoutMsg:
 		return s.layout(msg.Area)
 	default:

@@ -13,7 +13,8 @@ import (
 const (
 	sideBySideFrom = 130
 	// gutter is the room for the cursor and the mark.
-	gutter = 3
+	gutter      = 3
+	titleHeight = 1
 )
 
 func (s *Screen) layout(area layout.Area) screen.Reply {
@@ -40,7 +41,6 @@ func (s *Screen) listWidth() int {
 }
 
 func (s *Screen) layOutList() {
-	const titleHeight = 1
 	// The rows on screen may widen the columns, and the columns decide the status line, whose height decides
 	// the rows. So the bottom is first made from the columns as they were.
 	s.fitColumnsAndBottom()

@@ -12,7 +12,9 @@ import (
 )
 
 // View draws the list, the pane, or both.
-func (s *Screen) View() layout.Box {
+func (s *Screen) View() layout.Box { return s.sides().OnClick(s.click).OnWheel(s.wheel) }
+
+func (s *Screen) sides() layout.Box {
 	switch {
 	case s.sideBySide && s.inPane:
 		return s.area.Splice(s.list(), s.listWidth(), text.Accent, s.pane.View())

@@ -3,6 +3,7 @@ package form
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"pooldeck/keymap"
 	"pooldeck/ui/picker"
@@ -16,7 +17,9 @@ func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 		return screen.Say(text.Warn, line.key+" is "+line.locked+".")
 	}
 	offersPicker := f.hasMachinePicker() && !line.touched // once typing has begun, a space is part of it
-	if key.Name == "space" && (len(line.choices()) > 0 || offersPicker) {
+	// A space that is kept pressed comes as a piece of text.
+	isSpace := key.Text != "" && strings.Trim(key.Text, " ") == ""
+	if isSpace && (len(line.choices()) > 0 || offersPicker) {
 		return f.act(keymap.Cycle)
 	}
 	edited := f.input.Update(key)

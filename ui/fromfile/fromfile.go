@@ -75,6 +75,7 @@ func (d *Dialog) key(key screen.KeyMsg) screen.Reply {
 	case key.Name == "esc":
 		return screen.Close()
 	case d.awaited != 0:
+		return screen.Say(text.Warn, "What you typed was ignored: the file is still being read.")
 	case key.Name == "enter" && path != "":
 		d.awaited = screen.NewID()
 		return screen.Run(read(d.awaited, d.reader, path, d.sibling.Schema))

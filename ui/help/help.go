@@ -25,13 +25,15 @@ type Keys interface {
 type Screen struct {
 	keys   Keys
 	scopes []keymap.Scope
-	filter widget.Filter
-	head   layout.Box
-	pager  layout.Pager
+	// reasons say why actions could not be done on the screen that the help was opened from.
+	reasons map[keymap.Action]string
+	filter  widget.Filter
+	head    layout.Box
+	pager   layout.Pager
 }
 
 // New lists first the keys that are particular to the scopes that it was opened from.
-func New(keys Keys, from []keymap.Scope) *Screen {
+func New(keys Keys, from []keymap.Scope, reasons map[keymap.Action]string) *Screen {
 	isCommon := func(scope keymap.Scope) bool { return scope == keymap.Global || scope == keymap.Move }
 	scopes := slices.DeleteFunc(slices.Clone(from), isCommon)
 	for _, scope := range keys.Scopes() {
@@ -39,7 +41,7 @@ func New(keys Keys, from []keymap.Scope) *Screen {
 			scopes = append(scopes, scope)
 		}
 	}
-	return &Screen{keys: keys, scopes: scopes}
+	return &Screen{keys: keys, scopes: scopes, reasons: reasons}
 }
 
 // Scopes are those of a page to read.
@@ -124,13 +126,36 @@ func (s *Screen) section(scope keymap.Scope, bindings []keymap.Binding, width in
 	const keyWidth = 19
 	lines := []text.Line{text.Of(text.Heading, " "+string(scope))}
 	for _, binding := range bindings {
+		keyRole, helpRole := text.Accent, text.Plain
+		if s.reasons[binding.Action] != "" {
+			keyRole, helpRole = text.Dim, text.Dim
+		}
 		keys := strings.Join(binding.Keys, " ")
 		if keys == "" {
 			keys = s.keys.Key(binding.Action)
 		}
-		prefix := text.Of(text.Accent, "  "+keys+" ")
+		prefix := text.Of(keyRole, "  "+keys+" ")
 		prefix = prefix.Join(text.Space(keyWidth - prefix.Width()))
-		lines = append(lines, text.Wrap(prefix, text.Plain, binding.Help, width)...)
+		lines = append(lines, text.Wrap(prefix, helpRole, binding.Help, width)...)
 	}
-	return append(lines, nil)
+	return slices.Concat(lines, s.reasonLines(bindings, width), []text.Line{nil})
+}
+
+// reasonLines give each reason once, after the keys that it holds for.
+func (s *Screen) reasonLines(bindings []keymap.Binding, width int) []text.Line {
+	var reasons []string
+	keys := map[string][]string{}
+	for _, binding := range bindings {
+		reason := s.reasons[binding.Action]
+		if reason != "" && keys[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		keys[reason] = append(keys[reason], s.keys.Key(binding.Action))
+	}
+	var lines []text.Line
+	for _, reason := range reasons {
+		sentence := "Not now (" + strings.Join(keys[reason], " ") + "): " + reason
+		lines = append(lines, text.Wrap(text.Of(text.Warn, "  ▲ "), text.Warn, sentence, width)...)
+	}
+	return lines
 }

@@ -55,6 +55,8 @@ func (a Area) Block(block text.Block) Box {
 type Box struct {
 	rows   []string
 	cursor *text.Point
+	// regions are the parts that take the mouse, the innermost first.
+	regions []region
 }
 
 // rendered takes back what Lip Gloss or Bubbles made of other boxes.
@@ -72,6 +74,9 @@ func (b Box) String() string { return strings.Join(b.rows, "\n") }
 
 // Fit pads or cuts a copy of the box to a height.
 func (b Box) Fit(height int) Box {
+	if height < b.Height() {
+		b.regions = b.regionsAbove(height)
+	}
 	rows := make([]string, max(height, 0))
 	copy(rows, b.rows)
 	b.rows = rows
@@ -99,6 +104,7 @@ func Stack(boxes ...Box) Box {
 		if box.cursor != nil {
 			all.cursor = box.cursorMovedBy(0, all.Height())
 		}
+		all.regions = append(all.regions, box.regionsAt(0, all.Height(), 0)...)
 		all.rows = append(all.rows, box.rows...)
 	}
 	return all

@@ -10,13 +10,18 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
 // Item is one choice.
 type Item struct {
 	Name, Note string
+	// Key is the key that does the same, and Keywords are further words to find it by.
+	Key, Keywords string
+	// IsOn ticks it.
+	IsOn bool
+	// Caution says in a phrase why it may not apply. It is shown in place of the note.
+	Caution string
 	// Unavailable says why it cannot be chosen. It stays in the list all the same.
 	Unavailable string
 	// Request is made when it is chosen.
@@ -25,6 +30,9 @@ type Item struct {
 
 // Picker is the dialog.
 type Picker struct {
+	// Search, if set, finds further items once something has been typed, among too many to list.
+	Search func(Words) []Item
+
 	title string
 	// status is shown below the items.
 	status string
@@ -55,39 +63,26 @@ func (p *Picker) Set(items []Item, status string) {
 	p.narrow()
 }
 
-// How well an item matches what was typed, best first.
-const (
-	wholeName = iota
-	startOfName
-	partOfName
-	partOfNote
-	noMatch
-)
-
-// rank takes the typed text in lower case.
-func rank(item Item, typed string) int {
-	name := strings.ToLower(item.Name)
-	switch {
-	case name == typed:
-		return wholeName
-	case strings.HasPrefix(name, typed):
-		return startOfName
-	case strings.Contains(name, typed):
-		return partOfName
-	case strings.Contains(strings.ToLower(item.Note), typed):
-		return partOfNote
-	}
-	return noMatch
-}
-
 func (p *Picker) narrow() {
 	typed := strings.TrimSpace(p.input.Value())
-	lower := strings.ToLower(typed)
+	words := newWords(typed)
+	candidates := p.items
+	if p.Search != nil && typed != "" {
+		candidates = slices.Concat(p.items, p.Search(words))
+	}
+	var byRank [NoMatch + 1][]Item
+	for _, item := range candidates {
+		rank := words.Rank(NewEntry(item.Name, item.Note+" "+item.Keywords))
+		byRank[rank] = append(byRank[rank], item)
+	}
+	p.shown = slices.Concat(byRank[:NoMatch]...)
+	// The cursor starts on the best item that can be chosen, unless one was named.
 	p.cursor = widget.Cursor{}
-	p.shown = slices.DeleteFunc(slices.Clone(p.items), func(item Item) bool { return rank(item, lower) == noMatch })
-	slices.SortStableFunc(p.shown, func(a, b Item) int { return rank(a, lower) - rank(b, lower) })
+	if typed == "" {
+		p.cursor.Index = max(slices.IndexFunc(p.shown, func(item Item) bool { return item.Unavailable == "" }), 0)
+	}
 
-	namesAnItem := len(p.shown) > 0 && rank(p.shown[0], lower) <= startOfName
+	namesAnItem := len(byRank[wholeName])+len(byRank[startOfName]) > 0
 	if p.unlisted == nil || typed == "" || namesAnItem {
 		return
 	}
@@ -103,7 +98,7 @@ func (p *Picker) Update(msg tea.Msg) screen.Reply {
 	case screen.KeyMsg:
 		return p.key(msg)
 	case screen.LayoutMsg:
-		const headHeight, mostRows = 2, 12
+		const mostRows = 12
 		p.area = msg.Area
 		p.cursor.Layout(len(p.shown), min(p.area.Height-headHeight-len(p.notes()), mostRows))
 	}
@@ -118,17 +113,34 @@ func (p *Picker) key(key screen.KeyMsg) screen.Reply {
 		p.cursor.Move(keymap.Down, len(p.shown))
 	case "up", "shift+tab", "ctrl+p":
 		p.cursor.Move(keymap.Up, len(p.shown))
+	case "pgdown":
+		p.cursor.Move(keymap.PageDown, len(p.shown))
+	case "pgup":
+		p.cursor.Move(keymap.PageUp, len(p.shown))
 	case "enter":
-		if len(p.shown) > 0 && p.selected().Unavailable == "" {
-			return screen.Ask(screen.CloseMsg{}, p.selected().Request)
-		}
+		return screen.Ask(p.choose()...)
 	default:
-		edited := p.input.Update(key)
-		if edited {
-			p.narrow()
-		}
+		p.edit(key)
 	}
 	return screen.Reply{}
+}
+
+func (p *Picker) edit(key screen.KeyMsg) {
+	// A picker is always filtering, so the key that starts a filter elsewhere is no part of the text.
+	if key.Text == "/" && p.input.Value() == "" {
+		return
+	}
+	edited := p.input.Update(key)
+	if edited {
+		p.narrow()
+	}
+}
+
+func (p *Picker) choose() []tea.Msg {
+	if len(p.shown) == 0 || p.selected().Unavailable != "" {
+		return nil
+	}
+	return []tea.Msg{screen.CloseMsg{}, p.selected().Request}
 }
 
 func (p *Picker) selected() Item { return p.shown[p.cursor.Index] }
@@ -142,45 +154,5 @@ func (*Picker) Scopes() []keymap.Scope { return nil }
 // Hints is empty; the dialog names its keys itself.
 func (*Picker) Hints() []keymap.Action { return nil }
 
-// DialogWidth is that of a small dialog.
-func (*Picker) DialogWidth(available int) int { return min(available, 70) }
-
-// View draws the title, the input and the items.
-func (p *Picker) View() layout.Box {
-	width := p.area.Width
-	title := text.Of(text.Heading, p.title).Spread(text.Of(text.Dim, "↑↓ move  enter choose  esc close"), width)
-	input := p.input.Prompted(text.Of(text.Accent, ": "), nil, width)
-	return layout.Stack(p.area.Lines(title), p.area.Block(input), p.area.Lines(p.rows()...), p.area.Lines(p.notes()...))
-}
-
-func (p *Picker) rows() []text.Line {
-	nameWidth := 0
-	for _, item := range p.shown {
-		nameWidth = max(nameWidth, min(text.Width(item.Name)+2, p.area.Width-2))
-	}
-	var rows []text.Line
-	from, to := p.cursor.Window()
-	for i := from; i < to; i++ {
-		item := p.shown[i]
-		role := text.Plain
-		if item.Unavailable != "" {
-			role = text.Dim
-		}
-		row := text.Of(role, item.Name).Fit(nameWidth).Add(text.Dim, item.Note)
-		rows = append(rows, p.cursor.Row(i, row, p.area.Width))
-	}
-	return rows
-}
-
-// notes say why there is nothing to choose, or why the selected item cannot be chosen.
-func (p *Picker) notes() []text.Line {
-	switch {
-	case p.status != "":
-		return text.Wrap(text.Space(2), text.Dim, p.status, p.area.Width)
-	case len(p.shown) == 0:
-		return []text.Line{text.Of(text.Dim, "  Nothing matches.")}
-	case p.selected().Unavailable != "":
-		return text.Wrap(nil, text.Warn, p.selected().Unavailable, p.area.Width)
-	}
-	return nil
-}
+// DialogWidth is that of a small dialog, and larger on a wide screen.
+func (*Picker) DialogWidth(available int) int { return min(available, max(available*3/5, 70), 96) }

@@ -44,6 +44,9 @@ type KeyMsg struct {
 	Text string
 	// Press is the key as Bubble Tea gave it.
 	Press tea.KeyPressMsg
+	// Action is what the key does while a filter is typed, and History is the top screen's earlier filters.
+	Action  keymap.Action
+	History *History
 }
 
 // IsPaste reports whether the message is a piece of text rather than one key.

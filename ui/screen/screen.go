@@ -71,6 +71,12 @@ type HintLabeller interface {
 	HintLabel(action keymap.Action) string
 }
 
+// Explainer is a screen that can say why one of its actions would do nothing now, for the palette and the help.
+type Explainer interface {
+	// Unavailable is "" for an action that can be done.
+	Unavailable(action keymap.Action) string
+}
+
 // Takes reports whether a screen would now take a key as text.
 func Takes(s Screen, key KeyMsg) bool {
 	input, ok := s.(TextInput)

@@ -43,6 +43,14 @@ func (s *Screen) Hints() []keymap.Action { return s.list.Hints(keymap.Retry, key
 // Takes keys while the filter is being typed.
 func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 
+// Unavailable says why there is nothing to retry.
+func (s *Screen) Unavailable(action keymap.Action) string {
+	if _, ok := s.list.Selected(); action == keymap.Retry && !ok {
+		return "There is no source under the cursor."
+	}
+	return ""
+}
+
 // Update moves, filters and retries.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {

@@ -49,7 +49,7 @@ func (c *Cloud) Options() ui.Options {
 	return ui.Options{
 		Poller: c, Recoverer: c, Locks: c, Details: c, Previewer: c, Reviewer: c, Applier: c,
 		Journal: c, Versions: c, Machines: c, Templates: c, Drafts: c,
-		Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark", Log: slog.New(slog.DiscardHandler),
+		Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark", Mouse: true, Log: slog.New(slog.DiscardHandler),
 	}
 }
 

@@ -28,6 +28,8 @@ type Dashboard struct {
 	Seen []tea.Msg
 	// Draws says whether View is called after each message, as Bubble Tea calls it.
 	Draws bool
+	// Presses counts the actions that were pressed, and so leaves out typed values and names.
+	Presses int
 
 	ctx           context.Context
 	messages      chan tea.Msg
@@ -140,6 +142,7 @@ func (d *Dashboard) Resize(width, height int) *Dashboard {
 // Press presses each action's first key.
 func (d *Dashboard) Press(actions ...keymap.Action) *Dashboard {
 	for _, action := range actions {
+		d.Presses++
 		d.Send(Key(keymap.Default().Key(action)))
 	}
 	return d

@@ -36,6 +36,12 @@ func (c *Cursor) Move(action keymap.Action, count int) bool {
 	return true
 }
 
+// MoveBy moves down some rows, or up for a negative number.
+func (c *Cursor) MoveBy(rows, count int) {
+	c.Index += rows
+	c.clamp(count)
+}
+
 func (c *Cursor) clamp(count int) { c.Index = max(min(c.Index, count-1), 0) }
 
 // Keep stays on a row that is now at index, on the same line of the screen. For -1 it stays
@@ -57,6 +63,29 @@ func (c *Cursor) Layout(count, height int) {
 	}
 	c.from = max(min(c.from, count-c.height), 0)
 	c.to = min(c.from+c.height, count)
+}
+
+// LayoutUneven is Layout for rows of several heights. It measures only those near the cursor.
+func (c *Cursor) LayoutUneven(count, height int, heightOf func(index int) int) {
+	// firstAbove is the highest row from which all fit, down to the one before end.
+	firstAbove := func(end int) int {
+		first, room := end, height
+		for first > 0 {
+			room -= heightOf(first - 1)
+			if room < 0 {
+				break
+			}
+			first--
+		}
+		return first
+	}
+	c.from = max(c.from, firstAbove(min(c.Index+1, count)))
+	c.from = min(c.from, c.Index, firstAbove(count))
+	c.to = c.from
+	for room := height; c.to < count && room > 0; c.to++ {
+		room -= heightOf(c.to)
+	}
+	c.height = c.to - c.from
 }
 
 // Window is the rows to draw, as of the latest Layout.

@@ -17,7 +17,7 @@ type Filter struct {
 	Catalog *query.Catalog
 
 	// input is nil unless the filter is being typed.
-	input *Input
+	input *FilterInput
 	// text and terms are the last input that could be read; mistake is why the present one cannot.
 	text    string
 	terms   []filterTerm
@@ -31,13 +31,13 @@ func (f *Filter) Active() bool { return len(f.terms) > 0 }
 func (f *Filter) Matches(row string, pool *model.Pool) bool { return matchesAll(f.terms, row, pool) }
 
 // Takes keys while the filter is being typed, except those that move the cursor.
-func (f *Filter) Takes(key screen.KeyMsg) bool { return f.input != nil && !MovesInList(key) }
+func (f *Filter) Takes(key screen.KeyMsg) bool { return f.input != nil && f.input.Takes(key) }
 
 // Act starts or clears the filter, and reports whether the action was one of those.
 func (f *Filter) Act(action keymap.Action) bool {
 	switch {
 	case action == keymap.Filter:
-		f.input = NewInput(f.text)
+		f.input = NewFilterInput(f.text)
 	case action == keymap.Back && f.Active():
 		f.apply("")
 	default:
@@ -51,6 +51,7 @@ func (f *Filter) Type(key screen.KeyMsg) {
 	switch key.Name {
 	case "enter":
 		if f.mistake == nil {
+			key.History.Add(f.text)
 			f.input = nil
 		}
 	case "esc":
@@ -75,7 +76,7 @@ func (f *Filter) apply(typed string) {
 // Hints adds the filter's key to a screen's own, which are of no use while it is being typed.
 func (f *Filter) Hints(actions ...keymap.Action) []keymap.Action {
 	if f.input != nil {
-		return nil
+		return FilterHints()
 	}
 	return append(actions, keymap.Filter, keymap.Back, keymap.Help)
 }

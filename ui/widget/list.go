@@ -128,24 +128,3 @@ func (l *List[T]) matching() []T {
 	}
 	return matching
 }
-
-// Layout gives the rows what the title, the filter and the details leave of the area.
-func (l *List[T]) Layout(area layout.Area, title []text.Line, details layout.Box) {
-	filter := l.filter.View(len(l.shown), len(l.all), area.Width)
-	l.head = layout.Stack(area.Lines(title...), area.Block(filter))
-	l.details = details
-	l.rowArea = area.Without(l.head, details)
-	l.cursor.Layout(len(l.shown), max(l.rowArea.Height/l.rowHeight, 1))
-}
-
-// View draws the page.
-func (l *List[T]) View() layout.Box {
-	var lines []text.Line
-	from, to := l.cursor.Window()
-	for i := from; i < to; i++ {
-		row := l.items.Row(l.shown[i], l.rowArea)
-		lines = append(lines, l.cursor.Row(i, row[0], l.rowArea.Width))
-		lines = append(lines, row[1:]...)
-	}
-	return layout.Stack(l.head, l.rowArea.Lines(lines...).Fit(l.rowArea.Height), l.details)
-}

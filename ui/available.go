@@ -1,0 +1,38 @@
+package ui
+
+import (
+	"pooldeck/keymap"
+	"pooldeck/ui/screen"
+)
+
+const noPool = "There is no pool under the cursor."
+
+// unavailable says why an action cannot be done now, or "".
+func (r *Root) unavailable(action keymap.Action) string {
+	scope := r.state.Keys.Of(action).Scope
+	switch {
+	case scope == keymap.Pool:
+		return r.unavailableOnPool(action)
+	case action == keymap.ComparePool:
+		return r.cannotCompare()
+	case action == keymap.ShowBatch && r.runningBatch() == nil:
+		return "No batch is running."
+	case scope == keymap.List:
+		return r.list.Unavailable(action)
+	case scope == keymap.Detail && !r.isInScope(keymap.Detail) && r.selected() == nil:
+		return noPool
+	}
+	if explainer, ok := r.Top().(screen.Explainer); ok {
+		return explainer.Unavailable(action)
+	}
+	return ""
+}
+
+// reasons says why each of the top screen's actions that cannot be done now cannot.
+func (r *Root) reasons() map[keymap.Action]string {
+	reasons := map[keymap.Action]string{}
+	for _, binding := range r.state.Keys.In(r.Top().Scopes()...) {
+		reasons[binding.Action] = r.unavailable(binding.Action)
+	}
+	return reasons
+}
