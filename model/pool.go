@@ -126,9 +126,17 @@ func (p *Pool) Changing() bool {
 
 // Troubled reports whether the pool needs an operator's attention.
 func (p *Pool) Troubled() bool {
+	isUnwell := p.State == Error || p.State == Degraded || p.State == Unknown
+	return isUnwell || p.Failed.N > 0 || p.MissingNodes() > 0 || p.Unfinished != nil
+}
+
+// MissingNodes is how many ready nodes a settled pool is known to lack.
+func (p *Pool) MissingNodes() int {
 	ready := p.Ready()
-	short := !p.Changing() && ready.Known && ready.N < p.Size().N
-	return p.State == Error || p.State == Degraded || p.State == Unknown || p.Failed.N > 0 || short || p.Unfinished != nil
+	if p.Changing() || !ready.Known {
+		return 0
+	}
+	return max(p.Size().N-ready.N, 0)
 }
 
 // SameIdentity reports whether two readings are of the same pool, not of a namesake made since.

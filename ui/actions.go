@@ -66,7 +66,7 @@ func (r *Root) actAnywhere(action keymap.Action) {
 	case keymap.ComparePool:
 		r.compare()
 	case keymap.ShowRollouts:
-		r.switchTo(rollouts.New(shared, catalog))
+		r.switchTo(rollouts.New(shared, catalog, r.options.Journal))
 	case keymap.ShowAudit:
 		subject := audit.Subject{Match: r.list.Showing().Query, Silences: r.options.Silences}
 		r.switchTo(audit.New(shared, r.options.Locks, catalog, subject))

@@ -41,9 +41,9 @@ func (r *Root) unavailableOnPool(action keymap.Action) string {
 		return ""
 	}
 	pools := r.targets()
-	worksOnSeveral := action == keymap.Edit || action == keymap.Scale
+	worksOnSeveral := action == keymap.Edit || action == keymap.Scale || action == keymap.Upgrade
 	if len(pools) > 1 && !worksOnSeveral {
-		return "Only edit and scale work on several pools; clear the marks with " + r.keyFor(keymap.Back) + "."
+		return "Only edit, scale and upgrade work on several pools; clear the marks with " + r.keyFor(keymap.Back) + "."
 	}
 	// A batch skips its locked pools, so one that is not locked is enough.
 	reason := ""
@@ -79,7 +79,7 @@ func (r *Root) actOnPool(action keymap.Action) {
 	case keymap.EditYAML:
 		r.apply(r.editor.Update(editor.EditMsg{Pool: pool}), nil)
 	case keymap.Upgrade:
-		r.open(upgrade.New(r.ctx, r.options.Versions, pool))
+		r.open(upgrade.For(r.ctx, r.options.Versions, r.targets()))
 	case keymap.Steer:
 		r.open(menu.Steer(pool, r.state.Fleet))
 	case keymap.Delete:

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
+	"pooldeck/model/journal"
 	"pooldeck/ui/batch"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -59,6 +60,8 @@ func (r *Root) endWrite(msg writes.EndedMsg) {
 	switch {
 	case result.Result.OK():
 		r.say(text.Good, "✔ "+result.Report()[0])
+	case result.Result == journal.Cancelled:
+		r.say(text.Warn, "○ "+result.Report()[0])
 	case !isOnScreen:
 		r.alert(report)
 	}

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -31,7 +32,7 @@ func (r *run) await(ctx context.Context, i int, step plan.Step, operation model.
 	}
 	ending := checkStatus(operation, wanted)
 	if ending != nil {
-		return ending
+		return cmp.Or(r.ownCancel(operation), ending)
 	}
 	if r.planned.Kind == model.SteerKind {
 		r.entry.Message = "the rollout is " + describe.PastVerb(r.planned.Verb)

@@ -109,6 +109,8 @@ func skipOf(planned *plan.Plan, batch *plan.Batch) (plan.Skip, bool) {
 		return plan.Skip{Pool: planned.Pool.Address, Kind: kind, Reason: reason, Plan: planned}, true
 	}
 	switch {
+	case planned.Refused() && planned.MayPassLater:
+		return skip(plan.SkipPostponed, planned.Refusals())
 	case planned.Refused():
 		return skip(plan.SkipRefused, planned.Refusals())
 	case planned.MustWait():

@@ -42,6 +42,9 @@ func (p *pipeline) withOptions(change plan.Change) plan.Change {
 // draftEdit drafts an edit of a fresh reading. A pool can show a value that its nodes lack,
 // after a rollout that stopped or an edit for new nodes only; such a value is sent again.
 func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
+	if change.FollowsCluster(pool) {
+		return p.draftToClusterVersion(ctx, pool, change)
+	}
 	operations, _ := p.operationsOf(ctx, pool) // checkOperations reports the failure
 	pool = operations.Annotate(pool)
 	planned := p.draftForNodes(ctx, pool, change)

@@ -108,7 +108,7 @@ func (s *Service) planEntry(planned *plan.Plan) journal.Entry {
 		entry.Steps = append(entry.Steps, journal.StepRecord{
 			Title:   step.Title,
 			Result:  journal.NotSent,
-			Changes: step.Diff,
+			Changes: planned.TypedFirst(step.Diff),
 			Reverse: step.Reverse,
 		})
 	}
@@ -141,6 +141,6 @@ func (r *run) isPartlyApplied(result journal.Result) bool {
 		return step.Result == journal.Done || step.Result == journal.Accepted
 	})
 	anyUnsent := slices.ContainsFunc(steps, func(step journal.StepRecord) bool { return step.Result.Untouched() })
-	lastFailed := steps[len(steps)-1].Result == journal.Failed
+	lastFailed := steps[len(steps)-1].Result == journal.Failed || steps[len(steps)-1].Result == journal.Cancelled
 	return anyApplied && (anyUnsent || lastFailed) && result != journal.Uncertain
 }

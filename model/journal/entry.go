@@ -28,6 +28,7 @@ const (
 	Conflict  Result = "conflict"
 	Busy      Result = "busy"
 	Failed    Result = "failed"
+	Cancelled Result = "cancelled" // its operation, by the operator
 	Partial   Result = "partly applied"
 	Uncertain Result = "outcome unknown"
 	Different Result = "read back different"
@@ -99,10 +100,8 @@ func (e Entry) Summary() string {
 	}
 	switch e.Kind {
 	case model.EditKind:
-		for _, step := range e.Steps {
-			for _, diff := range step.Changes {
-				parts = append(parts, fmt.Sprintf("%s %s → %s", diff.Key, diff.Old, diff.New))
-			}
+		for _, diff := range e.ChangesAskedFirst() {
+			parts = append(parts, fmt.Sprintf("%s %s → %s", diff.Key, diff.Old, diff.New))
 		}
 	case model.BatchKind:
 		for _, edit := range e.Edits {

@@ -14,10 +14,11 @@ type DiffRow struct {
 	Key, Old, New, Note string
 }
 
-// DiffRows lists the plan's changes. For a new pool, the settings that matter most come first.
+// DiffRows lists the plan's changes, with what the operator typed first.
+// For a new pool, the settings that matter most come next.
 func (p *Plan) DiffRows() []DiffRow {
 	var rows []DiffRow
-	for _, diff := range p.Diff {
+	for _, diff := range p.TypedFirst(p.Diff) {
 		row := DiffRow{Key: diff.Key, New: p.Pool.Schema.Show(diff.Key, diff.New), Note: diff.Note}
 		if p.Kind != model.CreateKind {
 			row.Old = p.showOld(diff)
@@ -29,6 +30,23 @@ func (p *Plan) DiffRows() []DiffRow {
 		slices.SortStableFunc(rows, func(a, b DiffRow) int { return cmp.Compare(p.rank(a), p.rank(b)) })
 	}
 	return rows
+}
+
+// TypedFirst orders changes so that those which the operator typed lead those which follow from them.
+func (p *Plan) TypedFirst(diffs []settings.Diff) []settings.Diff {
+	var typed, derived []settings.Diff
+	for _, diff := range diffs {
+		if p.wasTyped(diff.Key) {
+			typed = append(typed, diff)
+		} else {
+			derived = append(derived, diff)
+		}
+	}
+	return slices.Concat(typed, derived)
+}
+
+func (p *Plan) wasTyped(key string) bool {
+	return slices.ContainsFunc(p.Edits, func(edit settings.Edit) bool { return settings.SettingKey(edit.Key) == key })
 }
 
 func (p *Plan) showOld(diff settings.Diff) string {
@@ -62,7 +80,7 @@ const (
 func (p *Plan) rank(row DiffRow) int {
 	setting := p.Pool.Schema.Row(row.Key)
 	switch {
-	case slices.ContainsFunc(p.Edits, func(edit settings.Edit) bool { return edit.Key == row.Key }):
+	case p.wasTyped(row.Key):
 		return rankEdited
 	case row.Note != "":
 		return rankChosenByPooldeck

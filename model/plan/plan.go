@@ -64,6 +64,8 @@ type Plan struct {
 	// BlockerUndoes is set when that operation is known to move what the edit wants to keep.
 	BlockerUndoes bool
 	Pods          Pods
+	// MayPassLater is set on a plan that was refused only because something could not be read.
+	MayPassLater bool
 	// Strict is set when the plan may be sent only with its pods checked.
 	Strict bool
 	// Steers is the ID of the operation that the plan steers.

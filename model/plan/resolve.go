@@ -25,6 +25,9 @@ func (draft *Draft) resolve(ref settings.Ref, value settings.Value) error {
 	if err == nil && row.IsRelative(text) {
 		text, err = settings.Absolute(draft.Pool.Settings.Count(ref.Key), text)
 	}
+	if isClusterVersion(ref.Key, text) {
+		text, err = draft.assumedClusterVersion()
+	}
 	if err != nil {
 		return err
 	}

@@ -91,6 +91,7 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 		{Key: "nodes", Title: "NODES", Kind: settings.Int, Of: nodesCell},
 		{Key: "range", Title: "RANGE", Of: rangeCell},
 		{Key: "machine", Title: "MACHINE", Of: machineCell},
+		skewField, clusterVersionField,
 	}
 	for _, resource := range describe.Resources {
 		fields = append(fields, resourceField("allocatable.", resource, false))

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
+	"pooldeck/model/journal"
 	"pooldeck/model/words"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
@@ -89,6 +90,8 @@ func describe(status writes.PoolStatus) (glyph string, role text.Role, words str
 		return "◐", text.Busy, status.Doing
 	case entry.Result.OK():
 		return "✔", text.Good, string(entry.Result)
+	case entry.Result == journal.Cancelled:
+		return "○", text.Warn, entry.Message
 	}
 	return "✖", text.Bad, string(entry.Result) + ": " + entry.Message
 }

@@ -1,11 +1,14 @@
 package history
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/journal"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
@@ -62,7 +65,19 @@ func (r rows) Row(entry journal.Entry, area layout.Area) []text.Line {
 	age := text.Of(text.Dim, words.Age(r.shared.Now().Sub(entry.Time))).Fit(ageWidth)
 	standing := text.Of(roleOf(entry.Result), entry.Standing()).Fit(standingWidth)
 	target := text.Of(text.Strong, shortTarget(entry)).Fit(min(area.Width/3, widestTarget))
-	return []text.Line{age.Join(standing, target).Add(text.Plain, " "+entry.Summary())}
+	return []text.Line{age.Join(standing, target, text.Space(1), summaryOf(entry))}
+}
+
+// summaryOf leads with what the operator asked for, and only counts what pooldeck added to it.
+func summaryOf(entry journal.Entry) text.Line {
+	changes := entry.ChangesAskedFirst()
+	firstAdded := slices.IndexFunc(changes, func(diff settings.Diff) bool { return diff.Note != "" })
+	if entry.Kind != model.EditKind || firstAdded <= 0 {
+		return text.Of(text.Plain, entry.Summary())
+	}
+	entry.Steps = []journal.StepRecord{{Changes: changes[:firstAdded]}}
+	added := fmt.Sprintf("  +%d carried along", len(changes)-firstAdded)
+	return text.Of(text.Plain, entry.Summary()).Add(text.Dim, added)
 }
 
 func roleOf(result journal.Result) text.Role {
@@ -71,6 +86,8 @@ func roleOf(result journal.Result) text.Role {
 		return text.Busy
 	case result.OK():
 		return text.Good
+	case result == journal.Cancelled:
+		return text.Warn
 	}
 	return text.Bad
 }

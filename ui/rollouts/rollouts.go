@@ -2,29 +2,32 @@
 package rollouts
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/activity"
 	"pooldeck/model/query"
-	"pooldeck/ui/layout"
+	"pooldeck/ui/origins"
 	"pooldeck/ui/screen"
-	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
 // Screen is the rollouts screen.
 type Screen struct {
-	shared screen.Shared
-	list   *widget.List[model.Operation]
+	shared  screen.Shared
+	origins *origins.Finder
+	// items are the fleet's operations, those that need attention first.
+	items []activity.Activity
+	list  *widget.List[activity.Activity]
 }
 
 // New shows the fleet's operations.
-func New(shared screen.Shared, catalog *query.Catalog) *Screen {
-	return &Screen{shared: shared, list: widget.NewList(rows{shared}, rowHeight, catalog)}
+func New(shared screen.Shared, catalog *query.Catalog, journal origins.Journal) *Screen {
+	return &Screen{shared: shared, origins: origins.NewFinder(journal), list: widget.NewList(rows{shared}, rowHeight, catalog)}
 }
 
 // Scopes include a pool's actions.
@@ -40,11 +43,11 @@ func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 
 // Selected is the pool of the operation under the cursor, if it has one.
 func (s *Screen) Selected() *model.Pool {
-	operation, ok := s.list.Selected()
+	item, ok := s.list.Selected()
 	if !ok {
 		return nil
 	}
-	return poolOf(operation, s.shared.Fleet())
+	return poolOf(item.Operation, s.shared.Fleet())
 }
 
 // NeedsPods is for naming the budget and the pod that hold each stalled rollout.
@@ -69,9 +72,8 @@ func (s *Screen) NeedsPods() screen.PodsNeed {
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {
 	case screen.OpenedMsg, screen.FleetMsg:
-		operations := slices.Clone(s.shared.Fleet().Operations)
-		slices.SortStableFunc(operations, func(a, b model.Operation) int { return rank(a) - rank(b) })
-		s.list.Set(operations)
+		s.arrange()
+		return s.origins.Want(s.shared.Fleet().Operations)
 	case screen.KeyMsg:
 		s.list.Type(msg)
 	case screen.ActionMsg:
@@ -81,56 +83,25 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 		return s.list.Act(msg.Action)
 	case screen.LayoutMsg:
 		s.list.Layout(msg.Area, s.title(), s.details(msg.Area))
+	default:
+		reply, learned := s.origins.Update(msg)
+		if learned {
+			s.arrange()
+		}
+		return reply
 	}
 	return screen.Reply{}
 }
 
-// rank puts operations in flight first, then failures.
-func rank(operation model.Operation) int {
-	switch operation.Status {
-	case model.Failed:
-		return 1
-	case model.Cancelled, model.Succeeded:
-		return 2
+// arrange puts stalled and failed operations first. Among equals the newest stays first.
+func (s *Screen) arrange() {
+	now := s.shared.Now()
+	s.items = nil
+	for _, operation := range s.shared.Fleet().Operations {
+		s.items = append(s.items, s.origins.Explain(operation))
 	}
-	return 0
-}
-
-// View lists the operations, with the ID and whole message of the one under the cursor below.
-func (s *Screen) View() layout.Box { return s.list.View() }
-
-func (s *Screen) title() []text.Line {
-	const mostCaveats = 2
-	fleet := s.shared.Fleet()
-	inFlight := 0
-	for _, operation := range fleet.Operations {
-		if operation.InFlight() {
-			inFlight++
-		}
-	}
-	title := text.Of(text.Heading, " Rollouts").
-		Add(text.Plain, fmt.Sprintf("  %d in flight", inFlight)).
-		Add(text.Dim, fmt.Sprintf(", %d ended in the last hour", len(fleet.Operations)-inFlight))
-	lines := []text.Line{title}
-	for _, source := range fleet.Sources {
-		if source.Caveat != "" && len(lines) <= mostCaveats {
-			lines = append(lines, text.Of(text.Warn, " ▲ "+source.ID.String()+": "+source.Caveat))
-		}
-	}
-	if len(fleet.Operations) == 0 {
-		lines = append(lines, nil, text.Of(text.Dim, "  Nothing is in flight."))
-	}
-	return lines
-}
-
-func (s *Screen) details(area layout.Area) layout.Box {
-	operation, ok := s.list.Selected()
-	if !ok {
-		return layout.Box{}
-	}
-	lines := text.Wrap(text.Space(1), text.Dim, operation.Source.String()+"  "+operation.ID, area.Width)
-	if operation.Message != "" {
-		lines = append(lines, text.Wrap(text.Space(1), text.Warn, operation.Message, area.Width)...)
-	}
-	return area.Lines(lines...)
+	slices.SortStableFunc(s.items, func(a, b activity.Activity) int {
+		return cmp.Compare(standingOf(a.Operation, now), standingOf(b.Operation, now))
+	})
+	s.list.Set(s.items)
 }

@@ -1,20 +1,54 @@
 package rollouts
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/activity"
 	"pooldeck/model/describe"
+	"pooldeck/model/words"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
 )
 
-const rowHeight = 3
+const rowHeight = 2
+
+// standing is how an operation is doing. The screen lists them in this order.
+type standing int
+
+const (
+	stalled standing = iota
+	failed
+	paused
+	running
+	cancelled
+	done
+)
+
+func (s standing) String() string {
+	return [...]string{"stalled", "failed", "paused", "running", "cancelled", "done"}[s]
+}
+
+func standingOf(operation model.Operation, now time.Time) standing {
+	switch {
+	case operation.Stalled(now):
+		return stalled
+	case operation.Status == model.Failed:
+		return failed
+	case operation.Status == model.Paused:
+		return paused
+	case operation.Status == model.Cancelled:
+		return cancelled
+	case operation.Status == model.Succeeded:
+		return done
+	}
+	return running
+}
 
 // rows describes operations to the list.
 type rows struct{ shared screen.Shared }
@@ -27,62 +61,82 @@ func poolOf(operation model.Operation, fleet *model.Fleet) *model.Pool {
 	return fleet.Pools[i]
 }
 
-func (rows) Same(a, b model.Operation) bool { return a.ID == b.ID }
+func (rows) Same(a, b activity.Activity) bool { return a.ID == b.ID }
 
-func (r rows) Searchable(operation model.Operation) (string, *model.Pool) {
-	address := operation.Source.String() + "/" + operation.Place.Location + "/" + describe.Target(operation)
-	words := []string{address, operation.Kind, string(operation.Status), operation.Stage, operation.ID, operation.Message}
-	if stall := describe.Stall(operation, r.shared.Now()); stall != "" {
-		words = append(words, "stalled", stall)
+func (r rows) Searchable(item activity.Activity) (string, *model.Pool) {
+	now := r.shared.Now()
+	address := item.Source.String() + "/" + item.Place.Location + "/" + describe.Target(item.Operation)
+	parts := []string{
+		address, item.What(), item.Kind, item.Outcome(), standingOf(item.Operation, now).String(),
+		item.Stage, item.ID, item.Message, describe.Stall(item.Operation, now), item.Entry.User,
 	}
-	return strings.Join(words, " "), poolOf(operation, r.shared.Fleet())
+	return strings.Join(parts, " "), poolOf(item.Operation, r.shared.Fleet())
 }
 
-// standing is how an operation is doing, and why.
-type standing struct {
-	glyph          string
-	role           text.Role
-	status, reason string
+// Row has the pool, the change and the standing on one line, and the progress and its reason on the next.
+func (r rows) Row(item activity.Activity, area layout.Area) []text.Line {
+	const cursorWidth, standingWidth, widestTarget, indent = 2, 12, 36, 4
+	now := r.shared.Now()
+	glyph, role := widget.OperationLook(item.Operation, now)
+	standing := standingOf(item.Operation, now)
+	word := standing.String()
+	if standing <= failed {
+		word = strings.ToUpper(word)
+	}
+	target := text.Of(text.Strong, describe.Target(item.Operation))
+	if pool := poolOf(item.Operation, r.shared.Fleet()); pool != nil && r.shared.IsMarked(pool) {
+		target = text.Of(text.Marked, "◆ "+describe.Target(item.Operation))
+	}
+	targetWidth := min(area.Width/3, widestTarget)
+	title := text.Of(role, glyph+" "+word).Fit(standingWidth).Join(target.Fit(targetWidth), text.Space(1))
+	age := text.Of(text.Dim, ageOf(item.Operation, now)+" ")
+	room := area.Width - cursorWidth - title.Width() - age.Width()
+	title = title.Join(text.Of(text.Accent, item.What()).Clip(room-1).Fit(room), age)
+
+	progress := text.Space(indent).Join(progressOf(item.Operation, area))
+	return []text.Line{title, progress.Fit(cursorWidth + standingWidth + targetWidth + 1).Join(reasonOf(item, role, now))}
 }
 
-func (r rows) standingOf(operation model.Operation) standing {
-	status := string(operation.Status)
-	stall := describe.Stall(operation, r.shared.Now())
+// ageOf is how long the operation has run or, once it has ended, how long ago that was.
+func ageOf(operation model.Operation, now time.Time) string {
+	if !operation.InFlight() && !operation.Ended.IsZero() {
+		return words.Age(now.Sub(operation.Ended)) + " ago"
+	}
+	elapsed, known := operation.Elapsed(now)
+	if !known {
+		return "?"
+	}
+	return words.Age(elapsed)
+}
+
+func progressOf(operation model.Operation, area layout.Area) text.Line {
+	const widestBar = 22
+	if operation.Total == 0 {
+		return text.Of(text.Dim, "no node counts")
+	}
+	counts := text.Of(text.Plain, fmt.Sprintf(" %d/%d nodes", operation.Done, operation.Total))
+	if operation.FailedNodes > 0 {
+		counts = counts.Add(text.Bad, fmt.Sprintf(", %d failed", operation.FailedNodes))
+	}
+	return widget.Progress(area.Theme, operation, min(area.Width/7, widestBar)).Join(counts)
+}
+
+// reasonOf says why an operation is stuck or has stopped, or else when it should end.
+func reasonOf(item activity.Activity, role text.Role, now time.Time) text.Line {
+	left, hasEstimate := item.Remaining(now)
 	switch {
-	case operation.Status == model.Failed:
-		return standing{"✖", text.Bad, "FAILED", operation.ID + ": " + operation.Message}
-	case operation.Status == model.Succeeded:
-		return standing{"✔", text.Good, status, stall}
-	case operation.Status != model.InProgress:
-		return standing{"○", text.Warn, status, stall}
-	case stall != "":
-		return standing{"▲", text.Warn, "STALLED", stall}
+	case item.Stalled(now):
+		return text.Of(role, describe.Stall(item.Operation, now))
+	case item.Status == model.Failed:
+		return text.Of(role, item.Message)
+	case item.Status == model.Cancelled:
+		return text.Of(text.Dim, item.Outcome())
+	case item.IsCancelled && item.InFlight():
+		return text.Of(text.Dim, "being cancelled")
+	case hasEstimate:
+		return text.Of(text.Dim, "~"+words.Age(left)+" left")
+	case item.Entry.User != "":
+		return text.Of(text.Dim, "by "+item.Entry.User)
 	}
-	return standing{"◐", text.Busy, cmp.Or(operation.Stage, status), ""}
-}
-
-func (r rows) Row(operation model.Operation, area layout.Area) []text.Line {
-	const indent, widestBar = 4, 30
-	standing := r.standingOf(operation)
-	target := text.Of(text.Strong, describe.Target(operation))
-	if pool := poolOf(operation, r.shared.Fleet()); pool != nil && r.shared.IsMarked(pool) {
-		target = text.Of(text.Marked, "◆ "+describe.Target(operation))
-	}
-	title := text.Of(standing.role, standing.glyph+" ").
-		Join(target).
-		Add(text.Dim, "  "+operation.Source.Provider+"  ").
-		Add(text.Plain, operation.Kind+"  ").
-		Add(standing.role, standing.status)
-
-	progress := text.Space(indent)
-	if operation.Total > 0 {
-		counts := fmt.Sprintf(" %d/%d nodes", operation.Done, operation.Total)
-		if operation.FailedNodes > 0 {
-			counts += fmt.Sprintf(", %d failed", operation.FailedNodes)
-		}
-		bar := widget.Progress(area.Theme, operation, min(area.Width/7, widestBar))
-		progress = progress.Join(bar).Add(text.Plain, counts+"  ")
-	}
-	progress = progress.Add(text.Dim, widget.Timing(operation, r.shared.Now()))
-	return []text.Line{title, progress, text.Space(indent).Add(standing.role, standing.reason)}
+	return nil
 }

@@ -33,6 +33,14 @@ type listedMsg struct {
 	err      error
 }
 
+// For is the dialog for one pool, or for several.
+func For(ctx context.Context, lister VersionLister, pools []*model.Pool) screen.Screen {
+	if len(pools) > 1 {
+		return NewMarked(ctx, lister, pools)
+	}
+	return New(ctx, lister, pools[0])
+}
+
 // New asks for the versions once it is open.
 func New(ctx context.Context, lister VersionLister, pool *model.Pool) *Dialog {
 	return &Dialog{Picker: picker.New("Upgrade "+pool.Short(), nil), ctx: ctx, id: screen.NewID(), lister: lister, pool: pool}
@@ -64,15 +72,22 @@ func (d *Dialog) receive(msg listedMsg) {
 	for _, version := range msg.versions {
 		items = append(items, versionItem(d.pool, version))
 	}
-	status := ""
-	if msg.err != nil {
-		status = "The versions cannot be read: " + msg.err.Error()
+	d.Set(items, msg.status())
+}
+
+func (m listedMsg) status() string {
+	if m.err != nil {
+		return "The versions cannot be read: " + m.err.Error()
 	}
-	d.Set(items, status)
+	return ""
+}
+
+func changeTo(version string) plan.Change {
+	return plan.Change{Edits: []settings.Edit{{Key: settings.KeyVersion, Value: settings.Is(version)}}}
 }
 
 func versionItem(pool *model.Pool, version string) picker.Item {
-	change := plan.Change{Edits: []settings.Edit{{Key: settings.KeyVersion, Value: settings.Is(version)}}}
+	change := changeTo(version)
 	request := screen.ConfirmMsg{Title: "Upgrade " + pool.String(), Intent: plan.EditIntent{Pool: pool, Change: change}}
 	item := picker.Item{Name: version, Request: request}
 	order := model.CompareVersions(version, pool.Version())
