@@ -164,7 +164,7 @@ var defaults = []Binding{
 	{Edit, Pool, keys("e"), "edit", "Edit the pool, or all marked pools, in a form"},
 	{Scale, Pool, keys("s"), "scale", "Resize, or set the limits of an autoscaled pool"},
 	{EditYAML, Pool, keys("E"), "edit YAML", "Edit the pool's settings in $VISUAL or $EDITOR"},
-	{Upgrade, Pool, keys("U"), "upgrade", "Pick a version to upgrade the pool, or all marked pools, to"},
+	{Upgrade, Pool, keys("U"), "upgrade", "Upgrade the pool, or all marked pools"},
 	{Clone, Pool, keys("C"), "clone", "Create a pool like this one"},
 	{Create, Pool, keys(), "create", "Create a pool in this cluster from a YAML file"},
 	{Delete, Pool, keys("D"), "delete", "Delete the pool"},
