@@ -93,6 +93,10 @@ const (
 
 	NextField      Action = "next-field"
 	PrevField      Action = "previous-field"
+	FieldBelow     Action = "field-below"
+	FieldAbove     Action = "field-above"
+	Fold           Action = "fold"
+	Pick           Action = "pick"
 	NextGroup      Action = "next-group"
 	PrevGroup      Action = "previous-group"
 	Review         Action = "review"
@@ -201,13 +205,17 @@ var defaults = []Binding{
 	{EarlierFilter, Typing, keys("up", "ctrl+p"), "earlier filter", "Bring back an earlier filter"},
 	{LaterFilter, Typing, keys("down", "ctrl+n"), "later", "Come forward again"},
 
-	{NextField, Form, keys("tab", "down"), "next", "Go to the next field"},
-	{PrevField, Form, keys("shift+tab", "up"), "previous", "Go to the previous field"},
-	{NextGroup, Form, keys("pgdown"), "next group", "Go to the next group of fields"},
-	{PrevGroup, Form, keys("pgup"), "previous group", "Go to the previous group"},
-	{FindField, Form, keys("ctrl+f"), "find", "Find a field by name"},
+	{NextField, Form, keys("tab"), "next", "Go to the next field"},
+	{PrevField, Form, keys("shift+tab"), "previous", "Go to the previous field"},
+	{FieldBelow, Form, keys("down"), "down", "Go to the field below; in a grid, keep to the column"},
+	{FieldAbove, Form, keys("up"), "up", "Go to the field above"},
+	{NextGroup, Form, keys("pgdown"), "section", "Open the next section, and fold this one"},
+	{PrevGroup, Form, keys("pgup"), "previous section", "Go to the start of this section, or open the previous one"},
+	{Fold, Form, keys("ctrl+o"), "unfold", "Unfold every section, or fold all but this one"},
+	{FindField, Form, keys("ctrl+f"), "find", "Find a field by any words of its name or help"},
 	{Review, Form, keys("enter"), "review", "Review the change; on an add line, add an entry"},
-	{Cycle, Form, keys("ctrl+t"), "choices", "Step through the allowed values, or pick a machine type"},
+	{Pick, Form, keys("ctrl+l"), "list", "Pick from the values that are allowed, on offer or in use"},
+	{Cycle, Form, keys("ctrl+t"), "choices", "Step through the allowed values; on other fields, pick"},
 	{Unset, Form, keys("ctrl+x"), "unset", "Unset the field, or remove the entry"},
 	{Revert, Form, keys("ctrl+r"), "revert", "Put the field back as it was"},
 	{AddItem, Form, keys("ctrl+n"), "add", "Add an entry to the map or list"},

@@ -30,6 +30,9 @@ type Schema struct {
 	// LazyMinimum is set where a higher autoscaling minimum adds no node until pods need one.
 	// There, a size that is given with the minimum is sent too.
 	LazyMinimum bool
+	// EvenZones counts the zones that a pool's size must divide by, or gives 0 if they are unknown.
+	// It is nil where any size will do.
+	EvenZones func(pool *Pool) int
 	// FewestUntaintedNodes is how many the vendor says that a cluster must keep, if it says.
 	FewestUntaintedNodes int
 	// Remedy proposes an edit for a pool that is broken, from the provider's messages and the cluster's other pools.

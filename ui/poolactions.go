@@ -22,6 +22,13 @@ func (r *Root) selected() *model.Pool {
 	return nil
 }
 
+func (r *Root) groupsInView() []string {
+	if viewer, ok := r.Top().(screen.GroupViewer); ok {
+		return viewer.GroupsInView()
+	}
+	return nil
+}
+
 // targets are the marked pools when several are marked in the list, or else the one under the cursor.
 func (r *Root) targets() []*model.Pool {
 	marksApply := r.Top() == r.list && !r.list.InPane() && len(r.state.Marks) > 1
@@ -69,7 +76,7 @@ func (r *Root) actOnPool(action keymap.Action) {
 	shared, pool := r.state.Shared(), r.selected()
 	switch action {
 	case keymap.Edit:
-		r.open(form.Edit(shared, r.options.Previewer, r.targets()))
+		r.open(form.Edit(shared, r.options.Previewer, r.targets()).OpenOn(r.groupsInView()))
 	case keymap.Scale:
 		r.open(form.Scale(shared, r.options.Previewer, r.targets()))
 	case keymap.Clone:

@@ -38,6 +38,8 @@ func (r *Root) grant(request tea.Msg, sender screen.Screen) {
 		r.open(form.Create(shared, r.options.Previewer, request.Template))
 	case form.PickMachineMsg:
 		r.open(machines.New(r.ctx, r.options.Machines, request.Question))
+	case form.PickVersionMsg:
+		r.open(form.NewVersionPicker(r.ctx, r.options.Versions, request))
 	case screen.ConfirmMsg:
 		r.confirm(request)
 	case fleet.ShowViewMsg, fleet.ShowClusterMsg, fleet.GoToPoolMsg:

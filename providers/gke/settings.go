@@ -19,6 +19,7 @@ var schema = &model.Schema{
 
 	Machines:    &model.MachineRules{Architecture: architectureOf, ZonesKey: keyZones, NeedEveryZone: true},
 	LazyMinimum: true,
+	EvenZones:   func(pool *model.Pool) int { return zoneCount(pool, pool.Settings) },
 	Remedy:      remedy,
 }
 

@@ -68,6 +68,15 @@ func (s *Screen) Selected() *model.Pool {
 	return finding.Pool
 }
 
+// GroupsInView is that of the setting which the finding under the cursor is about.
+func (s *Screen) GroupsInView() []string {
+	finding, ok := s.list.Selected()
+	if !ok || finding.Pool.Schema.Row(finding.Key) == nil {
+		return nil
+	}
+	return []string{finding.Pool.Schema.Row(finding.Key).Group}
+}
+
 // Update audits, moves, filters, opens and fixes.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {

@@ -1,6 +1,7 @@
 package detail_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -21,7 +22,7 @@ func TestFrames(t *testing.T) {
 
 func TestFramesOfARollout(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
-		d.Show(uitest.Fleet()).Press(keymap.ShowRollouts, keymap.Open).Golden("rollout")
+		d.Show(uitest.Fleet()).Press(keymap.ShowRollouts, keymap.Down, keymap.Open).Golden("rollout")
 	})
 }
 
@@ -68,5 +69,16 @@ func TestANodesNameInTheFilterFindsItsPool(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Filter).Type("web-b2").Sees("look for a node")
 		d.Press(keymap.Open).Sees("node=web-b2").Lacks("No pool").Lacks("workers")
+	})
+}
+
+func TestTheKubeletTabHasEachHeadingOnce(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		frame := d.Show(uitest.ZonedFleet()).Resize(100, 60).Press(keymap.Open, keymap.NextTab).Sees("evictionMaxPodGracePeriod").Frame()
+		for _, heading := range []string{"Eviction", "Reserved resources"} {
+			if count := strings.Count(frame, heading); count != 1 {
+				d.T.Errorf("%s is there %d times:\n%s", heading, count, frame)
+			}
+		}
 	})
 }

@@ -32,7 +32,29 @@ func (t *kubeletTab) lines(page page) []text.Line {
 	if t.running != nil {
 		return runningLines(t.running, page)
 	}
+	return linesOf(t.sections(page))
+}
+
+func (*kubeletTab) sections(page page) []section {
 	pool, width := page.pool, page.width
+	all := []section{{lines: kubeletWarnings(pool, width)}}
+	groups, rows := kubeletRowsByGroup(pool.Schema)
+	for _, grid := range widget.Grids {
+		lines := append(gridLines(grid, pool, width), kubeletFacts(pool, rows[grid.Group], width)...)
+		all = append(all, section{group: grid.Group, lines: lines})
+		delete(rows, grid.Group)
+	}
+	allocatable := append(heading("Allocatable per node"), widget.Allocatable(pool.Allocation(), width, true)...)
+	all = append(all, section{group: settings.GroupReserved, lines: allocatable})
+	for _, group := range groups {
+		if facts := kubeletFacts(pool, rows[group], width); len(facts) > 0 {
+			all = append(all, section{group: group, lines: append(heading(group), facts...)})
+		}
+	}
+	return all
+}
+
+func kubeletWarnings(pool *model.Pool, width int) []text.Line {
 	lines := []text.Line{text.Of(text.Strong, "set").Add(text.Dim, "   * provider default   ~ estimate")}
 	if note := pool.Schema.KubeletNote; note != "" {
 		lines = append(lines, text.Wrap(nil, text.Warn, note+".", width)...)
@@ -42,134 +64,77 @@ func (t *kubeletTab) lines(page page) []text.Line {
 			lines = append(lines, widget.Warning(finding.Message, width)...)
 		}
 	}
-	for _, table := range tables {
-		lines = append(lines, table.lines(pool, width)...)
-	}
-	lines = append(lines, heading("Allocatable per node")...)
-	lines = append(lines, widget.Allocatable(pool.Allocation(), width, true)...)
-	return append(lines, otherKubeletLines(pool, width)...)
+	return lines
 }
 
-// otherKubeletLines lists the settings that are in none of the tables, by group.
-func otherKubeletLines(pool *model.Pool, width int) []text.Line {
-	nameWidth := min(width*2/3, 36)
-	var lines []text.Line
-	group := ""
-	for i := range pool.Schema.Settings {
-		row := &pool.Schema.Settings[i]
-		name, isKubelet := strings.CutPrefix(row.Key, settings.KubeletPrefix)
-		if !isKubelet || inTable(name) {
+// kubeletRowsByGroup gathers the kubelet settings that are in no grid. The groups are in the table's order.
+func kubeletRowsByGroup(schema *model.Schema) (groups []string, rows map[string][]*settings.Setting) {
+	rows = map[string][]*settings.Setting{}
+	for i := range schema.Settings {
+		row := &schema.Settings[i]
+		if !strings.HasPrefix(row.Key, settings.KubeletPrefix) {
 			continue
 		}
-		if row.Group != group {
-			group = row.Group
-			lines = append(lines, heading(group)...)
+		if slices.ContainsFunc(widget.Grids, func(grid widget.Grid) bool { return grid.Holds(row.Key) }) {
+			continue
 		}
+		if rows[row.Group] == nil {
+			groups = append(groups, row.Group)
+		}
+		rows[row.Group] = append(rows[row.Group], row)
+	}
+	return groups, rows
+}
+
+func kubeletFacts(pool *model.Pool, rows []*settings.Setting, width int) []text.Line {
+	nameWidth := min(width*2/3, 36)
+	var lines []text.Line
+	for _, row := range rows {
 		keys := []string{row.Key}
 		if entries := row.Entries(pool.Settings); len(entries) > 0 {
 			keys = settings.Keys(entries)
 		}
 		for _, key := range keys {
-			value := effective(pool, key, row)
-			name := strings.TrimPrefix(key, settings.KubeletPrefix)
-			lines = append(lines, fact(name, nameWidth, value.role, value.text, width)...)
+			value, role, _ := widget.Effective(pool, key, row)
+			lines = append(lines, fact(strings.TrimPrefix(key, settings.KubeletPrefix), nameWidth, role, value, width)...)
 		}
 	}
 	return lines
 }
 
-// shownValue tells what is set from a default by weight and by a star.
-type shownValue struct {
-	text  string
-	role  text.Role
-	known bool
-}
-
-func effective(pool *model.Pool, key string, row *settings.Setting) shownValue {
-	value, isDefault := pool.Effective(key, row)
-	switch {
-	case isDefault:
-		return shownValue{text: value.Text + "*", role: text.Dim, known: true}
-	case value.Set:
-		return shownValue{text: pool.Schema.Show(key, value), role: text.Strong, known: true}
+// gridLines gives each column the width of its longest value, and more if there is room.
+func gridLines(grid widget.Grid, pool *model.Pool, width int) []text.Line {
+	const narrowestName, roomyCell = 20, 12
+	names := grid.Names(settings.Keys(pool.Settings.Under(settings.KubeletPrefix)))
+	lines := []text.Line{text.Of(text.Heading, grid.Group)}
+	for _, name := range names {
+		lines = append(lines, text.Of(text.Dim, name))
 	}
-	return shownValue{text: "-", role: text.Dim}
-}
-
-// table is kubelet maps side by side, with a line for each of their keys.
-type table struct {
-	title   string
-	columns []column
-	// usualKeys are listed whether or not the pool sets them.
-	usualKeys []string
-}
-
-type column struct{ mapName, heading string }
-
-var tables = []table{
-	{
-		title: settings.GroupEviction,
-		columns: []column{
-			{"evictionHard", "hard"},
-			{"evictionSoft", "soft"},
-			{"evictionSoftGracePeriod", "grace"},
-			{"evictionMinimumReclaim", "reclaim"},
-		},
-		usualKeys: []string{
-			"memory.available", "nodefs.available", "nodefs.inodesFree",
-			"imagefs.available", "imagefs.inodesFree", "pid.available",
-		},
-	},
-	{
-		title:     settings.GroupReserved,
-		columns:   []column{{"kubeReserved", "kube"}, {"systemReserved", "system"}},
-		usualKeys: []string{"cpu", "memory", "ephemeral-storage", "pid"},
-	},
-}
-
-func (c column) prefix() string { return settings.KubeletPrefix + c.mapName + "." }
-
-func inTable(name string) bool {
-	mapName, _, _ := strings.Cut(name, ".")
-	return slices.ContainsFunc(tables, func(t table) bool {
-		return slices.ContainsFunc(t.columns, func(c column) bool { return c.mapName == mapName })
-	})
-}
-
-// keys are the usual ones, then any others that the pool sets.
-func (t table) keys(pool *model.Pool) []string {
-	keys := slices.Clone(t.usualKeys)
-	for _, column := range t.columns {
-		for _, entry := range pool.Settings.Under(column.prefix()) {
-			key := strings.TrimPrefix(entry.Key, column.prefix())
-			if !slices.Contains(keys, key) {
-				keys = append(keys, key)
-			}
-		}
-	}
-	return keys
-}
-
-func (t table) lines(pool *model.Pool, width int) []text.Line {
-	const nameWidth, narrowestCell, widestCell = 20, 7, 12
-	cellWidth := min(max((width-nameWidth)/len(t.columns), narrowestCell), widestCell)
-	title := text.Of(text.Heading, t.title).Fit(nameWidth)
-	for _, column := range t.columns {
-		title = title.Join(text.Of(text.Dim, column.heading).Fit(cellWidth))
-	}
-	lines := []text.Line{nil, title.Cut(0, width)}
+	left := max(widest(lines)+1, narrowestName)
+	share := min((width-left)/len(grid.Columns), roomyCell)
 	anyKnown := false
-	for _, key := range t.keys(pool) {
-		line := text.Of(text.Dim, key).Fit(nameWidth)
-		for _, column := range t.columns {
-			value := effective(pool, column.prefix()+key, nil)
-			anyKnown = anyKnown || value.known
-			line = line.Join(text.Of(value.role, value.text).Fit(cellWidth))
+	for _, column := range grid.Columns {
+		cells := []text.Line{text.Of(text.Dim, column.Heading)}
+		for _, name := range names {
+			value, role, known := widget.Effective(pool, column.Key(name), nil)
+			anyKnown = anyKnown || known
+			cells = append(cells, text.Of(role, value))
 		}
-		lines = append(lines, line.Cut(0, width))
+		for i := range lines {
+			lines[i] = lines[i].Fit(left).Join(cells[i])
+		}
+		left += max(widest(cells)+1, share)
 	}
 	if !anyKnown {
-		return append(heading(t.title), text.Of(text.Dim, "unknown: the provider does not publish them"))
+		return append(heading(grid.Group), text.Of(text.Dim, "unknown: the provider does not publish them"))
 	}
-	return lines
+	return append([]text.Line{nil}, lines...)
+}
+
+func widest(lines []text.Line) int {
+	width := 0
+	for _, line := range lines {
+		width = max(width, line.Width())
+	}
+	return width
 }

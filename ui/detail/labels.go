@@ -11,6 +11,10 @@ type labelsTab struct{}
 
 func (labelsTab) title() string { return "Labels" }
 
+func (t labelsTab) sections(page page) []section {
+	return []section{{group: settings.GroupLabels, lines: t.lines(page)}}
+}
+
 func (labelsTab) lines(page page) []text.Line {
 	var lines []text.Line
 	for i := range page.pool.Schema.Settings {

@@ -20,8 +20,10 @@ type overviewTab struct{ reader Reader }
 
 func (overviewTab) title() string { return "Overview" }
 
-// lines keeps what every pool has in the same place, and what varies in length below it.
-func (t overviewTab) lines(page page) []text.Line {
+func (t overviewTab) lines(page page) []text.Line { return linesOf(t.sections(page)) }
+
+// sections keep what every pool has in the same place, and what varies in length below it.
+func (t overviewTab) sections(page page) []section {
 	pool, width := page.pool, page.width
 	lines := slices.Concat(stateLines(page), rolloutLines(page))
 	if reason := t.reader.Locked(pool); reason != "" {
@@ -35,9 +37,11 @@ func (t overviewTab) lines(page page) []text.Line {
 	lines = append(lines, heading("Allocatable per node")...)
 	lines = append(lines, widget.Allocatable(pool.Allocation(), width, false)...)
 	if page.brief {
-		return append(lines, nil, mapInOneLine(pool, settings.KeyLabels), nil, mapInOneLine(pool, settings.KeyTaints))
+		lines = append(lines, nil, mapInOneLine(pool, settings.KeyLabels), nil, mapInOneLine(pool, settings.KeyTaints))
+		return []section{{group: settings.GroupSize, lines: lines}}
 	}
-	return slices.Concat(lines, bookkeepingLines(pool, width), settingLines(pool, width))
+	top := []section{{group: settings.GroupSize, lines: lines}, {lines: bookkeepingLines(pool, width)}}
+	return append(top, settingSections(pool, width)...)
 }
 
 // requestedLines keep their height while the cluster is being read, so that what is below does not jump.
@@ -96,11 +100,11 @@ var inSummary = []string{
 	settings.KeyVersion, settings.KeyMachineType,
 }
 
-// settingLines lists what is set and has no tab of its own.
-func settingLines(pool *model.Pool, width int) []text.Line {
+// settingSections list what is set and has no tab of its own.
+func settingSections(pool *model.Pool, width int) []section {
 	nameWidth := min(width/2, 33)
 	groups := []string{settings.GroupManagement, settings.GroupMachine, settings.GroupSize, settings.GroupNetwork}
-	var lines []text.Line
+	var sections []section
 	for _, group := range groups {
 		var facts []text.Line
 		for i := range pool.Schema.Settings {
@@ -111,10 +115,10 @@ func settingLines(pool *model.Pool, width int) []text.Line {
 			}
 		}
 		if len(facts) > 0 {
-			lines = slices.Concat(lines, heading(group), facts)
+			sections = append(sections, section{group: group, lines: append(heading(group), facts...)})
 		}
 	}
-	return lines
+	return sections
 }
 
 func bookkeepingLines(pool *model.Pool, width int) []text.Line {

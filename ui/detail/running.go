@@ -9,6 +9,7 @@ import (
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
 )
 
 // runningKubelet is the configuration that one node's kubelet runs with.
@@ -34,31 +35,42 @@ func runningLines(running *remote[runningKubelet], page page) []text.Line {
 	}
 	nameWidth := min(page.width/2, 44)
 	valueWidth := min((page.width-nameWidth)/2, 24)
-	row := func(name string, ours, theirs text.Line) text.Line {
-		return text.Of(text.Dim, name).Fit(nameWidth-1).Join(text.Space(1), ours.Fit(valueWidth-1), text.Space(1), theirs).Clip(page.width)
+	// What is too long for its column takes a line of its own.
+	row := func(name string, ours text.Line, role text.Role, theirs string) []text.Line {
+		if ours.Width() >= valueWidth {
+			ourLines := fact(name, nameWidth, ours[0].Role, ours.String(), page.width)
+			return append(ourLines, text.Wrap(text.Space(nameWidth+valueWidth), role, theirs, page.width)...)
+		}
+		var lines []text.Line
+		if text.Width(name) >= nameWidth {
+			lines = text.Wrap(nil, text.Dim, name, page.width)
+			name = ""
+		}
+		start := text.Of(text.Dim, name).Fit(nameWidth).Join(ours.Fit(valueWidth))
+		return append(lines, text.Wrap(start, role, theirs, page.width)...)
 	}
 	var different, same, nodeOnly []text.Line
 	for _, name := range namesOf(page.pool, running.value.settings) {
 		key := settings.KubeletPrefix + name
 		tableRow := page.pool.Schema.Row(key)
 		ours, _ := page.pool.Effective(key, tableRow)
-		shown := effective(page.pool, key, tableRow)
-		ourCell := text.Of(shown.role, shown.text)
+		shown, role, _ := widget.Effective(page.pool, key, tableRow)
+		ourCell := text.Of(role, shown)
 		theirs, isStated := running.value.settings[name]
 		switch {
 		case !isStated:
-			same = append(same, row(name, ourCell, text.Of(text.Dim, "not stated")))
+			same = append(same, row(name, ourCell, text.Dim, "not stated")...)
 		case !ours.Set:
-			nodeOnly = append(nodeOnly, row(name, ourCell, text.Of(text.Plain, theirs)))
+			nodeOnly = append(nodeOnly, row(name, ourCell, text.Plain, theirs)...)
 		case page.pool.Schema.Same(key, ours, settings.Is(theirs)):
-			same = append(same, row(name, ourCell, text.Of(text.Plain, theirs)))
+			same = append(same, row(name, ourCell, text.Plain, theirs)...)
 		default:
-			different = append(different, row(name, ourCell, text.Of(text.Warn, theirs+" ▲")))
+			different = append(different, row(name, ourCell, text.Warn, theirs+" ▲")...)
 		}
 	}
 	head := text.Wrap(nil, text.Heading, "As "+running.value.node+" runs", page.width)
-	titles := row("", text.Of(text.Dim, "pool"), text.Of(text.Dim, "node"))
-	return slices.Concat(head, []text.Line{titles}, different, same, nodeOnly)
+	titles := row("", text.Of(text.Dim, "pool"), text.Dim, "node")
+	return slices.Concat(head, titles, different, same, nodeOnly)
 }
 
 // namesOf lists the kubelet fields that either the pool sets or the node states.

@@ -55,12 +55,16 @@ func unknownUsageLines(page page) []text.Line {
 
 // workloadTable leaves the kind out where the pane is narrow.
 func workloadTable(residents []workload.Resident, page page) []text.Line {
-	const podsWidth, cpuWidth, memoryWidth, budgetWidth, widestName, narrowestWithKind = 8, 7, 8, 9, 48, 72
+	const podsWidth, cpuWidth, memoryWidth, budgetWidth, narrowestWithKind = 8, 7, 8, 9, 72
 	kindWidth := 0
 	if page.width >= narrowestWithKind {
 		kindWidth = 13
 	}
-	nameWidth := min(page.width-kindWidth-podsWidth-cpuWidth-memoryWidth-budgetWidth, widestName)
+	longestName := len("WORKLOAD")
+	for _, resident := range residents {
+		longestName = max(longestName, text.Width(resident.String()))
+	}
+	nameWidth := min(page.width-kindWidth-podsWidth-cpuWidth-memoryWidth-budgetWidth, longestName+2)
 	row := func(role text.Role, name, kind, pods, cpu, memory string, budget text.Line) text.Line {
 		return text.Of(role, name).Fit(nameWidth-1).Join(
 			text.Space(1), text.Of(text.Dim, kind).Fit(kindWidth), text.Of(role, pods).Fit(podsWidth),
@@ -73,7 +77,13 @@ func workloadTable(residents []workload.Resident, page page) []text.Line {
 			pods += fmt.Sprintf("/%d", resident.AllPods)
 		}
 		cpu, memory := describe.CPU.Format(resident.Requests.CPU), describe.Memory.Format(resident.Requests.Memory)
-		lines = append(lines, row(text.Plain, resident.String(), resident.Kind, pods, cpu, memory, budgetCell(resident, page)))
+		name := resident.String()
+		// An open pool shows every name whole, on a line of its own if need be.
+		if !page.brief && text.Width(name) >= nameWidth {
+			lines = append(lines, text.Wrap(nil, text.Plain, name, page.width)...)
+			name = ""
+		}
+		lines = append(lines, row(text.Plain, name, resident.Kind, pods, cpu, memory, budgetCell(resident, page)))
 	}
 	return lines
 }

@@ -50,6 +50,7 @@ func (s *Screen) endQuery(kept query.Query) {
 	s.filter = nil
 	s.view.Query = kept
 	s.refilter()
+	s.measureAfresh()
 }
 
 func (s *Screen) makeOffers() {

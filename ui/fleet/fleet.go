@@ -52,6 +52,7 @@ type Screen struct {
 	sideBySide bool
 	widest     columnWidths
 	columns    []column
+	density    density
 	// cells has a row for each in the cursor's window, with a cell for each of the view's columns.
 	cells  [][]text.Line
 	bottom text.Block
@@ -87,6 +88,14 @@ func (s *Screen) NeedsPods() screen.PodsNeed {
 		return screen.PodsNeed{}
 	}
 	return screen.NeedPodsOf(s.view.Query)
+}
+
+// GroupsInView are those of the pane, while it is on screen.
+func (s *Screen) GroupsInView() []string {
+	if s.Viewed() == nil {
+		return nil
+	}
+	return s.pane.GroupsInView()
 }
 
 // InPane reports whether one pool is open, so that marks do not apply.
@@ -152,8 +161,8 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 		s.view = msg.View
 		s.newestColumn = ""
 		s.inPane = false
-		s.measureFleet()
 		s.reorder()
+		s.measureAfresh()
 	case ToggleColumnMsg:
 		s.toggleColumn(msg.Field)
 	case GoToPoolMsg:
@@ -170,10 +179,11 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 
 func (s *Screen) followFleet() screen.Reply {
 	fleet := s.shared.Fleet()
-	if len(fleet.Pools) != len(s.ordered) {
+	hasOtherCount := len(fleet.Pools) != len(s.ordered)
+	s.reorder()
+	if hasOtherCount {
 		s.measureFleet()
 	}
-	s.reorder()
 	s.settled = s.settled || len(s.rows) > 0 && !fleet.Loading()
 	if !s.inPane {
 		return screen.Reply{}

@@ -64,4 +64,5 @@ func (s *Screen) showOnly(match query.Query) {
 	s.view.Query = match
 	s.problemsOnly = false
 	s.refilter()
+	s.measureAfresh()
 }

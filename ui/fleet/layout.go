@@ -31,7 +31,20 @@ func (s *Screen) layout(area layout.Area) screen.Reply {
 	return screen.Reply{}
 }
 
-func (s *Screen) paneWidth() int { return min(max(s.area.Width/3, 54), 80) }
+// paneWidth grows for an open pool. The list then keeps only what tells its rows apart.
+func (s *Screen) paneWidth() int {
+	const narrowest, widestPassing, widestOpen = 54, 80, 120
+	passing := min(max(s.area.Width/3, narrowest), widestPassing)
+	if !s.inPane {
+		return passing
+	}
+	list := gutter
+	for _, key := range []string{nameKey, clusterKey, stateKey, nodesKey} {
+		list += s.widest[key] + densities[0].gap
+	}
+	list = min(list, s.area.Width*2/5)
+	return min(max(s.area.Width-list-1, passing), widestOpen)
+}
 
 func (s *Screen) listWidth() int {
 	if s.sideBySide {
@@ -51,7 +64,7 @@ func (s *Screen) layOutList() {
 
 func (s *Screen) fitColumnsAndBottom() {
 	width := s.listWidth()
-	s.columns = s.fitColumns(width - gutter)
+	s.fitColumns(width - gutter)
 	s.bottom = text.Block{}
 	if s.filter != nil {
 		s.bottom = s.filter.view(width)

@@ -44,13 +44,13 @@ func (s *Screen) click(click layout.Click) []tea.Msg {
 func (s *Screen) sortByColumnAt(x int) {
 	left := gutter
 	for _, column := range s.columns {
-		if x >= left && x < left+column.width+columnGap {
-			s.sortBy(&column.field)
+		if x >= left && x < left+column.width+s.density.gap {
+			s.sortBy(new(*column.field))
 			s.settled = true
 			s.reorder()
 			return
 		}
-		left += column.width + columnGap
+		left += column.width + s.density.gap
 	}
 }
 

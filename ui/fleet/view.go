@@ -54,16 +54,16 @@ func (s *Screen) titles() text.Line {
 	line := text.Space(gutter)
 	for _, column := range s.columns {
 		title := text.Of(text.Heading, column.field.Title)
-		if s.isSortedBy(column.field) {
-			title = title.Add(text.Warn, arrow)
-		}
 		// A long key's end says more than its start.
 		if over := title.Width() - column.width; over > 0 {
 			title = text.Of(text.Heading, "…").Join(title.Cut(over+1, title.Width()))
 		}
-		line = line.Join(title.Fit(column.width + columnGap))
+		if s.isSortedBy(*column.field) {
+			title = title.Add(text.Warn, arrow)
+		}
+		line = line.Join(title.Fit(column.width + s.density.gap))
 	}
-	return line.Cut(0, line.Width()-columnGap)
+	return line.Cut(0, s.listWidth())
 }
 
 func (s *Screen) rowLine(index int, cells []text.Line) text.Line {
@@ -87,10 +87,14 @@ func (s *Screen) rowLine(index int, cells []text.Line) text.Line {
 	line = append(line, pointer...)
 	line = append(line, mark...)
 	for i, column := range s.columns {
-		cell := cells[column.index].Clip(column.width)
+		cell := cells[column.index]
+		if column.isShortVersion {
+			cell = shortVersion(cell)
+		}
+		cell = cell.Clip(column.width)
 		line = append(line, cell...)
 		if i < len(s.columns)-1 {
-			line = append(line, text.Space(column.width+columnGap-cell.Width())...)
+			line = append(line, text.Space(column.width+s.density.gap-cell.Width())...)
 		}
 	}
 	if hasCursor && !s.inPane {

@@ -35,9 +35,17 @@ type Form struct {
 	// compact is set for the quick resize, which is a dialog.
 	compact bool
 
-	fields  []*field
+	// fields are in the table's order. sections and order have them as they are shown.
+	fields   []*field
+	sections []*section
+	order    []*field
+	// allOpen is set while no section is folded.
+	allOpen bool
+
 	current int
 	input   *widget.Input
+	// isEditing is set once a key has gone to the focused field's input.
+	isEditing bool
 	// closing is set after a first request to close a form that has changes.
 	closing bool
 
@@ -49,8 +57,10 @@ type Form struct {
 	// The rest is worked out by layout.
 	area, fieldArea layout.Area
 	rows            []row
-	window          widget.Cursor
-	keyWidth        int
+	// top is the first row on screen, and scrolledTo the section that was last brought into view.
+	top        int
+	scrolledTo string
+	keyWidth   int
 }
 
 // goToFieldMsg is a choice in the picker of fields.
@@ -71,6 +81,7 @@ func Edit(shared screen.Shared, previewer Previewer, pools []*model.Pool, prefil
 	for _, edit := range slices.Backward(prefilled) {
 		f.fill(edit)
 	}
+	f.arrange()
 	return f
 }
 
@@ -121,11 +132,19 @@ func (f *Form) Hints() []keymap.Action {
 	if f.compact {
 		return []keymap.Action{keymap.Review, keymap.NextField, keymap.CloseForm}
 	}
-	hints := []keymap.Action{keymap.Review, keymap.NextField, keymap.FindField, keymap.Unset}
-	if len(f.focused().choices()) > 0 || f.hasMachinePicker() {
-		hints = append(hints, keymap.Cycle)
+	hints := []keymap.Action{keymap.Review, keymap.NextGroup, keymap.FindField}
+	if f.hasPicker() {
+		hints = append(hints, keymap.Pick)
 	}
-	return append(hints, keymap.CloseForm, keymap.Revert, keymap.NextGroup)
+	return append(hints, keymap.CloseForm, keymap.Unset, keymap.Fold, keymap.NextField, keymap.Revert)
+}
+
+// HintLabel says which way the sections would go.
+func (f *Form) HintLabel(action keymap.Action) string {
+	if action == keymap.Fold && f.allOpen {
+		return "fold"
+	}
+	return ""
 }
 
 // Update edits the fields, and closes once their change has been sent.
@@ -143,6 +162,10 @@ func (f *Form) Update(msg tea.Msg) screen.Reply {
 		if msg.form == f.id {
 			f.focus(slices.Index(f.fields, msg.field))
 		}
+	case pickedMsg:
+		if msg.form == f.id {
+			f.takePicked(msg.value)
+		}
 	case machines.ChosenMsg:
 		if msg.From == f.id {
 			f.takeMachine(msg.Name)
@@ -159,9 +182,11 @@ func (f *Form) Update(msg tea.Msg) screen.Reply {
 
 func (f *Form) focused() *field { return f.fields[f.current] }
 
-// focus goes to a field, wrapping round at either end.
+// focus goes to a field. It follows every change to which fields there are.
 func (f *Form) focus(index int) {
-	f.current = (index + len(f.fields)) % len(f.fields)
+	f.arrange()
+	f.current = index
+	f.isEditing = false
 	line := f.focused()
 	// Typing replaces a value, but goes on with an entry that is half written.
 	f.input = widget.NewInput(line.text)

@@ -6,13 +6,16 @@ import (
 	"strings"
 
 	"pooldeck/keymap"
-	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 )
 
 func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 	line := f.focused()
+	if cell := f.across(key.Name); cell != nil {
+		f.goTo(cell)
+		return screen.Reply{}
+	}
 	if line.locked != "" {
 		return screen.Say(text.Warn, line.key+" is "+line.locked+".")
 	}
@@ -22,6 +25,8 @@ func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 	if isSpace && (len(line.choices()) > 0 || offersPicker) {
 		return f.act(keymap.Cycle)
 	}
+	isArrow := key.Name == "left" || key.Name == "right"
+	f.isEditing = f.isEditing || !isArrow
 	edited := f.input.Update(key)
 	if edited {
 		line.set(f.input.Value())
@@ -31,13 +36,16 @@ func (f *Form) typeKey(key screen.KeyMsg) screen.Reply {
 }
 
 func (f *Form) act(action keymap.Action) screen.Reply {
-	if action == keymap.Cycle && f.hasMachinePicker() {
-		return f.pickMachine()
+	if action == keymap.Pick || action == keymap.Cycle && len(f.focused().choices()) == 0 {
+		return f.pick()
 	}
 	switch action {
-	case keymap.NextField, keymap.PrevField, keymap.NextGroup, keymap.PrevGroup:
-		f.addTypedEntry()
-		f.focus(f.neighbour(action))
+	case keymap.NextField, keymap.PrevField, keymap.FieldBelow, keymap.FieldAbove, keymap.NextGroup, keymap.PrevGroup:
+		f.addTypedEntry() // first, since the entry may be the neighbour
+		f.goTo(f.neighbour(action))
+	case keymap.Fold:
+		f.allOpen = !f.allOpen
+		f.scrolledTo = ""
 	case keymap.FindField:
 		return screen.Ask(screen.OpenMsg{Screen: f.fieldPicker()})
 	case keymap.AddItem:
@@ -84,42 +92,4 @@ func alter(line *field, action keymap.Action) {
 		next := slices.Index(choices, cmp.Or(line.text, line.row.Default)) + 1
 		line.set(choices[next%len(choices)])
 	}
-}
-
-// neighbour is the field that a moving action leads to.
-func (f *Form) neighbour(action keymap.Action) int {
-	var starts []int
-	for i := range f.fields {
-		if f.startsGroup(i) {
-			starts = append(starts, i)
-		}
-	}
-	// position is that of this group's start if the cursor is on it, and otherwise that of the next group's.
-	position, isOnStart := slices.BinarySearch(starts, f.current)
-	switch {
-	case action == keymap.NextField:
-		return f.current + 1
-	case action == keymap.PrevField:
-		return f.current - 1
-	case action == keymap.PrevGroup:
-		position--
-	case isOnStart:
-		position++
-	}
-	return starts[(position+len(starts))%len(starts)]
-}
-
-func (f *Form) startsGroup(i int) bool {
-	return i == 0 || f.fields[i].row.Group != f.fields[i-1].row.Group
-}
-
-func (f *Form) fieldPicker() *picker.Picker {
-	var items []picker.Item
-	for _, line := range f.fields {
-		if line.kind != itemField {
-			request := goToFieldMsg{form: f.id, field: line}
-			items = append(items, picker.Item{Name: line.key, Note: line.row.Help, Request: request})
-		}
-	}
-	return picker.New("Go to a field", items)
 }

@@ -8,26 +8,6 @@ import (
 	"pooldeck/ui/text"
 )
 
-// fieldLines draws the rows in the window.
-func (f *Form) fieldLines() text.Block {
-	var block text.Block
-	from, to := f.window.Window()
-	for _, row := range f.rows[from:to] {
-		line := row.field
-		switch {
-		case row.isHeading:
-			block.Add(text.Of(text.Heading, " "+line.row.Group))
-		case line != f.focused():
-			block.Add(text.Space(1).Join(f.keyCell(line), f.valueCell(line)))
-		default:
-			start := text.Of(text.Accent, "▸").Join(f.keyCell(line)).Select()
-			typed, x := f.inputCell(f.fieldArea.Width - start.Width())
-			block.AddWithCursor(start.Join(typed), start.Width()+x)
-		}
-	}
-	return block
-}
-
 func label(line *field) string {
 	key := strings.TrimPrefix(line.key, settings.KubeletPrefix)
 	if line.kind == addField {
@@ -114,7 +94,7 @@ func (f *Form) remark(line *field) text.Line {
 	case line.locked != "":
 		return text.Of(text.Dim, "  create-only")
 	case line.changed() && line.original.Set:
-		return text.Of(text.Dim, "  was "+line.original.String())
+		return resultOf(line).Add(text.Dim, "  was "+line.original.String())
 	case line.changed() || !f.editsOnePool() || line.kind != valueField:
 		return nil
 	}
@@ -124,4 +104,38 @@ func (f *Form) remark(line *field) text.Line {
 		}
 	}
 	return nil
+}
+
+// fieldLines draws the rows in the window.
+func (f *Form) fieldLines() text.Block {
+	var block text.Block
+	for _, row := range f.rows[f.top:min(f.top+f.fieldArea.Height, len(f.rows))] {
+		line := row.field
+		switch {
+		case row.kind == headingRow:
+			block.Add(f.headingLine(row.section))
+		case row.kind == gridRow:
+			block.Add(f.gridLine(row.section.grid, row.index))
+		case line != f.focused():
+			block.Add(text.Space(1).Join(f.keyCell(line), f.valueCell(line)))
+		default:
+			start := text.Of(text.Accent, "▸").Join(f.keyCell(line)).Select()
+			typed, x := f.inputCell(f.fieldArea.Width - start.Width())
+			block.AddWithCursor(start.Join(typed), start.Width()+x)
+		}
+	}
+	return block
+}
+
+// resultOf is where +N or -N leads, or nothing for other text.
+func resultOf(line *field) text.Line {
+	typed := strings.TrimSpace(line.text)
+	if !line.row.IsRelative(typed) {
+		return nil
+	}
+	result, err := settings.Absolute(settings.ParseCount(line.original.Text), typed)
+	if err != nil {
+		return nil // the plan explains
+	}
+	return text.Of(text.Accent, "  → "+result)
 }

@@ -21,7 +21,7 @@ func (f *Form) help(width int) []text.Line {
 		facts = append(facts, "default "+standard.Text)
 	}
 	if f.hasMachinePicker() {
-		facts = append(facts, f.shared.Key(keymap.Cycle)+" lists the types on offer")
+		facts = append(facts, f.shared.Key(keymap.Pick)+" lists the types on offer")
 	}
 	switch {
 	case line.locked != "":

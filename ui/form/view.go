@@ -7,18 +7,13 @@ import (
 	"pooldeck/model/words"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/text"
+	"pooldeck/ui/widget"
 )
 
 const (
 	sideBySideFrom = 130
 	titleHeight    = 1
 )
-
-// row is a line of the list of fields: a field, or the heading of the group that it starts.
-type row struct {
-	field     *field
-	isHeading bool
-}
 
 func (f *Form) layout(area layout.Area) {
 	const tallestPanel, widestFields, widestKey = 9, 100, 46
@@ -35,23 +30,19 @@ func (f *Form) layout(area layout.Area) {
 	}
 
 	f.rows = nil
+	for _, section := range f.sections {
+		f.rows = append(f.rows, f.rowsOf(section)...)
+	}
 	f.keyWidth = 0
-	for i, line := range f.fields {
-		if !f.compact && f.startsGroup(i) {
-			f.rows = append(f.rows, row{field: line, isHeading: true})
-		}
-		if i == f.current {
-			f.window.Index = len(f.rows)
-		}
-		f.rows = append(f.rows, row{field: line})
+	for _, line := range f.fields {
 		f.keyWidth = max(f.keyWidth, min(text.Width(label(line))+2, f.fieldArea.Width*3/5, widestKey))
 	}
-	f.window.Layout(len(f.rows), f.fieldArea.Height)
+	f.scroll()
 }
 
 // View puts the fields beside, or above, what they would do.
 func (f *Form) View() layout.Box {
-	fields := f.fieldArea.Block(f.fieldLines()).Fit(f.fieldArea.Height)
+	fields := f.fieldArea.Block(f.fieldLines()).OnClick(f.click).Fit(f.fieldArea.Height).OnWheel(f.wheel)
 	if f.compact {
 		return f.dialog(fields)
 	}
@@ -76,13 +67,11 @@ func (f *Form) titleLine() text.Line {
 func (f *Form) dialog(fields layout.Box) layout.Box {
 	const leastConsequences = 2
 	consequences := f.area.Lines(f.consequences(f.area.Width)...)
-	if f.offersNodesNow() {
-		offer := text.Of(text.Dim, "   Need nodes now? Give only a size; the limits follow it.")
-		fields = layout.Stack(fields, f.area.Lines(offer))
-	}
+	advice := text.Indent(gutter, widget.Sentences(text.Dim, f.scaleAdvice(), f.area.Width-gutter))
 	return layout.Stack(
 		f.area.Lines(text.Of(text.Heading, f.title), nil),
 		fields,
+		f.area.Lines(advice...),
 		f.area.Lines(nil),
 		consequences.Fit(max(consequences.Height(), leastConsequences)),
 	)

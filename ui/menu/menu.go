@@ -10,6 +10,16 @@ import (
 	"pooldeck/ui/picker"
 )
 
+// helpFor is that of the first cloud that has a setting. The fields that are no settings have none.
+func helpFor(catalog *query.Catalog, key string) string {
+	for _, schema := range catalog.Schemas {
+		if row := schema.Row(key); row != nil {
+			return row.Help
+		}
+	}
+	return ""
+}
+
 // Columns offers every field as a column, those that are on first. The entry of a map, such as a label, can be typed.
 func Columns(catalog *query.Catalog, columns []fleet.Column) *picker.Picker {
 	itemFor := func(name string) picker.Item {
@@ -17,7 +27,7 @@ func Columns(catalog *query.Catalog, columns []fleet.Column) *picker.Picker {
 		if err != nil {
 			return picker.Item{Name: name, Unavailable: err.Error()}
 		}
-		item := picker.Item{Name: field.Key, Request: fleet.ToggleColumnMsg{Field: field}}
+		item := picker.Item{Name: field.Key, Note: helpFor(catalog, field.Key), Request: fleet.ToggleColumnMsg{Field: field}}
 		i := slices.IndexFunc(columns, func(column fleet.Column) bool { return column.Key == field.Key })
 		item.IsOn = i >= 0
 		switch {

@@ -13,7 +13,7 @@ import (
 
 // Screen is one layer of the dashboard. Only the top one gets keys.
 type Screen interface {
-	// Update is the only method that changes the screen. It does no I/O.
+	// Update is the only method that changes the screen, apart from its boxes' mouse handlers. It does no I/O.
 	Update(msg tea.Msg) Reply
 	// View draws the screen in the area of the latest LayoutMsg.
 	View() layout.Box
@@ -39,6 +39,12 @@ type PoolSelector interface {
 type PoolViewer interface {
 	// Viewed may be nil.
 	Viewed() *model.Pool
+}
+
+// GroupViewer is a screen that shows some of a pool's settings, so that the form can open on them.
+type GroupViewer interface {
+	// GroupsInView are the groups of the settings table, the one that is being looked at first.
+	GroupsInView() []string
 }
 
 // PodsReader is a screen that may show what only the clusters' Kubernetes APIs can tell, of more than one pool.

@@ -79,19 +79,41 @@ func Wrap(prefix Line, role Role, text string, width int) []Line {
 	var lines []Line
 	for text != "" {
 		part := firstLine(text, room)
-		lines = append(lines, prefix.Add(role, part))
+		// A word that fits only without the indent gets a line of its own, further left.
+		word := firstWord(text)
+		if Width(word) > room && Width(word) <= width {
+			if strings.TrimSpace(prefix.String()) != "" {
+				lines = append(lines, prefix)
+			}
+			part = word
+			lines = append(lines, Space(width-Width(word)).Add(role, word))
+		} else {
+			lines = append(lines, prefix.Add(role, part))
+		}
 		prefix = Space(prefix.Width())
 		text = strings.TrimLeft(text[len(part):], " ")
 	}
 	return lines
 }
 
+// firstWord ends before a blank or after a comma.
+func firstWord(text string) string {
+	end := strings.IndexAny(text, " ,")
+	if end < 0 {
+		return text
+	}
+	return strings.TrimSuffix(text[:end+1], " ")
+}
+
 // firstLine is as much of the text as fits. Unlike Lip Gloss it never breaks at a hyphen, which is usually
-// inside a name.
+// inside a name. A path or a URL that is longer than the line breaks after a slash.
 func firstLine(text string, room int) string {
 	part := ansi.Truncate(text, room, "")
 	splitsWord := len(part) < len(text) && text[len(part)] != ' '
 	lastBreak := strings.LastIndexAny(part, " ,")
+	if lastBreak <= 0 {
+		lastBreak = strings.LastIndexByte(part, '/')
+	}
 	if splitsWord && lastBreak > 0 {
 		part = strings.TrimRight(part[:lastBreak+1], " ")
 	}
