@@ -119,6 +119,11 @@ func (s *cleanSource) Read(ctx context.Context, pool *model.Pool) (*model.Pool, 
 	return fresh, nil
 }
 
+func (s *cleanSource) CompletePools(ctx context.Context, pools []*model.Pool) bool {
+	completer, ok := s.Source.(PoolCompleter)
+	return ok && completer.CompletePools(ctx, pools)
+}
+
 func (s *cleanSource) Operations(ctx context.Context, clusters []*model.Cluster) ([]model.Operation, error) {
 	operations, err := s.Source.Operations(ctx, clusters)
 	for i, operation := range operations {

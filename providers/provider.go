@@ -52,6 +52,12 @@ type NodeLister interface {
 	Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance, error)
 }
 
+// PoolCompleter is a source that can make many pools of a Lookup as whole as Read would, in fewer requests.
+type PoolCompleter interface {
+	// CompletePools changes the pools in place. It reports false if each has to be read by itself.
+	CompletePools(ctx context.Context, pools []*model.Pool) bool
+}
+
 // EventLister is a source that keeps events of its own.
 type EventLister interface {
 	Events(ctx context.Context, pool *model.Pool) ([]model.Event, error)
@@ -120,6 +126,7 @@ type NodeInspector interface {
 // Connection is a source as the Hub hands it out: with every optional method, and with clean messages.
 type Connection interface {
 	Source
+	PoolCompleter
 	NodeLister
 	EventLister
 	MachineLister

@@ -19,8 +19,8 @@ import (
 	"pooldeck/providers/poll"
 )
 
-// ReadingTime is how long a command waits for a source.
-const ReadingTime = 15 * time.Second
+// LongestSilence is how long a command goes on reading without any reply.
+const LongestSilence = 15 * time.Second
 
 // Options are the operator's choices that apply to every command.
 type Options struct {
@@ -114,7 +114,7 @@ func (a *App) wire() (err error) {
 
 // LoadFleet reads every source's pools once.
 func (a *App) LoadFleet(ctx context.Context) *model.Fleet {
-	ctx, cancel := context.WithTimeout(ctx, ReadingTime)
+	ctx, cancel := providers.WithPatience(ctx, LongestSilence)
 	defer cancel()
 	return a.Poller.Load(ctx)
 }

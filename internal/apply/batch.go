@@ -63,19 +63,19 @@ func selectionOf(intent plan.BatchIntent) string {
 
 // readAgain reads pools that were marked on a screen, and skips those that cannot be read.
 func (p *pipeline) readAgain(ctx context.Context, batch *plan.Batch, shown []*model.Pool) []*model.Pool {
-	pools := make([]*model.Pool, len(shown))
-	failures := make([]error, len(shown))
-	parallel.Each(shown, func(i int, pool *model.Pool) { pools[i], failures[i] = p.Inventory.Read(ctx, pool) })
-	for i, err := range failures {
-		if err != nil {
-			batch.Skipped = append(batch.Skipped, plan.Skip{
-				Pool:   shown[i].Address,
-				Kind:   plan.SkipPostponed,
-				Reason: err.Error(),
-			})
+	var pools []*model.Pool
+	for i, found := range p.readShown(ctx, shown) {
+		if found.Err == nil {
+			pools = append(pools, found.Pool)
+			continue
 		}
+		batch.Skipped = append(batch.Skipped, plan.Skip{
+			Pool:   shown[i].Address,
+			Kind:   plan.SkipPostponed,
+			Reason: found.Err.Error(),
+		})
 	}
-	return slices.DeleteFunc(pools, func(pool *model.Pool) bool { return pool == nil })
+	return pools
 }
 
 // reviewPlans checks a batch's plans, and sorts them into canaries, the rest and those to skip.

@@ -27,17 +27,14 @@ func (p *pipeline) reviewBatchUndo(ctx context.Context, entry journal.Entry) (*p
 	}
 	members := membersToUndo(batch, entry)
 	plans := make([]*plan.Plan, len(members))
-	failures := make([]error, len(members))
+	found := p.poolsOf(ctx, members)
 	parallel.Each(members, func(i int, member journal.Entry) {
-		pool, err := p.poolOf(ctx, member)
-		if err != nil {
-			failures[i] = err
-			return
+		if found[i].Err == nil {
+			plans[i] = p.draftUndo(ctx, found[i].Pool, member)
 		}
-		plans[i] = p.draftUndo(ctx, pool, member)
 	})
-	for i, err := range failures {
-		switch {
+	for i := range members {
+		switch err := found[i].Err; {
 		case isReplaced(err):
 			batch.Skipped = append(batch.Skipped, skipEntry(members[i], plan.SkipReplaced, replacedReason))
 		case err != nil:

@@ -79,7 +79,7 @@ func (p *pipeline) checkVersion(ctx context.Context, planned *plan.Plan) {
 		return
 	}
 	version := planned.Diff[i].New.Text
-	offered, err := p.Inventory.Versions(ctx, planned.Pool)
+	offered, err := p.versionsOf(ctx, planned.Pool)
 	switch {
 	case err != nil || len(offered) == 0:
 		planned.Add(diagnostic.Unchecked, settings.KeyVersion, "cannot tell whether the provider offers %s", version)

@@ -24,6 +24,23 @@ const (
 
 // pollUntil calls poll, quickly at first, until it reports that it is done. It puts up with failed reads for a while.
 func (s *Service) pollUntil(ctx context.Context, poll func(context.Context) (done bool, err error)) error {
+	return s.pollSlowing(ctx, func() time.Duration { return s.Interval }, poll)
+}
+
+// slowed is the pause between polls of something that has stood still for a while.
+func (s *Service) slowed(quiet time.Duration) time.Duration {
+	return providers.SlowedInterval(s.Interval, quiet)
+}
+
+// Rest pauses before another attempt at something that has been refused for a while.
+func (s *Service) Rest(ctx context.Context, refusedFor time.Duration) {
+	_ = pause(ctx, s.slowed(refusedFor)/2) // the next read fails if the context has ended
+}
+
+// pollSlowing is pollUntil for what may stand still for hours. It asks for the length of each pause.
+func (s *Service) pollSlowing(
+	ctx context.Context, interval func() time.Duration, poll func(context.Context) (done bool, err error),
+) error {
 	ctx = providers.WithPriority(ctx, providers.Watch)
 	lastSeen := time.Now()
 	delays := &backoff.ExponentialBackOff{InitialInterval: s.Interval / 8, Multiplier: 2, MaxInterval: s.Interval}
@@ -39,7 +56,11 @@ func (s *Service) pollUntil(ctx context.Context, poll func(context.Context) (don
 		case time.Since(lastSeen) > unreadablePolls*s.Interval:
 			return err
 		}
-		err = pause(ctx, delays.NextBackOff()+providers.RetryAfter(err))
+		delay := delays.NextBackOff()
+		if delay >= s.Interval {
+			delay = max(delay, interval())
+		}
+		err = pause(ctx, delay+providers.RetryAfter(err))
 		if err != nil {
 			return err
 		}
@@ -66,7 +87,8 @@ func (s *Service) follow(
 	if err != nil {
 		return operation, err
 	}
-	err = s.pollUntil(ctx, func(ctx context.Context) (bool, error) {
+	interval := func() time.Duration { return s.slowed(operation.Quiet(time.Now())) }
+	err = s.pollSlowing(ctx, interval, func(ctx context.Context) (bool, error) {
 		followed, err := source.Follow(ctx, operation)
 		if err != nil {
 			return false, err

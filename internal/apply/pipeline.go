@@ -15,22 +15,22 @@ import (
 )
 
 // pipeline is one pass from an intent to its plans: the provider drafts each plan, and the checks judge it.
-// It reads each cluster's operations once, however many pools it plans for.
+// It reads each cluster once, however many pools it plans for.
 type pipeline struct {
 	*Service
 	options plan.Options
 
-	mu         sync.Mutex
-	operations map[model.ClusterKey]func() (inventory.Operations, error)
+	clusters   onceEach[model.Address, providers.Listing]
+	operations onceEach[model.ClusterKey, inventory.Operations]
+	versions   onceEach[model.ClusterKey, []string]
 	fleet      func() *model.Fleet
 }
 
 func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeline {
 	return &pipeline{
-		Service:    s,
-		options:    options,
-		operations: map[model.ClusterKey]func() (inventory.Operations, error){},
-		fleet:      sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
+		Service: s,
+		options: options,
+		fleet:   sync.OnceValue(func() *model.Fleet { return s.Fleet(ctx) }),
 	}
 }
 
@@ -119,18 +119,6 @@ func sendableByCluster(plans []*plan.Plan) [][]*plan.Plan {
 		}
 	}
 	return slices.Collect(maps.Values(byCluster))
-}
-
-// operationsOf lists the operations of the pool's cluster, asking the provider once for each cluster.
-func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventory.Operations, error) {
-	p.mu.Lock()
-	list := p.operations[pool.ClusterKey()]
-	if list == nil {
-		list = sync.OnceValues(func() (inventory.Operations, error) { return p.Inventory.Operations(ctx, pool) })
-		p.operations[pool.ClusterKey()] = list
-	}
-	p.mu.Unlock()
-	return list()
 }
 
 // Preview drafts an edit of a pool as it was last read. It does no I/O, so a form can call it on every key.

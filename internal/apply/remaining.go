@@ -18,7 +18,7 @@ func (p *pipeline) checkWhatRemains(ctx context.Context, plans []*plan.Plan) {
 		return
 	}
 	pool := plans[0].Pool
-	listing, err := p.Inventory.Cluster(ctx, pool.AddressByID())
+	listing, err := p.clusterOf(ctx, pool.AddressByID())
 	if err != nil {
 		for _, planned := range reducing {
 			planned.Add(diagnostic.Unchecked, "", "cannot tell whether the cluster keeps any untainted nodes: %v", err)

@@ -24,7 +24,7 @@ func (p *pipeline) checkRename(ctx context.Context, planned *plan.Plan) {
 	renamed.Name = renamed.Settings.Get(settings.KeyName).Text
 	p.checkPoliciesOfName(ctx, planned, &renamed)
 
-	listing, err := p.Inventory.Cluster(ctx, planned.Pool.AddressByID())
+	listing, err := p.clusterOf(ctx, planned.Pool.AddressByID())
 	isNamesake := func(other *model.Pool) bool { return other.Name == renamed.Name && other.Key != renamed.Key }
 	switch {
 	case err != nil:

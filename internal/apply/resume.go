@@ -63,12 +63,16 @@ func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *plan.Batch) (ear
 	if batch.Continues == nil {
 		return run, nil
 	}
-	for _, entry := range slices.Backward(batch.Continues.Pools) {
+	written := slices.DeleteFunc(slices.Clone(batch.Continues.Pools), func(entry journal.Entry) bool {
+		return !entry.Changed() || entry.UndoneBy != ""
+	})
+	found := p.poolsOf(ctx, written)
+	for i, entry := range slices.Backward(written) {
 		_, seen := run.members[entry.Key]
-		if seen || run.replaced[entry.Target] || !entry.Changed() || entry.UndoneBy != "" {
+		if seen || run.replaced[entry.Target] {
 			continue
 		}
-		pool, err := p.poolOf(ctx, entry)
+		pool, err := found[i].Pool, found[i].Err
 		if isReplaced(err) {
 			run.replaced[entry.Target] = true
 			batch.Skipped = append(batch.Skipped, skipEntry(entry, plan.SkipReplaced, replacedReason))

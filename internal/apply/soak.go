@@ -40,7 +40,9 @@ func (s *Service) soak(
 	progress(plan.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
 	start := time.Now()
 	var verdict error
-	err = s.pollUntil(ctx, func(ctx context.Context) (bool, error) {
+	// A change that breaks a pool mostly does so early, so a long soak looks less often as it goes on.
+	interval := func() time.Duration { return min(s.slowed(time.Since(start)/2), length-time.Since(start)) }
+	err = s.pollSlowing(ctx, interval, func(ctx context.Context) (bool, error) {
 		over := time.Since(start) >= length
 		pool, err := source.Read(ctx, canary.Pool)
 		if err != nil {

@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/journal"
@@ -12,7 +13,7 @@ import (
 // stepWhenFree tries a step again when the provider was busy, if the operator chose to wait.
 // A busy provider has applied nothing.
 func (r *run) stepWhenFree(ctx context.Context, i int) *stop {
-	for {
+	for start := time.Now(); ; {
 		ending := r.step(ctx, i)
 		mayRetry := ending != nil && ending.result == journal.Busy && r.options.WaitIfBusy
 		if !mayRetry {
@@ -20,7 +21,7 @@ func (r *run) stepWhenFree(ctx context.Context, i int) *stop {
 		}
 		err := r.AwaitIdle(ctx, r.pool, r.options.Progress)
 		if err == nil {
-			err = pause(ctx, r.Interval/2) // the operation may be one that we cannot see
+			err = pause(ctx, r.slowed(time.Since(start))/2) // the operation may be one that we cannot see
 		}
 		if err != nil {
 			return stopf(journal.Busy, "%s; %s", ending.message, whyWaitEnded(ctx, err))

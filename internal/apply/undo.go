@@ -123,24 +123,6 @@ func whyNoUndo(entry journal.Entry) string {
 	return ""
 }
 
-// poolOf reads the pool that an entry changed.
-func (p *pipeline) poolOf(ctx context.Context, entry journal.Entry) (*model.Pool, error) {
-	address, ok := model.ParseAddress(entry.TargetByID)
-	if !ok {
-		return nil, fmt.Errorf("entry %s names no pool", entry.ID)
-	}
-	pool, err := p.Inventory.Find(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	if !pool.SameIdentity(&model.Pool{Key: entry.Key, Groups: entry.Groups}) {
-		return nil, providers.Errorf(providers.Conflict,
-			"%s was recreated, or its machine groups replaced, since entry %s; "+
-				"change it with `pooldeck set`", pool, entry.ID)
-	}
-	return p.Inventory.Read(ctx, pool)
-}
-
 // isReplaced reports whether poolOf failed because the pool was deleted or recreated.
 func isReplaced(err error) bool {
 	_, isMissing := errors.AsType[*inventory.Missing](err)

@@ -29,12 +29,20 @@ func (s *Service) AwaitIdle(ctx context.Context, pool *model.Pool, progress func
 			Operation: &o,
 		})
 	}
-	err := s.pollUntil(ctx, func(ctx context.Context) (bool, error) {
+	// A listing can go on showing an operation that has ended. That is no progress.
+	var followed string
+	since := time.Now()
+	interval := func() time.Duration { return s.slowed(time.Since(since)) }
+	err := s.pollSlowing(ctx, interval, func(ctx context.Context) (bool, error) {
 		blocker := s.blocker(ctx, pool)
 		if blocker == nil {
 			return true, ctx.Err()
 		}
 		_, err := s.follow(ctx, pool, *blocker, ended, report)
+		if blocker.ID != followed {
+			followed = blocker.ID
+			since = time.Now()
+		}
 		return err != nil, err
 	})
 	if err != nil {
@@ -49,8 +57,8 @@ func (s *Service) Wait(ctx context.Context, pool *model.Pool, progress func(plan
 	if err != nil {
 		return err
 	}
-	w := &waiter{Service: s, source: source, pool: pool, progress: progress}
-	err = s.pollUntil(ctx, w.poll)
+	w := &waiter{Service: s, source: source, pool: pool, progress: progress, lastSeen: pool, since: time.Now()}
+	err = s.pollSlowing(ctx, func() time.Duration { return s.slowed(time.Since(w.since)) }, w.poll)
 	if err != nil {
 		return fmt.Errorf("%s; the operation continues at the provider", whyWaitEnded(ctx, err))
 	}
@@ -64,6 +72,10 @@ type waiter struct {
 	pool     *model.Pool
 	progress func(plan.Progress)
 	verdict  error
+	// since is when the pool last differed from lastSeen, or an operation other than followed came to a stop.
+	since    time.Time
+	lastSeen *model.Pool
+	followed string
 }
 
 func (w *waiter) poll(ctx context.Context) (over bool, err error) {
@@ -91,6 +103,10 @@ func (w *waiter) poll(ctx context.Context) (over bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if !w.lastSeen.Unchanged(fresh) {
+		w.lastSeen = fresh
+		w.since = time.Now()
+	}
 	w.progress(plan.Progress{Pool: fresh, Text: string(fresh.Phase()) + status})
 	w.verdict = checkHealth(fresh)
 	if w.verdict == nil && fresh.Phase() == model.Running && fresh.Failed.N > 0 {
@@ -105,6 +121,10 @@ func (w *waiter) followToStop(ctx context.Context, operation model.Operation) (o
 	operation, err = w.follow(ctx, w.pool, operation, hasStopped, func(o model.Operation) {
 		w.progress(plan.Progress{Pool: w.pool, Text: describe.Progress(o, time.Now()), Operation: &o})
 	})
+	if operation.ID != w.followed {
+		w.followed = operation.ID
+		w.since = time.Now()
+	}
 	if err != nil || !operation.Stopped() {
 		return false, err
 	}

@@ -36,7 +36,7 @@ func (in *invocation) auditCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, err = in.fleetWithRollouts(cmd.Context(), a, match, app.ReadingTime)
+		_, err = in.fleetWithRollouts(cmd.Context(), a, match, app.LongestSilence)
 		if err != nil {
 			return err
 		}

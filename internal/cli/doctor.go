@@ -32,13 +32,13 @@ func (in *invocation) doctor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
-	defer cancel()
-	fleet := a.Poller.Load(ctx)
+	reading, done := in.reading(ctx)
+	fleet := a.Poller.Load(reading)
+	sources := probeOperations(reading, a, fleet)
+	done()
 	if fleet.Advice != "" {
 		return errors.New(fleet.Advice)
 	}
-	sources := probeOperations(ctx, a, fleet)
 	for _, source := range sources {
 		in.printSource(source, a.Hub.Provider(source.ID.Provider).Schema())
 	}

@@ -54,8 +54,8 @@ func (f *finder) find(ctx context.Context, text string) (*model.Pool, error) {
 		}
 		return inventory.Pick(text, fleet.Pools)
 	}
-	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
-	defer cancel()
+	ctx, done := f.reading(ctx)
+	defer done()
 	pool, err := f.app.Inventory.FindAsListed(ctx, address)
 	if err == nil && f.app.Abandoned()[pool.Key] {
 		return nil, f.abandoned(text, pool)
@@ -80,8 +80,8 @@ func (f *finder) abandoned(text string, pool *model.Pool) error {
 func (f *finder) toRead(ctx context.Context, text string) (*model.Pool, error) {
 	pool, err := f.find(ctx, text)
 	if _, full := f.fullAddress(text); err == nil && full {
-		ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
-		defer cancel()
+		ctx, done := f.reading(ctx)
+		defer done()
 		pool, err = f.app.Inventory.Read(ctx, pool)
 	}
 	mayBeInUnreadSource := matchesNoPool(err) && f.completeness() != nil

@@ -10,24 +10,35 @@ import (
 	"pooldeck/model/describe"
 	"pooldeck/model/query"
 	"pooldeck/model/words"
+	"pooldeck/providers"
 )
 
-// glanceTime is how long a command that only shows pools waits for their operations.
+// glanceTime is the silence after which a command that only shows pools does without their operations.
 const glanceTime = 3 * time.Second
 
 // fleet reads every source's pools once, and says on standard error what it could not read.
 func (in *invocation) fleet(ctx context.Context, a *app.App) (*model.Fleet, error) {
-	return in.reportUnread(a.LoadFleet(ctx))
+	ctx, done := in.reading(ctx)
+	fleet := a.Poller.Load(ctx)
+	done()
+	return in.reportUnread(fleet)
 }
 
 // fleetWithRollouts also reads the operations of the pools that a query may match,
-// since only those show an unfinished rollout.
+// since only those show an unfinished rollout. With less than app.LongestSilence it only glances at them.
 func (in *invocation) fleetWithRollouts(
-	ctx context.Context, a *app.App, match query.Query, limit time.Duration,
+	ctx context.Context, a *app.App, match query.Query, silence time.Duration,
 ) (*model.Fleet, error) {
-	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
-	defer cancel()
-	return in.reportUnread(a.Poller.LoadWithOperations(ctx, match.MayMatch, limit))
+	limit := context.WithCancel
+	if silence < app.LongestSilence {
+		limit = func(ctx context.Context) (context.Context, context.CancelFunc) {
+			return providers.WithGlance(ctx, silence)
+		}
+	}
+	ctx, done := in.reading(ctx)
+	fleet := a.Poller.LoadWithOperations(ctx, match.MayMatch, limit)
+	done()
+	return in.reportUnread(fleet)
 }
 
 func (in *invocation) reportUnread(fleet *model.Fleet) (*model.Fleet, error) {

@@ -40,7 +40,7 @@ func (in *invocation) nodesCommand() *cobra.Command {
 		match = a.Catalog.AsNodeName(match, fleet.Pools)
 		onPools := match.OnPools()
 		fleet = in.withUsage(cmd.Context(), a, onPools)
-		pools := withInstances(cmd.Context(), a, onPools.Filter(fleet.Pools))
+		pools := in.withInstances(cmd.Context(), a, onPools.Filter(fleet.Pools))
 		in.out.Nodes(format.Format, matchingNodes(pools, match), time.Now())
 		isComplete := in.sayNodesUnread(pools)
 		ending := in.reportLeftOut(fleet, onPools)
@@ -52,14 +52,16 @@ func (in *invocation) nodesCommand() *cobra.Command {
 	return cmd
 }
 
-func withInstances(ctx context.Context, a *app.App, pools []*model.Pool) []*model.Pool {
-	ctx, cancel := context.WithTimeout(ctx, app.ReadingTime)
-	defer cancel()
+func (in *invocation) withInstances(ctx context.Context, a *app.App, pools []*model.Pool) []*model.Pool {
+	ctx, done := in.reading(ctx)
+	defer done()
 	return a.Inventory.WithInstances(ctx, pools)
 }
 
 // withNodeNames asks the clouds for the nodes that Kubernetes could not name, of the pools that a query may match.
-func withNodeNames(ctx context.Context, a *app.App, fleet *model.Fleet, match query.Query) *model.Fleet {
+func (in *invocation) withNodeNames(
+	ctx context.Context, a *app.App, fleet *model.Fleet, match query.Query,
+) *model.Fleet {
 	var places []int
 	var unnamed []*model.Pool
 	for i, pool := range fleet.Pools {
@@ -70,7 +72,7 @@ func withNodeNames(ctx context.Context, a *app.App, fleet *model.Fleet, match qu
 	}
 	named := *fleet
 	named.Pools = slices.Clone(fleet.Pools)
-	for i, pool := range withInstances(ctx, a, unnamed) {
+	for i, pool := range in.withInstances(ctx, a, unnamed) {
 		named.Pools[places[i]] = pool
 	}
 	return &named

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -56,6 +57,8 @@ type invocation struct {
 	// scopes holds the values of each vendor's own flag.
 	scopes   map[*providers.Vendor]*[]string
 	cleanups []func()
+	// readingLimit bounds each reading of the clouds by a command that also waits. Zero is no limit.
+	readingLimit time.Duration
 }
 
 // Main runs the process's command line and returns its exit status.
@@ -118,8 +121,9 @@ func (in *invocation) command() *cobra.Command {
 	}
 	view := viewFlags(root)
 	root.RunE = func(cmd *cobra.Command, args []string) error { return in.dashboard(cmd, args, view) }
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		in.out.DataTables = slices.Contains([]string{"get", "list", "nodes"}, cmd.Name())
+		return in.applyTimeout(cmd)
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
@@ -132,6 +136,7 @@ func (in *invocation) command() *cobra.Command {
 		in.setCommand(), in.createCommand(), in.deleteCommand(), in.undoCommand(), in.rolloutCommand(),
 		in.checkCommand(), in.doctorCommand(), in.configCommand(), in.sandboxCommand(), in.versionCommand(),
 	)
+	addReadingTimeouts(root)
 	refuseRepeatedFlags(root)
 	return root
 }

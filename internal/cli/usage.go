@@ -15,7 +15,7 @@ func (in *invocation) withUsage(ctx context.Context, a *app.App, match query.Que
 	const mostNamed = 5
 	fleet := a.Poller.LoadUsage(ctx, match.MayMatch)
 	if match.NamesNodes() {
-		fleet = withNodeNames(ctx, a, fleet, match)
+		fleet = in.withNodeNames(ctx, a, fleet, match)
 	}
 	if a.Inventory.Kubernetes.Off != "" {
 		return fleet

@@ -119,14 +119,18 @@ func (w *writer) reviewWhenFree(
 		if !waits {
 			return review, hasWaited, nil
 		}
-		hasWaited = true
 		w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
+			if hasWaited {
+				// Listings can disagree on whether the operation has ended, and then no wait would take any time.
+				w.app.Writes.Rest(ctx, w.waited)
+			}
 			for _, blocker := range review.Blockers {
 				if err == nil {
 					err = w.app.Writes.AwaitIdle(ctx, blocker.Pool, progress)
 				}
 			}
 		})
+		hasWaited = true
 		if err != nil {
 			return nil, hasWaited, fmt.Errorf("%s: %w", review.Blockers[0].Reason, err)
 		}

@@ -73,6 +73,10 @@ func (inv *Inventory) Find(ctx context.Context, address model.Address) (*model.P
 	if err != nil {
 		return nil, err
 	}
+	return pickIn(listing, address)
+}
+
+func pickIn(listing providers.Listing, address model.Address) (*model.Pool, error) {
 	// An API may take a wildcard or a zone for the location, and answer with a cluster that is elsewhere.
 	if len(listing.Clusters) == 0 || listing.Clusters[0].Location != address.Location {
 		advice := fmt.Sprintf(": %s has no cluster %s in %s", address.Source(), address.Cluster, address.Location)

@@ -26,7 +26,7 @@ type Draft struct {
 func NewDraft(kind model.WriteKind, pool *model.Pool, change Change) *Draft {
 	draft := &Draft{
 		Plan:   &Plan{Kind: kind, Pool: pool, Change: change, SizeAfter: pool.Size()},
-		Values: pool.Settings, Machine: pool.Machine, notes: map[string]string{},
+		Values: slices.Clone(pool.Settings), Machine: pool.Machine, notes: map[string]string{},
 	}
 	given := map[string]settings.Value{}
 	for _, edit := range change.Edits {

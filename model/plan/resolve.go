@@ -101,9 +101,10 @@ func (draft *Draft) assign(ref settings.Ref, next, asked settings.Value) error {
 	return nil
 }
 
+// store changes the draft's own copy of the values, so it is only for NewDraft.
 func (draft *Draft) store(row *settings.Setting, key string, next settings.Value) error {
 	if original := draft.Pool.Settings.Get(key); draft.Pool.Schema.Same(key, original, next) {
-		draft.Values = draft.Values.With(key, original)
+		draft.Values = draft.Values.Put(key, original)
 		return nil
 	}
 	switch {
@@ -113,7 +114,7 @@ func (draft *Draft) store(row *settings.Setting, key string, next settings.Value
 		return fmt.Errorf("is create-only on %s; make a new pool with `pooldeck create ADDRESS --like POOL`",
 			draft.Pool.Schema.Title)
 	}
-	draft.Values = draft.Values.With(key, next)
+	draft.Values = draft.Values.Put(key, next)
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pooldeck/model/rawjson"
 	"pooldeck/model/words"
 )
 
@@ -79,28 +78,6 @@ func (s *Setting) taintOf(item gjson.Result) string {
 		effect = taintEffects[0]
 	}
 	return item.Get("value").String() + ":" + effect
-}
-
-func (s *Setting) patchTaints(current gjson.Result, key string, value Value) []string {
-	var items []string
-	wanted := SplitTaints(value.Text)
-	for _, item := range current.Array() {
-		if item.Get("key").String() != key {
-			items = append(items, item.Raw)
-		} else if i := slices.Index(wanted, s.taintOf(item)); i >= 0 {
-			items = append(items, item.Raw)
-			wanted = slices.Delete(wanted, i, i+1)
-		}
-	}
-	for _, taint := range wanted {
-		text, effect := cutTaint(taint)
-		if i := slices.Index(taintEffects, effect); i >= 0 && s.TaintEffects != nil {
-			effect = s.TaintEffects[i]
-		}
-		items = append(items,
-			`{"key":`+rawjson.Quote(key)+`,"value":`+rawjson.Quote(text)+`,"effect":`+rawjson.Quote(effect)+`}`)
-	}
-	return items
 }
 
 // SettingKey is the setting that an edit's key changes: taints.KEY:Effect changes taints.KEY.

@@ -63,7 +63,7 @@ type Entry struct {
 	Key, Text string
 }
 
-// Values are the keys that are set, flat and sorted. They are never changed in place.
+// Values are the keys that are set, flat and sorted. Once shared, they are never changed in place.
 type Values []Entry
 
 // NewValues sorts entries in place. Of two with one key, the first stays.
@@ -114,6 +114,20 @@ func (v Values) With(key string, value Value) Values {
 		return slices.Concat(v[:i], rest)
 	}
 	return slices.Concat(v[:i], Values{{key, value.Text}}, rest)
+}
+
+// Put is With in place, for values that nothing else refers to yet. It spares many edits a copy each.
+func (v Values) Put(key string, value Value) Values {
+	i, found := v.search(key)
+	switch {
+	case found && value.Set:
+		v[i].Text = value.Text
+	case found:
+		return slices.Delete(v, i, i+1)
+	case value.Set:
+		return slices.Insert(v, i, Entry{key, value.Text})
+	}
+	return v
 }
 
 // Keys lists every key that is set in any of the values, in order.

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,56 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"pooldeck/model"
-	"pooldeck/model/safetext"
 	"pooldeck/model/settings"
 	"pooldeck/model/words"
 )
-
-// YAML rewrites JSON as YAML with the same keys in the same order.
-func YAML(jsonText string) string {
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	// Only a writer can make this fail, and a buffer does not.
-	_ = encoder.Encode(node(gjson.Parse(jsonText)))
-	return out.String()
-}
-
-func node(value gjson.Result) *yaml.Node {
-	switch value.Type {
-	case gjson.String:
-		return textNode(value.Str)
-	case gjson.JSON:
-		parent := &yaml.Node{Kind: yaml.SequenceNode}
-		for key, child := range value.ForEach {
-			if value.IsObject() {
-				parent.Content = append(parent.Content, textNode(key.Str))
-			}
-			parent.Content = append(parent.Content, node(child))
-		}
-		if value.IsObject() {
-			parent.Kind = yaml.MappingNode
-		}
-		return parent
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: value.Raw}
-}
-
-func textNode(text string) *yaml.Node {
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	scalar := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	// Double quotes escape what a terminal would act on, and keep YAML 1.1 readers from seeing a boolean.
-	_, err := settings.ParseBool(text)
-	looksBoolean := err == nil || len(text) == 1 && strings.ContainsAny(text, "yYnN")
-	if looksBoolean || strings.ContainsFunc(text, safetext.Unsafe) {
-		scalar.Style = yaml.DoubleQuotedStyle
-	}
-	return scalar
-}
 
 // Editable is the text in which an operator edits settings.
 func Editable(schema *model.Schema, values settings.Values) string {

@@ -30,7 +30,7 @@ func (s *source) describeInstanceTypes(
 		query.Set("MaxResults", "1600")
 	}
 	found := map[string]cache.Capacity{}
-	for range maxPages {
+	for range sparePages {
 		reply, err := s.read(ctx, region, plan.Request{Action: "DescribeInstanceTypes", Query: query})
 		if err != nil {
 			return nil, err

@@ -118,8 +118,7 @@ func (r *rateLimits) wait(ctx context.Context, profile, region string) error {
 		if delay == 0 {
 			return nil
 		}
-		deadline, limited := ctx.Deadline()
-		if limited && time.Until(deadline) < delay {
+		if !providers.MayQueue(ctx, delay) {
 			return errRateLimit
 		}
 		select {

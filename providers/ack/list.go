@@ -40,14 +40,20 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 			listing.Gaps = append(listing.Gaps, providers.Gap{Location: regions[i], Err: cause})
 		}
 	}
+	s.CompletePools(ctx, listing.Pools)
+	return listing, nil
+}
+
+// CompletePools adds the sizes of the pools' machines, and the causes of their failures.
+func (s *source) CompletePools(ctx context.Context, pools []*model.Pool) bool {
 	var learning parallel.Group
-	learning.Go(func() { s.learnMachines(ctx, listing.Pools) })
-	causes := s.causes(ctx, listing.Pools)
+	learning.Go(func() { s.learnMachines(ctx, pools) })
+	causes := s.causes(ctx, pools)
 	learning.Wait()
 	for i, messages := range causes {
-		listing.Pools[i].Messages = append(listing.Pools[i].Messages, messages...)
+		pools[i].Messages = append(pools[i].Messages, messages...)
 	}
-	return listing, nil
+	return true
 }
 
 func (s *source) withEarlierClusters(listed []*model.Cluster) []*model.Cluster {

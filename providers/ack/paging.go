@@ -13,12 +13,17 @@ import (
 	"pooldeck/providers/internal/wire"
 )
 
-// maxPages is lower than the common limit, because the rate limit makes each page slow.
-const maxPages = 30
+// The rate limit makes each page slow, so a list gets only the pages that its first one calls for, and a few more.
+const (
+	sparePages = 30
+	// mostPages is enough for 50,000 rows. A list that claims more is taken for a fault.
+	mostPages = 500
+)
 
 var (
 	errShortCount  = providers.Errorf(providers.Unavailable, "ACK listed fewer than it counted")
-	errEndlessList = providers.Errorf(providers.Malformed, "the listing does not end: it has more than %d pages", maxPages)
+	errEndlessList = providers.Errorf(providers.Malformed,
+		"the listing does not end: it keeps growing, or has more than %d pages", mostPages)
 )
 
 // paging says how one of ACK's lists is paged: no two spell it alike.
@@ -38,7 +43,8 @@ func (s *source) pages(ctx context.Context, region string, request plan.Request,
 	request.Query = query
 	var all []gjson.Result
 	seen := map[string]bool{}
-	for number := 1; number <= maxPages; number++ {
+	lastPage := sparePages
+	for number := 1; number <= lastPage; number++ {
 		query.Set(how.numberParameter, strconv.Itoa(number))
 		page, err := s.read(ctx, region, request)
 		if err != nil {
@@ -55,11 +61,13 @@ func (s *source) pages(ctx context.Context, region string, request plan.Request,
 				all = append(all, item)
 			}
 		}
-		switch {
-		case len(all) >= int(page.Get(how.total).Int()):
+		switch total := int(page.Get(how.total).Int()); {
+		case len(all) >= total:
 			return all, nil
 		case len(all) == before:
 			return all, errShortCount
+		case number == 1 && total/len(all) <= mostPages:
+			lastPage += total / len(all)
 		}
 	}
 	return nil, errEndlessList

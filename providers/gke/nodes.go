@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance,
 	failures := make([]error, len(pool.Groups))
 	parallel.Each(pool.Groups, func(i int, name string) {
 		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
+		call.Query = url.Values{"maxResults": {"500"}}
 		failures[i] = s.login.Pages(ctx, call, func(page gjson.Result) error {
 			items, err := wire.Items(page.Get("managedInstances"), "managedInstances")
 			for _, item := range items {

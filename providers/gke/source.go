@@ -150,6 +150,29 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 	return fresh, nil
 }
 
+// CompletePools counts the pools' nodes: for many pools, from the list of the project's managers.
+func (s *source) CompletePools(ctx context.Context, pools []*model.Pool) bool {
+	const worthListing = 12
+	pools = slices.DeleteFunc(slices.Clone(pools), func(pool *model.Pool) bool { return pool.Parent.ReadOnly != "" })
+	var names []string
+	for _, pool := range pools {
+		names = append(names, pool.Groups...)
+	}
+	var groups map[string]group
+	var err error
+	if len(names) > worthListing {
+		groups, err = s.allGroups(ctx)
+	}
+	if len(names) <= worthListing || err != nil {
+		groups, err = s.groupsOf(ctx, names)
+	}
+	s.learnMachines(ctx, pools)
+	for _, pool := range pools {
+		count(pool, groups, err)
+	}
+	return true
+}
+
 // readEmbedded reads a pool through its cluster, because Autopilot refuses calls on pools.
 func (s *source) readEmbedded(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
 	listing, err := s.Lookup(ctx, pool.Location, pool.Place.Cluster)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/maphash"
 	"maps"
 	"net/http"
 	"net/url"
@@ -49,8 +50,10 @@ func (l *Login) Pages(ctx context.Context, call Call, each func(page gjson.Resul
 	query := url.Values{}
 	maps.Copy(query, call.Query)
 	call.Query = query
-	var tokens []string
-	for len(tokens) < wire.MaxPages {
+	tokens := map[string]bool{}
+	contents := map[uint64]bool{}
+	seed := maphash.MakeSeed()
+	for len(tokens) < wire.MaxPages && len(tokens)-len(contents) < wire.MaxRepeatedPages {
 		page, err := l.Read(ctx, call)
 		if err != nil {
 			return err
@@ -58,14 +61,17 @@ func (l *Login) Pages(ctx context.Context, call Call, each func(page gjson.Resul
 		if err := each(page); err != nil {
 			return err
 		}
-		token := wire.Text(page.Get("nextPageToken"))
+		next := page.Get("nextPageToken")
+		token := wire.Text(next)
 		if token == "" {
 			return nil
 		}
-		if slices.Contains(tokens, token) {
+		if tokens[token] {
 			break
 		}
-		tokens = append(tokens, token)
+		tokens[token] = true
+		before, after, _ := strings.Cut(page.Raw, next.Raw)
+		contents[maphash.Comparable(seed, [2]string{before, after})] = true
 		query.Set("pageToken", token)
 	}
 	return wire.ErrEndlessPages

@@ -14,14 +14,16 @@ import (
 	"pooldeck/providers/parallel"
 )
 
-// listingTime bounds one listing of a source, all its pages and waits included.
-const listingTime = 3 * time.Minute
+// listingSilence ends a listing that is stuck. It is longer than any one request or sign-in may be silent.
+const listingSilence = 3 * time.Minute
 
 func (p *Poller) pollFleet(ctx context.Context, s *source) {
 	pace := newPace(p.intervals.Fleet)
 	priority := providers.Watch
 	for first := true; ctx.Err() == nil; first = false {
-		err := p.list(providers.WithPriority(ctx, priority), s)
+		listing, cancel := providers.WithPatience(ctx, listingSilence)
+		err := p.list(providers.WithPriority(listing, priority), s)
+		cancel()
 		delay := pace.next(err)
 		if first && err == nil {
 			delay -= rand.N(delay / 2) // sources that load together would otherwise poll together for ever
@@ -44,8 +46,6 @@ func (p *Poller) pollFleet(ctx context.Context, s *source) {
 
 // list reads a source's pools. It fails if any part could not be read, so that the retry comes early.
 func (p *Poller) list(ctx context.Context, s *source) error {
-	ctx, cancel := context.WithTimeout(ctx, listingTime)
-	defer cancel()
 	began := p.clock.Add(1)
 	var listing providers.Listing
 	var signIn model.SignIn
@@ -133,9 +133,10 @@ func (p *Poller) pollChanging(ctx context.Context, s *source) {
 		for ctx.Err() == nil {
 			s.changeSuspected.clear()
 			p.mu.Lock()
-			targets := s.targets(p.open)
+			watched := s.targets(p.open)
+			targets := s.dueOf(watched, p.intervals.Changing, time.Now())
 			p.mu.Unlock()
-			if len(targets) == 0 {
+			if len(watched) == 0 {
 				break
 			}
 			start := time.Now()

@@ -58,19 +58,22 @@ func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bo
 
 // Load reads every source's pools once.
 func (p *Poller) Load(ctx context.Context) *model.Fleet {
-	return p.LoadWithOperations(ctx, func(*model.Pool) bool { return false }, 0)
+	return p.LoadWithOperations(ctx, func(*model.Pool) bool { return false }, context.WithCancel)
 }
 
-// LoadWithOperations also reads the operations in the clusters of the wanted pools, for at most limit.
+// Limit gives a part of a reading its own context, as providers.WithGlance does.
+type Limit func(context.Context) (context.Context, context.CancelFunc)
+
+// LoadWithOperations also reads the operations in the clusters of the wanted pools, within a limit.
 // A failure becomes a source's status.
 func (p *Poller) LoadWithOperations(
-	ctx context.Context, wanted func(*model.Pool) bool, limit time.Duration,
+	ctx context.Context, wanted func(*model.Pool) bool, limit Limit,
 ) *model.Fleet {
 	parallel.Each(p.hub.Providers, func(_ int, provider providers.Provider) {
 		sources, _ := p.connect(ctx, provider)
 		parallel.Each(sources, func(_ int, s *source) {
 			_ = p.list(ctx, s)
-			ctx, cancel := context.WithTimeout(ctx, limit)
+			ctx, cancel := limit(ctx)
 			defer cancel()
 			_ = p.listOperations(ctx, s, p.clustersOf(s, wanted))
 		})
@@ -175,6 +178,7 @@ func (p *Poller) Refresh(id model.SourceID) {
 	defer p.mu.Unlock()
 	for _, s := range p.sources {
 		if id == (model.SourceID{}) || id == s.status.ID {
+			clear(s.progress)
 			s.listNow.raise()
 			s.operationsNow.raise()
 		}
@@ -194,6 +198,7 @@ func (p *Poller) Open(pool *model.Pool) {
 	}
 	if s := p.sources[pool.Source()]; s != nil {
 		p.open = pool.Key
+		s.resumePace(pool.Place)
 		s.changeSuspected.raise()
 		p.usageNow.raise()
 	}

@@ -29,7 +29,8 @@ type source struct {
 	listed uint64
 	gone   map[model.Place]uint64
 	// due are pools to read once, though nothing says that they are changing.
-	due map[model.Place]bool
+	due      map[model.Place]bool
+	progress map[model.Place]progress
 
 	operations     map[string]*tracked
 	operationsSeen bool
@@ -53,6 +54,7 @@ func newSource(id model.SourceID) *source {
 		listNow: newSignal(), operationsNow: newSignal(), watchNow: newSignal(), changeSuspected: newSignal(),
 		entries: map[model.Place]*entry{}, gone: map[model.Place]uint64{}, due: map[model.Place]bool{},
 		operations: map[string]*tracked{}, unfinished: map[model.Place]*model.Operation{},
+		progress: map[model.Place]progress{},
 	}
 }
 
@@ -151,6 +153,7 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 	if old.pool.Address != pool.Address {
 		s.ordered = nil
 	}
+	s.resumePace(pool.Place)
 	old.recordChanges(pool, now)
 	old.pool = pool
 	old.shown = nil
@@ -186,6 +189,8 @@ type target struct {
 	operations []model.Operation
 	// ending is set when an operation or a write on the pool has just ended.
 	ending bool
+	// touched is set when something has happened to it since it was last read.
+	touched bool
 }
 
 func (s *source) targets(open model.Key) []target {
@@ -207,6 +212,7 @@ func (s *source) targets(open model.Key) []target {
 	}
 	for place := range s.due {
 		want(place).ending = true
+		want(place).touched = true
 	}
 	clear(s.due)
 	for _, operation := range s.operations {

@@ -168,6 +168,9 @@ func (s Source) Lookup(ctx context.Context, location, name string) (providers.Li
 	return listing, nil
 }
 
+// CompletePools has nothing to add: a listing gives each pool whole.
+func (Source) CompletePools(context.Context, []*model.Pool) bool { return true }
+
 // Read reads one pool again.
 func (s Source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
 	item, err := s.Login.Read(ctx, s.Call(pool.Location, s.Clusters, pool.Place.Cluster, s.Pools, pool.Place.Pool))

@@ -23,7 +23,9 @@ const (
 	// MaxReply is some fifteen times the listing of a project with 1,000 pools.
 	MaxReply = 64 << 20
 
-	readTimeout  = 20 * time.Second
+	// A reply to a read may be slow, but not silent.
+	readSilence  = 20 * time.Second
+	readTimeout  = 5 * time.Minute
 	writeTimeout = time.Minute
 )
 
@@ -57,11 +59,7 @@ func (r Reply) OK() bool { return r.Status/100 == 2 }
 
 // Exchange sends a request once and follows no redirect. Its errors never hold the URL, which may be signed.
 func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Reply, err error) {
-	limit := readTimeout
-	if request.Method != http.MethodGet {
-		limit = writeTimeout
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := withLimits(ctx, request.Method)
 	defer cancel()
 	var connected atomic.Bool
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
@@ -79,9 +77,10 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 	}
 	defer func() { _ = response.Body.Close() }()
 
+	providers.Heard(ctx, 0)
 	var body strings.Builder
 	body.Grow(int(min(max(response.ContentLength, 0), MaxReply)))
-	if _, err := io.CopyBuffer(&body, io.LimitReader(response.Body, MaxReply+1), make([]byte, 4<<10)); err != nil {
+	if _, err := io.CopyBuffer(&body, io.LimitReader(heardReader{ctx, response.Body}, MaxReply+1), make([]byte, 4<<10)); err != nil {
 		return Reply{}, transportError(ctx, host, err, true)
 	}
 	if body.Len() > MaxReply {
@@ -89,6 +88,32 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 			"the reply from %s is over the limit of %d MiB", host, MaxReply>>20)
 	}
 	return Reply{response.StatusCode, response.Header, body.String()}, nil
+}
+
+func withLimits(ctx context.Context, method string) (context.Context, context.CancelFunc) {
+	if method != http.MethodGet {
+		return context.WithTimeout(ctx, writeTimeout)
+	}
+	ctx, release := context.WithTimeout(ctx, readTimeout)
+	ctx, cancel := providers.WithPatience(ctx, readSilence)
+	return ctx, func() {
+		cancel()
+		release()
+	}
+}
+
+// heardReader tells whoever waits that a reply is arriving.
+type heardReader struct {
+	ctx  context.Context
+	body io.Reader
+}
+
+func (r heardReader) Read(buffer []byte) (int, error) {
+	n, err := r.body.Read(buffer)
+	if n > 0 {
+		providers.Heard(r.ctx, n)
+	}
+	return n, err
 }
 
 func transportError(ctx context.Context, host string, err error, connected bool) error {

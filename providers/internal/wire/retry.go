@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// MaxPages is far above what a real listing needs, at 100 rows a page or more.
-	MaxPages = 200
+	// MaxPages holds a million machine groups. MaxRepeatedPages is for pages that bring nothing new, as empty ones do.
+	MaxPages         = 2000
+	MaxRepeatedPages = 200
 
 	tries = 3
 	// patience is the longest Retry-After that a read waits out itself. The poller honours longer ones.
@@ -48,12 +49,17 @@ func Retry[T any](ctx context.Context, read func() (T, error)) (T, error) {
 	return result, lastErr
 }
 
-// Optional limits a lookup whose failure costs only a detail, so that it ends before its caller must.
-func Optional(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// Optional ends a lookup whose failure costs only a detail after some silence, and before its caller must.
+func Optional(ctx context.Context, silence time.Duration) (context.Context, context.CancelFunc) {
+	release := func() {}
 	if deadline, ok := ctx.Deadline(); ok {
-		limit = min(limit, time.Until(deadline)*3/4)
+		ctx, release = context.WithTimeout(ctx, time.Until(deadline)*3/4)
 	}
-	return context.WithTimeout(ctx, limit)
+	ctx, cancel := providers.WithGlance(ctx, silence)
+	return ctx, func() {
+		cancel()
+		release()
+	}
 }
 
 var decodeSlots = make(chan struct{}, runtime.GOMAXPROCS(0))

@@ -1,0 +1,71 @@
+package poll_test
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
+	"pooldeck/model"
+	"pooldeck/providers/poll"
+)
+
+// These tests run a hundred times faster than the default intervals.
+const minute = time.Minute / 100
+
+var hastened = poll.Intervals{
+	Changing:   poll.DefaultIntervals.Changing / 100,
+	Operations: poll.DefaultIntervals.Operations / 100,
+	Fleet:      poll.DefaultIntervals.Fleet / 100,
+}
+
+// callsAMinute times some calls. A slow machine can only lower the figure.
+func (w watched) callsAMinute(calls int64, counts func(path string) bool) float64 {
+	var seen atomic.Int64
+	start := time.Now()
+	w.Intercept(func(_, path string) {
+		if counts(path) {
+			seen.Add(1)
+		}
+	})
+	testkit.Eventually(w.t, "the calls have been made", func() bool { return seen.Load() >= calls })
+	return float64(seen.Load()) / float64(time.Since(start)) * float64(minute)
+}
+
+// isOfWeb picks the calls for one pool: itself, its three managers and its operation.
+func isOfWeb(path string) bool {
+	return strings.HasSuffix(path, "prod-eu/nodePools/web") || strings.Contains(path, "gke-prod-eu-web-") ||
+		strings.Contains(path, "/operations/")
+}
+
+func TestAnIdleProjectTakesSixCallsAMinute(t *testing.T) {
+	t.Parallel()
+	w := watch(t, testkit.New(t, sandbox.Options{Quiet: true, Pools: 1000}), hastened, "gke")
+	w.until("all is read", (*model.Fleet).Complete)
+	inProject := func(path string) bool { return strings.Contains(path, "/projects/acme-shop/") }
+	// The margin is for the polls at both ends of the count.
+	if calls := w.callsAMinute(60, inProject); calls > 7 {
+		t.Errorf("%.1f calls a minute", calls)
+	}
+}
+
+func TestAChangingPoolTakesFewerCallsWhileItStandsStill(t *testing.T) {
+	t.Parallel()
+	w := watch(t, testkit.New(t, sandbox.Options{Quiet: true}), hastened, "gke")
+	pool := find(w.until("all is read", (*model.Fleet).Complete), "prod-eu/web")
+	w.Open(pool)
+	if calls := w.callsAMinute(120, isOfWeb); calls > 120*1.15 {
+		t.Errorf("open: %.1f calls a minute", calls)
+	}
+	w.StartRollout("prod-eu/web", sandbox.Script{Hold: true, Duration: time.Millisecond})
+	w.until("it has stood still for two minutes", func(fleet *model.Fleet) bool {
+		return fleet.Active[pool.Key].Quiet(time.Now()) > 2*minute
+	})
+	if calls := w.callsAMinute(50, isOfWeb); calls > 10*1.15 {
+		t.Errorf("standing still: %.1f calls a minute", calls)
+	}
+	w.Release("prod-eu/web")
+	w.until("its end is noticed", func(fleet *model.Fleet) bool { return !fleet.Find(pool.Key).Changing() })
+}
