@@ -44,12 +44,20 @@ type column struct {
 // so that the layout stays still.
 type columnWidths map[string]int
 
-func (w columnWidths) widen(field query.Field, cell text.Line) {
+// widen makes room for some of a field's cells.
+func (w columnWidths) widen(field query.Field, cells []text.Line) {
 	titleWidth := text.Width(field.Title)
-	if field.Key == versionKey {
-		w[shortVersionKey] = max(w[shortVersionKey], titleWidth, min(shortVersion(cell).Width(), widestColumn))
+	whole, short := 0, 0
+	for _, cell := range cells {
+		whole = max(whole, cell.Width())
+		if field.Key == versionKey {
+			short = max(short, text.Width(release(cell)))
+		}
 	}
-	w[field.Key] = max(w[field.Key], titleWidth, min(cell.Width(), widestColumn))
+	w[field.Key] = max(w[field.Key], titleWidth, min(whole, widestColumn))
+	if field.Key == versionKey {
+		w[shortVersionKey] = max(w[shortVersionKey], titleWidth, min(short, widestColumn))
+	}
 }
 
 // measureFleet widens the columns for a sample of the pools, so that scrolling seldom moves them.
@@ -57,9 +65,11 @@ func (s *Screen) measureFleet() {
 	const sample = 200
 	pools := s.shown
 	for _, field := range s.view.Columns {
+		var cells []text.Line
 		for i := 0; i < len(pools); i += len(pools)/sample + 1 {
-			s.widest.widen(field, s.cell(field, pools[i]))
+			cells = append(cells, s.cell(field, pools[i]))
 		}
+		s.widest.widen(field, cells)
 	}
 }
 

@@ -15,17 +15,19 @@ type density struct {
 	shortens bool
 }
 
-// densities are in order of preference. A tighter one is used only to make room for another column,
-// or to spare the names from being cut.
+// densities are in order of preference.
 var densities = []density{{gap: 2}, {gap: 2, shortens: true}, {gap: 1, shortens: true}}
 
 // fitColumns chooses the columns that are on screen, and their density.
 func (s *Screen) fitColumns(room int) {
 	s.columns = nil
-	for _, density := range densities {
+	for i, density := range densities {
 		columns := density.choose(s.allColumns(density), room)
-		isCut := s.density.width(s.columns) > room
-		if len(columns) > len(s.columns) || isCut && len(columns) == len(s.columns) {
+		// Tighter rows are harder to read, so they must gain something worth that.
+		sparesNames := s.density.width(s.columns) > room
+		hasMachine := slices.ContainsFunc(columns, func(c column) bool { return c.field.Key == machineKey })
+		gainsColumn := len(columns) > len(s.columns) && (density.gap > 1 || hasMachine)
+		if i == 0 || sparesNames || gainsColumn {
 			s.columns = columns
 			s.density = density
 		}
@@ -107,13 +109,16 @@ func (d density) squeeze(columns []column, room int, newestKey string) []column 
 	return columns
 }
 
-// shortVersion is 1.33.4 for 1.33.4-gke.100.
-func shortVersion(cell text.Line) text.Line {
-	if len(cell) != 1 {
-		return cell
+// release is 1.33.4 for a cell of 1.33.4-gke.100.
+func release(cell text.Line) string {
+	if len(cell) == 0 {
+		return ""
 	}
-	release, _, _ := strings.Cut(cell[0].Content(), "-")
-	return text.Of(cell[0].Role, release)
+	version := cell[0].Content()
+	if end := strings.IndexByte(version, '-'); end > 0 {
+		return version[:end]
+	}
+	return version
 }
 
 // widestOf is the index of the widest eligible column, or -1.

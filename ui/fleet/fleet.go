@@ -53,7 +53,7 @@ type Screen struct {
 	widest     columnWidths
 	columns    []column
 	density    density
-	// cells has a row for each in the cursor's window, with a cell for each of the view's columns.
+	// cells has each of the view's columns, with a cell for each row in the cursor's window.
 	cells  [][]text.Line
 	bottom text.Block
 }

@@ -76,16 +76,15 @@ func (s *Screen) fitColumnsAndBottom() {
 // makeCells works out the cells of the rows on screen, and widens the columns for them.
 func (s *Screen) makeCells() {
 	from, to := s.cursor.Window()
-	s.cells = make([][]text.Line, to-from)
-	for i, row := range s.rows[from:to] {
-		if row.pool == nil {
-			continue
+	s.cells = make([][]text.Line, len(s.view.Columns))
+	for c, field := range s.view.Columns {
+		s.cells[c] = make([]text.Line, to-from)
+		for i, row := range s.rows[from:to] {
+			if row.pool != nil {
+				s.cells[c][i] = s.cell(field, row.pool)
+			}
 		}
-		s.cells[i] = make([]text.Line, len(s.view.Columns))
-		for c, field := range s.view.Columns {
-			s.cells[i][c] = s.cell(field, row.pool)
-			s.widest.widen(field, s.cells[i][c])
-		}
+		s.widest.widen(field, s.cells[c])
 	}
 }
 

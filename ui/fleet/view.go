@@ -32,9 +32,9 @@ func (s *Screen) list() text.Block {
 	if len(s.rows) == 0 {
 		lines = s.emptyLines(s.listWidth())
 	}
-	from, _ := s.cursor.Window()
-	for i, cells := range s.cells {
-		lines = append(lines, s.rowLine(from+i, cells))
+	from, to := s.cursor.Window()
+	for index := from; index < to; index++ {
+		lines = append(lines, s.rowLine(index, index-from))
 	}
 	room := max(s.area.Height-len(s.bottom.Lines), 0)
 	block := text.Block{Lines: make([]text.Line, room)}
@@ -66,7 +66,7 @@ func (s *Screen) titles() text.Line {
 	return line.Cut(0, s.listWidth())
 }
 
-func (s *Screen) rowLine(index int, cells []text.Line) text.Line {
+func (s *Screen) rowLine(index, y int) text.Line {
 	width := s.listWidth()
 	row := s.rows[index]
 	if row.pool == nil {
@@ -87,14 +87,14 @@ func (s *Screen) rowLine(index int, cells []text.Line) text.Line {
 	line = append(line, pointer...)
 	line = append(line, mark...)
 	for i, column := range s.columns {
-		cell := cells[column.index]
-		if column.isShortVersion {
-			cell = shortVersion(cell)
+		cell := s.cells[column.index][y]
+		if column.isShortVersion && len(cell) > 0 {
+			cell = text.Of(cell[0].Role, release(cell))
 		}
 		cell = cell.Clip(column.width)
 		line = append(line, cell...)
 		if i < len(s.columns)-1 {
-			line = append(line, text.Space(column.width+s.density.gap-cell.Width())...)
+			line = append(line, text.Blanks(column.width+s.density.gap-cell.Width()))
 		}
 	}
 	if hasCursor && !s.inPane {

@@ -80,13 +80,18 @@ var blanks = strings.Repeat(" ", 512)
 
 // Space is blank cells.
 func Space(cells int) Line {
-	switch {
-	case cells <= 0:
+	if cells <= 0 {
 		return nil
-	case cells > len(blanks):
-		return Line{{text: strings.Repeat(" ", cells), width: cells}}
 	}
-	return Line{{text: blanks[:cells], width: cells}}
+	return Line{Blanks(cells)}
+}
+
+// Blanks is Space for appending to a line in place. Cells must not be negative.
+func Blanks(cells int) Span {
+	if cells > len(blanks) {
+		return Span{text: strings.Repeat(" ", cells), width: cells}
+	}
+	return Span{text: blanks[:cells], width: cells}
 }
 
 // Add cleans text and appends it.
