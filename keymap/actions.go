@@ -86,10 +86,12 @@ const (
 	RunningKubelet  Action = "running-kubelet"
 	IssueCredential Action = "temporary-credential"
 
-	Fix     Action = "fix"
-	Undo    Action = "undo"
-	ShowAll Action = "show-all"
-	Retry   Action = "retry"
+	Fix            Action = "fix"
+	Undo           Action = "undo"
+	ShowAll        Action = "show-all"
+	PickDifference Action = "pick-difference"
+	PickAll        Action = "pick-all"
+	Retry          Action = "retry"
 
 	NextField      Action = "next-field"
 	PrevField      Action = "previous-field"
@@ -179,7 +181,7 @@ var defaults = []Binding{
 
 	{Pane, List, keys("tab"), "pane", "Move between the list and the detail pane"},
 	{MarkAll, List, keys("*"), "mark all", "Mark every pool shown, or none"},
-	{Problems, List, keys("!"), "problems", "Show only pools with problems, or all"},
+	{Problems, List, keys("!"), "problems", "Show what is wrong, why and since when, or all pools again"},
 	{SortNext, List, keys(">"), "sort", "Sort by the next column"},
 	{SortPrev, List, keys("<"), "sort", "Sort by the previous column"},
 	{SortReverse, List, keys("O"), "reverse", "Reverse the order"},
@@ -187,7 +189,7 @@ var defaults = []Binding{
 	{SortState, List, keys("S"), "by state", "Sort by state, worst first"},
 	{Group, List, keys("o"), "group", "Group by cluster, provider, version or nothing"},
 	{Columns, List, keys("+"), "column", "Add or remove a column"},
-	{ComparePool, List, keys("="), "compare", "Compare the marked pools"},
+	{ComparePool, List, keys("="), "compare", "Compare the marked pools, or this pool or cluster with another"},
 	{TogglePane, List, keys("p"), "pane", "Hide or show the detail pane on a wide screen"},
 
 	{NextTab, Detail, keys("l", "right", "]"), "tab", "Go to the next tab"},
@@ -197,9 +199,11 @@ var defaults = []Binding{
 	{RunningKubelet, Detail, keys("R"), "running", "Show or hide a node's running kubelet configuration"},
 	{IssueCredential, Detail, keys("T"), "credential", "Read the pods with a temporary credential"},
 
-	{Fix, Audit, keys("f"), "fix", "Open the form with the fix filled in"},
+	{Fix, Audit, keys("f"), "fix", "Start the fix, or a problem's next action"},
 	{Undo, History, keys("u"), "undo", "Plan the reverse of the entry"},
 	{ShowAll, Compare, keys("A"), "all", "Show all settings, or only the differences"},
+	{PickDifference, Compare, keys("space"), "pick", "Pick a difference to copy; enter then reviews the picks"},
+	{PickAll, Compare, keys("*"), "pick all", "Pick every difference shown that can be copied, or none"},
 	{Retry, Sources, keys("r"), "retry", "Read the source again now"},
 
 	{EarlierFilter, Typing, keys("up", "ctrl+p"), "earlier filter", "Bring back an earlier filter"},

@@ -8,4 +8,6 @@ type Event struct {
 	Text string
 	// FromProvider tells the provider's own events from what pooldeck saw change.
 	FromProvider bool
+	// Operation is the ID of the operation whose progress pooldeck saw, if the event is about one.
+	Operation string
 }

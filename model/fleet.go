@@ -72,6 +72,11 @@ func (f *Fleet) Unread() []SourceStatus {
 // Complete reports whether every pool there is has been listed.
 func (f *Fleet) Complete() bool { return !f.Connecting && len(f.Unread()) == 0 }
 
+// OperationsUnread reports whether a stalled or unfinished rollout might not show.
+func (f *Fleet) OperationsUnread() bool {
+	return slices.ContainsFunc(f.Sources, func(source SourceStatus) bool { return source.OperationsUnread })
+}
+
 // Find returns the pool with a key, or nil.
 func (f *Fleet) Find(key Key) *Pool {
 	for _, pool := range f.Pools {

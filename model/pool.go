@@ -76,6 +76,8 @@ type Pool struct {
 	Unread   Unread
 	// Unfinished is the rollout that stopped halfway, if the cluster's operations have been read and show one.
 	Unfinished *Operation
+	// Stall says why the pool's operation in flight seems stuck, if the operations have been read and it does.
+	Stall string
 
 	// Groups names the machine groups behind the pool, where the API gives the pool no ID.
 	// Two readings that share none are of different pools.
@@ -127,7 +129,7 @@ func (p *Pool) Changing() bool {
 // Troubled reports whether the pool needs an operator's attention.
 func (p *Pool) Troubled() bool {
 	isUnwell := p.State == Error || p.State == Degraded || p.State == Unknown
-	return isUnwell || p.Failed.N > 0 || p.MissingNodes() > 0 || p.Unfinished != nil
+	return isUnwell || p.Failed.N > 0 || p.MissingNodes() > 0 || p.Unfinished != nil || p.Stall != ""
 }
 
 // MissingNodes is how many ready nodes a settled pool is known to lack.

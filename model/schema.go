@@ -38,6 +38,11 @@ type Schema struct {
 	// Remedy proposes an edit for a pool that is broken, from the provider's messages and the cluster's other pools.
 	// It is nil where no message is understood.
 	Remedy func(pool *Pool, siblings []*Pool) Remedy
+	// ClusterBound are the keys whose values name things of one cluster, such as its subnets.
+	// They are copied to another cluster's pool only when the operator names them.
+	ClusterBound []string
+	// OwnsSetting, if set, reports whether the provider itself gave a pool a key, such as a label.
+	OwnsSetting func(pool *Pool, key string) bool
 	// VendorCLI names the vendor's command, where plans give its equivalents.
 	VendorCLI string
 	// Needs says what an account must have to read the pools.

@@ -12,6 +12,7 @@ import (
 	"pooldeck/ui/help"
 	"pooldeck/ui/history"
 	"pooldeck/ui/menu"
+	"pooldeck/ui/problems"
 	"pooldeck/ui/rollouts"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/sources"
@@ -65,6 +66,8 @@ func (r *Root) actAnywhere(action keymap.Action) {
 		r.open(menu.Columns(catalog, r.list.Columns()))
 	case keymap.ComparePool:
 		r.compare()
+	case keymap.Problems:
+		r.switchTo(problems.New(shared, r.options.Locks, catalog, r.options.Journal, r.list.Showing().Query))
 	case keymap.ShowRollouts:
 		r.switchTo(rollouts.New(shared, catalog, r.options.Journal))
 	case keymap.ShowAudit:
@@ -90,12 +93,16 @@ func (r *Root) compare() {
 		r.say(text.Warn, reason)
 		return
 	}
-	r.open(compare.New(r.state.Shared(), r.marked()))
+	if len(r.state.Marks) < 2 {
+		r.open(compare.Choose(r.state.Shared(), r.options.Previewer, r.selected()))
+		return
+	}
+	r.open(compare.Marked(r.state.Shared(), r.options.Previewer, r.marked(), r.selected()))
 }
 
 func (r *Root) cannotCompare() string {
 	switch marked := len(r.state.Marks); {
-	case marked < 2:
+	case marked < 2 && r.selected() == nil:
 		return "Mark two or more pools with " + r.keyFor(keymap.Mark) + " first."
 	case marked > compare.Most:
 		return fmt.Sprintf("Compare at most %d pools; for more, add the setting as a column with %s.",

@@ -10,6 +10,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/describe"
+	"pooldeck/model/problem"
 	"pooldeck/ui/glyph"
 	"pooldeck/ui/header"
 	"pooldeck/ui/screen"
@@ -21,9 +22,10 @@ type startMsg struct{}
 
 // snapshotMsg is a newer fleet, with what is too slow to work out from it on the event loop.
 type snapshotMsg struct {
-	fleet   *model.Fleet
-	summary header.Summary
-	ascii   *glyph.Converter
+	fleet     *model.Fleet
+	summary   header.Summary
+	ascii     *glyph.Converter
+	sightings problem.Sightings
 }
 
 func (m snapshotMsg) LogAttrs() []slog.Attr {
@@ -49,22 +51,28 @@ func (r *Root) start() {
 		return nil
 	}
 	recoverWrites := func() tea.Msg { return recoveredMsg{recoverer.Recover(ctx)} }
-	r.run(poll, recoverWrites, awaitSnapshot(ctx, r.options))
+	r.run(poll, recoverWrites, awaitSnapshot(ctx, r.options, nil))
 }
 
-func awaitSnapshot(ctx context.Context, options Options) tea.Cmd {
+func awaitSnapshot(ctx context.Context, options Options, seen problem.Sightings) tea.Cmd {
 	return func() tea.Msg {
 		next := options.Poller.Next(ctx)
 		if next == nil {
 			return nil
 		}
-		return snapshotMsg{fleet: next, summary: header.Summarise(next, options.Policies), ascii: converter(options, next.Pools)}
+		return snapshotMsg{
+			fleet:     next,
+			summary:   header.Summarise(next, options.Policies),
+			ascii:     converter(options, next.Pools),
+			sightings: seen.After(next, time.Now()),
+		}
 	}
 }
 
 func (r *Root) receive(msg snapshotMsg) {
 	before := r.state.Fleet
 	r.state.Fleet = msg.fleet
+	r.state.Sightings = msg.sightings
 	r.header.Summary = msg.summary
 	r.appearance.setConverter(msg.ascii)
 	for key, operation := range before.Active {
@@ -75,7 +83,7 @@ func (r *Root) receive(msg snapshotMsg) {
 	}
 	r.unmarkGonePools()
 	r.broadcast(screen.FleetMsg{})
-	r.run(awaitSnapshot(r.ctx, r.options))
+	r.run(awaitSnapshot(r.ctx, r.options, msg.sightings))
 }
 
 func (r *Root) unmarkGonePools() {

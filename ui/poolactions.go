@@ -9,6 +9,7 @@ import (
 	"pooldeck/ui/form"
 	"pooldeck/ui/fromfile"
 	"pooldeck/ui/menu"
+	"pooldeck/ui/problems"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/upgrade"
@@ -31,7 +32,9 @@ func (r *Root) groupsInView() []string {
 
 // targets are the marked pools when several are marked in the list, or else the one under the cursor.
 func (r *Root) targets() []*model.Pool {
-	marksApply := r.Top() == r.list && !r.list.InPane() && len(r.state.Marks) > 1
+	_, onProblems := r.Top().(*problems.Screen)
+	onList := r.Top() == r.list && !r.list.InPane()
+	marksApply := (onList || onProblems) && len(r.state.Marks) > 1
 	if marksApply {
 		return r.marked()
 	}

@@ -33,6 +33,12 @@ func (p *pipeline) draftToClusterVersion(ctx context.Context, pool *model.Pool, 
 		return refused
 	}
 	planned := p.draftEdit(ctx, pool, change.WithVersion(pool, version))
+	step, _ := model.MinorsBehind(pool.Version(), version)
+	if step > pool.Schema.VersionSkew {
+		planned.Add(diagnostic.Warning, settings.KeyVersion,
+			"this moves %d minor versions at once, from outside the skew of %d that %s supports; it may refuse",
+			step, pool.Schema.VersionSkew, pool.Schema.Title)
+	}
 	switch {
 	case pool.Version() == "":
 		planned.Add(diagnostic.Unchecked, settings.KeyVersion,

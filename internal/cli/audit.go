@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"pooldeck/model/audit"
 	"pooldeck/model/describe"
 	"pooldeck/model/safetext"
+	"pooldeck/model/words"
 )
 
 type auditRecord struct {
@@ -27,7 +29,14 @@ func (in *invocation) auditCommand() *cobra.Command {
 		ValidArgsFunction: in.completeQuery,
 	}
 	format := outputFlag(cmd, output.Table, output.Wide, output.JSON, output.YAML, output.CSV)
+	failOn := cmd.Flags().String("fail-on", "notice",
+		"exit 4 only for a finding of this `SEVERITY` or worse: "+words.Either(audit.SeverityWords))
+	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(audit.SeverityWords, cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, terms []string) error {
+		mildest, err := audit.ParseSeverity(*failOn)
+		if err != nil {
+			return fmt.Errorf("--fail-on: %w", err)
+		}
 		a, err := in.open(cmd.Context())
 		if err != nil {
 			return err
@@ -47,7 +56,7 @@ func (in *invocation) auditCommand() *cobra.Command {
 		if report.RolloutsUnread > 0 {
 			incomplete = errIncomplete
 		}
-		return verdict(incomplete, len(report.Items) > 0)
+		return verdict(incomplete, report.Reaches(mildest))
 	}
 	return cmd
 }

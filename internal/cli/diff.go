@@ -38,7 +38,7 @@ func (in *invocation) diffCommand() *cobra.Command {
 			return in.completePool(cmd, nil, typed)
 		},
 	}
-	format := outputFlag(cmd, output.Table, output.JSON, output.YAML)
+	format := outputFlag(cmd, output.Table, output.JSON, output.YAML, output.CSV)
 	since := cmd.Flags().String("since", "", "compare the fleet with `SNAPSHOT`, or any other file that --from opens")
 	all := cmd.Flags().Bool("all", false, "show equal settings too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -56,30 +56,31 @@ func (in *invocation) diffCommand() *cobra.Command {
 			return in.diffSince(cmd.Context(), a, *since, args, format.Format)
 		}
 		finder := &finder{invocation: in, app: a}
-		sets, err := finder.toCompare(cmd.Context(), args)
+		sets, ofClusters, err := finder.toCompare(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
-		differs := in.printComparisons(sets, len(args), *all, format.Format)
+		differs := in.printComparisons(sets, ofClusters, *all, format.Format)
 		return verdict(finder.completeness(), differs)
 	}
 	return cmd
 }
 
 // toCompare returns the named pools as one set, or for clusters one set for each pool name.
-func (f *finder) toCompare(ctx context.Context, names []string) ([][]*model.Pool, error) {
+func (f *finder) toCompare(ctx context.Context, names []string) (sets [][]*model.Pool, ofClusters bool, err error) {
 	var pools []*model.Pool
 	for _, name := range names {
 		pool, err := f.toRead(ctx, name)
 		if len(pools) == 0 && matchesNoPool(err) && f.isCluster(name) {
-			return f.namesakes(names)
+			sets, err = f.namesakes(names)
+			return sets, true, err
 		}
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		pools = append(pools, pool)
 	}
-	return [][]*model.Pool{f.successiveReadings(pools)}, nil
+	return [][]*model.Pool{f.successiveReadings(pools)}, false, nil
 }
 
 func (f *finder) isCluster(name string) bool {
@@ -96,28 +97,6 @@ func (f *finder) successiveReadings(pools []*model.Pool) []*model.Pool {
 		return []*model.Pool{readings[0], readings[len(readings)-1]}
 	}
 	return pools
-}
-
-func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
-	var sets [][]*model.Pool
-	for _, cluster := range clusters {
-		homes := clustersCalled(cluster, f.listed.Pools)
-		if len(homes) != 1 {
-			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER",
-				cluster, words.Plural(len(homes), "cluster"))
-		}
-		for _, pool := range f.listed.Pools {
-			if !pool.SameCluster(homes[0]) {
-				continue
-			}
-			if i := slices.IndexFunc(sets, func(set []*model.Pool) bool { return set[0].Name == pool.Name }); i >= 0 {
-				sets[i] = append(sets[i], pool)
-			} else {
-				sets = append(sets, []*model.Pool{pool})
-			}
-		}
-	}
-	return sets, nil
 }
 
 type comparison struct {
@@ -153,16 +132,20 @@ func newComparison(pools []*model.Pool, rows []compare.Row) comparison {
 	return result
 }
 
-// printComparisons reports whether anything differs. A set has fewer pools than whole when a cluster lacks that pool.
-func (in *invocation) printComparisons(sets [][]*model.Pool, whole int, all bool, format output.Format) (differs bool) {
+// printComparisons reports whether anything differs.
+func (in *invocation) printComparisons(sets [][]*model.Pool, ofClusters, all bool, format output.Format) (differs bool) {
 	comparisons := []comparison{}
-	for i, pools := range sets {
+	for i, set := range sets {
+		pools := compare.Present(set)
 		if caveat := compare.Caveat(pools); caveat != "" && len(pools) > 1 {
 			in.err.Linef("pooldeck: %s", caveat)
 		}
 		rows := compare.Pools(pools, all && len(pools) > 1)
-		if len(pools) < whole || slices.ContainsFunc(rows, func(row compare.Row) bool { return row.Differs }) {
+		if len(pools) < len(set) || slices.ContainsFunc(rows, func(row compare.Row) bool { return row.Differs }) {
 			differs = true
+		}
+		if format == output.CSV {
+			continue
 		}
 		if format.Structured() {
 			comparisons = append(comparisons, newComparison(pools, rows))
@@ -175,6 +158,9 @@ func (in *invocation) printComparisons(sets [][]*model.Pool, whole int, all bool
 	}
 	if format.Structured() {
 		in.out.Value(format, comparisons)
+	}
+	if format == output.CSV {
+		in.out.CSV(comparisonCSV(sets, ofClusters, all))
 	}
 	return differs
 }
@@ -201,4 +187,18 @@ func (in *invocation) printComparison(pools []*model.Pool, rows []compare.Row) {
 		table = append(table, line)
 	}
 	in.out.Table(table)
+}
+
+// namesakes has a set for each pool name, with an empty place for each cluster that lacks it.
+func (f *finder) namesakes(clusters []string) ([][]*model.Pool, error) {
+	var keys []model.ClusterKey
+	for _, cluster := range clusters {
+		homes := clustersCalled(cluster, f.listed.Pools)
+		if len(homes) != 1 {
+			return nil, fmt.Errorf("%q names %s; name each by a longer part of its address, such as LOCATION/CLUSTER",
+				cluster, words.Plural(len(homes), "cluster"))
+		}
+		keys = append(keys, homes[0].ClusterKey())
+	}
+	return compare.Namesakes(f.listed.Pools, keys...), nil
 }

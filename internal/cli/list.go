@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pooldeck/internal/app"
 	"pooldeck/internal/output"
 )
 
@@ -32,7 +33,11 @@ func (in *invocation) listCommand() *cobra.Command {
 		if *watch {
 			return in.watch(cmd.Context(), a, view.Query, format.Format)
 		}
-		fleet, err := in.fleetWithRollouts(cmd.Context(), a, view.Query, glanceTime)
+		patience := glanceTime
+		if view.NeedsOperations() {
+			patience = app.LongestSilence
+		}
+		fleet, err := in.fleetWithRollouts(cmd.Context(), a, view.Query, patience)
 		if err != nil {
 			return err
 		}
@@ -41,8 +46,17 @@ func (in *invocation) listCommand() *cobra.Command {
 		}
 		pools := view.Query.Filter(fleet.Pools)
 		view.Order(pools)
-		in.out.Pools(format.Format, pools, view)
-		return in.reportLeftOut(fleet, view.Query)
+		// A named view's CSV keeps its columns unless --group itself is given.
+		if format.Format == output.CSV && choice.spec.Group != "" {
+			in.out.GroupsCSV(view.Groups(pools), view.Columns)
+		} else {
+			in.out.Pools(format.Format, pools, view)
+		}
+		ending := in.reportLeftOut(fleet, view.Query)
+		if view.NeedsOperations() && fleet.OperationsUnread() {
+			return errIncomplete
+		}
+		return ending
 	}
 	return cmd
 }

@@ -66,7 +66,7 @@ func TestAFlagIsHonouredOrRefused(t *testing.T) {
 		"set " + gkeWeb + " size=9 --yes --timeout -1s":                           "negative",
 		"set " + gkeWeb + " size=9 --yes -o json":                                 "--dry-run",
 		"set --query name=web --query cluster=prod-eu labels.a=b --yes":           "takes one value",
-		"list -o csv --group cluster":                                             "--group",
+		"list -o json --group cluster":                                            "--group",
 		"list -o json --columns name":                                             "--columns",
 		"list --watch --sort size":                                                "--sort",
 		"diff --since yesterday.json --all":                                       "--all",

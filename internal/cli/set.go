@@ -7,6 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pooldeck/internal/app"
+	"pooldeck/model"
+	"pooldeck/model/like"
 	"pooldeck/model/plan"
 	"pooldeck/model/query"
 	"pooldeck/model/settings"
@@ -45,14 +48,29 @@ func (in *invocation) setCommand() *cobra.Command {
 		ValidArgsFunction: in.completeEdit,
 		Example: "  pooldeck set prod-eu/web size=9\n  pooldeck set prod-eu/web size=+3\n" +
 			"  pooldeck set prod-hz/batch labels.team=data --unset taints.dedicated\n" +
+			"  pooldeck set staging-eu/web --like prod-eu/web --only kubelet\n" +
+			"  pooldeck set --query 'skew>0' version=cluster\n" +
 			"  pooldeck set --query name=web kubelet.podPidsLimit=4096 --soak 5m",
 	}
 	flags := addWriteFlags(cmd).withSoak().withReach()
 	unset := in.unsetFlag(cmd)
 	selection := cmd.Flags().String("query", "", "change every pool that `QUERY` matches, starting with a canary")
+	source := cmd.Flags().String("like", "", "copy the editable settings of the pool `OTHER`, size and version aside")
+	only := cmd.Flags().StringArray("only", nil, "with --like, copy only the keys that start with `PREFIX` (repeatable)")
+	_ = cmd.RegisterFlagCompletionFunc("like",
+		func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return in.completePool(cmd, nil, typed)
+		})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		isBatch := cmd.Flags().Changed("query")
+		isCopy := cmd.Flags().Changed("like")
+		switch {
+		case isCopy && isBatch:
+			return errors.New("--like changes one pool, as each needs its own edits; name a POOL in place of --query")
+		case !isCopy && len(*only) > 0:
+			return errors.New("--only chooses what --like copies; add --like OTHER")
+		}
 		assignments := args
 		if !isBatch {
 			err := atLeast("POOL")(cmd, args)
@@ -65,12 +83,15 @@ func (in *invocation) setCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if len(edits) == 0 {
+		if len(edits) == 0 && !isCopy {
 			return fmt.Errorf("nothing to change; usage: %s", cmd.UseLine())
 		}
 		w, err := in.newWriter(ctx, flags)
 		if err != nil {
 			return err
+		}
+		if isCopy {
+			return w.setLike(ctx, args[0], *source, like.Request{Only: *only, Edits: edits})
 		}
 		if isBatch {
 			return w.setMany(ctx, *selection, plan.Change{Edits: edits})
@@ -95,9 +116,21 @@ func (w *writer) setMany(ctx context.Context, selection string, change plan.Chan
 	return w.writeLatest(ctx, func() (plan.Intent, error) { return w.selectPools(ctx, match, change) })
 }
 
+// fleetToSelectFrom has the operations too, if the query rests on them.
+func (w *writer) fleetToSelectFrom(ctx context.Context, match query.Query) (*model.Fleet, error) {
+	if !match.NeedsOperations() {
+		return w.fleet(ctx, w.app)
+	}
+	fleet, err := w.fleetWithRollouts(ctx, w.app, match, app.LongestSilence)
+	if err == nil && fleet.OperationsUnread() {
+		return nil, errors.New("the query rests on operations that could not be read, so nothing was changed")
+	}
+	return fleet, err
+}
+
 // selectPools resolves a query, unless something that could not be read might change its answer.
 func (w *writer) selectPools(ctx context.Context, match query.Query, change plan.Change) (plan.Intent, error) {
-	fleet, err := w.fleet(ctx, w.app)
+	fleet, err := w.fleetToSelectFrom(ctx, match)
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,10 @@ func (in *invocation) diffSince(
 }
 
 func (in *invocation) printChanges(changes []compare.Change, format output.Format) {
+	if format == output.CSV {
+		in.out.CSV(changesCSV(changes))
+		return
+	}
 	if format.Structured() {
 		records := []changeRecord{}
 		for _, change := range changes {

@@ -79,14 +79,13 @@ func (c *viewChoice) resolve(a *app.App, terms, columns []string) (query.View, e
 
 // refuseUnused refuses the flags that a form of output has no place for.
 func (c *viewChoice) refuseUnused(format output.Format, watch bool) error {
-	isTable := format == output.Table || format == output.Wide
 	switch {
 	case watch && format != output.Table && format != output.JSON:
 		return errors.New("--watch prints a line for each change; use -o table or -o json")
 	case watch && (c.spec.Group != "" || c.spec.Sort != "" || len(c.spec.Columns) > 0):
 		return errors.New("--watch prints a line for each change, as it comes; leave out --columns, --sort and --group")
-	case c.spec.Group != "" && !isTable:
-		return fmt.Errorf("-o %s has no groups; leave out --group, or use --sort %s", format, c.spec.Group)
+	case c.spec.Group != "" && format.Structured():
+		return fmt.Errorf("-o %s has no groups; leave out --group, or use -o csv or --sort %s", format, c.spec.Group)
 	case len(c.spec.Columns) > 0 && format.Structured():
 		return fmt.Errorf("-o %s prints whole records; leave out --columns, or use -o csv", format)
 	}

@@ -32,7 +32,7 @@ func TestTabsSearchAndResize(t *testing.T) {
 	term.presses(keymap.YAML, keymap.Filter).types("user_data"+enter).sees("user_data: <redacted>", "2 matching lines")
 	term.resize(200, 50).sees(`POOL .*│`, "user_data: <redacted>").presses(keymap.Back).loses("matching").presses(keymap.Back).sees("space mark")
 	term.presses(keymap.Filter).types("数据"+enter).sees(`▸ +数 ?据 ?处 ?理 +prod-hz`).resize(30, 8).sees(`RUNNING +4`).resize(1, 1).resize(80, 24).sees("50 pools")
-	term.presses(keymap.Back).loses(" of 50").presses(keymap.Problems).sees("problems only", "promo", "edge").loses("default-pool")
+	term.presses(keymap.Back).loses(" of 50").presses(keymap.Problems, keymap.Pane).sees("problems only", "promo", "edge").loses("default-pool")
 	term.presses(keymap.Filter).types("state=EROR").sees("did you mean ERROR").types(backspace + backspace + tab + enter).sees(" 2 of 50")
 	if _, stream := term.text(); strings.Contains(stream, sandbox.UserData()) || strings.Contains(stream, sandbox.Secret) {
 		t.Error("a secret reached the screen")

@@ -3,8 +3,10 @@ package output
 import (
 	"encoding/csv"
 	"iter"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -42,10 +44,7 @@ func (p *Printer) CSV(rows [][]string) {
 
 // PoolsCSV prints one row for each pool. What is unknown or unset is empty.
 func (p *Printer) PoolsCSV(pools []*model.Pool, columns []query.Field) {
-	var heading []string
-	for _, column := range columns {
-		heading = append(heading, spreadsheetText(column.Key))
-	}
+	heading := csvHeading(columns)
 	p.csv(func(yield func([]string) bool) {
 		wantsMore := yield(heading)
 		for i := 0; wantsMore && i < len(pools); i++ {
@@ -89,4 +88,48 @@ func (p *Printer) csv(rows iter.Seq[[]string]) {
 		}
 	}
 	writer.Flush()
+}
+
+// groupColumns say which group a pool is in, and what that group holds. Totals have columns rather than rows,
+// so that the sum of a pool's column counts no node twice.
+var groupColumns = []string{"group", "group.pools", "group.nodes", "group.cpu", "group.memoryGiB", "group.unknown"}
+
+// GroupsCSV prints one row for each pool, group by group.
+func (p *Printer) GroupsCSV(groups []query.Group, columns []query.Field) {
+	heading := slices.Concat(groupColumns[:1], csvHeading(columns), groupColumns[1:])
+	p.csv(func(yield func([]string) bool) {
+		wantsMore := yield(heading)
+		for _, group := range groups {
+			name := []string{spreadsheetText(group.Key)}
+			totals := totalsCSV(group)
+			for i := 0; wantsMore && i < len(group.Pools); i++ {
+				wantsMore = yield(slices.Concat(name, csvRow(group.Pools[i], columns), totals))
+			}
+		}
+	})
+}
+
+// totalsCSV ends with how many pools the totals leave out. A total that leaves all of them out is empty.
+func totalsCSV(group query.Group) []string {
+	const millisInCore, bytesInGiB = 1000, 1 << 30
+	show := func(total query.Total, unit float64) string {
+		if total.Missing == len(group.Pools) {
+			return ""
+		}
+		hundredths := math.Round(float64(total.Sum) / unit * 100)
+		return strconv.FormatFloat(hundredths/100, 'f', -1, 64)
+	}
+	return []string{
+		strconv.Itoa(len(group.Pools)),
+		show(group.Nodes, 1), show(group.CPUMillis, millisInCore), show(group.Memory, bytesInGiB),
+		strconv.Itoa(max(group.CPUMillis.Missing, group.Memory.Missing)),
+	}
+}
+
+func csvHeading(columns []query.Field) []string {
+	var heading []string
+	for _, column := range columns {
+		heading = append(heading, spreadsheetText(column.Key))
+	}
+	return heading
 }

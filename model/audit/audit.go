@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
@@ -24,6 +25,19 @@ func SeverityWord(severity diagnostic.Severity) string {
 		return "warning"
 	}
 	return "notice"
+}
+
+// SeverityWords lists them, worst first.
+var SeverityWords = []string{"critical", "warning", "notice"}
+
+// ParseSeverity returns the mildest severity that a word stands for.
+func ParseSeverity(word string) (diagnostic.Severity, error) {
+	for _, severity := range []diagnostic.Severity{diagnostic.Refused, diagnostic.Warning, diagnostic.Note} {
+		if strings.EqualFold(word, SeverityWord(severity)) {
+			return severity, nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a severity; use %s", word, words.Either(SeverityWords))
 }
 
 // Item is one finding on one pool. The keys of its fix are the pool's settings.
@@ -67,6 +81,11 @@ type Report struct {
 	RolloutsUnread int
 	// PodsUnread counts the audited pools whose pods or budgets are unknown.
 	PodsUnread int
+}
+
+// Reaches reports whether any finding has a severity or a worse one.
+func (r Report) Reaches(severity diagnostic.Severity) bool {
+	return slices.ContainsFunc(r.Items, func(item Item) bool { return item.Severity <= severity })
 }
 
 // Summary says in a line what was looked at and what was not.

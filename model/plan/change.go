@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/settings"
 )
 
@@ -17,4 +18,6 @@ type Change struct {
 	Exact bool
 	// Resend holds the keys to send although the pool already shows their values, each with the reason.
 	Resend map[string]string
+	// Remarks become findings of the plan. They say what a copy of another pool's settings leaves out.
+	Remarks []diagnostic.Finding
 }

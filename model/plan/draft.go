@@ -28,6 +28,9 @@ func NewDraft(kind model.WriteKind, pool *model.Pool, change Change) *Draft {
 		Plan:   &Plan{Kind: kind, Pool: pool, Change: change, SizeAfter: pool.Size()},
 		Values: slices.Clone(pool.Settings), Machine: pool.Machine, notes: map[string]string{},
 	}
+	for _, remark := range change.Remarks {
+		draft.Add(remark.Severity, remark.Key, "%s", remark.Message)
+	}
 	given := map[string]settings.Value{}
 	for _, edit := range change.Edits {
 		ref, ok := pool.Schema.Lookup(strings.TrimSpace(edit.Key))

@@ -91,7 +91,7 @@ func NewCatalog(schemas []*model.Schema) *Catalog {
 		{Key: "nodes", Title: "NODES", Kind: settings.Int, Of: nodesCell},
 		{Key: "range", Title: "RANGE", Of: rangeCell},
 		{Key: "machine", Title: "MACHINE", Of: machineCell},
-		skewField, clusterVersionField,
+		skewField, clusterVersionField, problemField,
 	}
 	for _, resource := range describe.Resources {
 		fields = append(fields, resourceField("allocatable.", resource, false))
@@ -237,6 +237,10 @@ func stateCell(pool *model.Pool) Cell {
 	cell.Numeric = true
 	if pool.State == model.Unknown && pool.ProviderState != "" {
 		cell.Shown = cell.Text + " (" + pool.ProviderState + ")"
+	}
+	if shortfall := describe.NodeShortfall(pool); shortfall != "" && pool.Phase() == model.Running {
+		cell.Shown = cell.Text + " (" + shortfall + ")"
+		cell.Number -= 0.5 // before the healthy ones
 	}
 	if pool.Unfinished != nil {
 		cell.Shown = cell.String() + " (unfinished)"

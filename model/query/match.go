@@ -46,6 +46,9 @@ func (f Field) isList() bool {
 }
 
 func (f Field) equals(value string) (test, error) {
+	if f.Key == keyProblem {
+		return f.hasProblem(value)
+	}
 	if f.InAddress {
 		return f.addressEquals(value)
 	}

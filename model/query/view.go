@@ -135,7 +135,8 @@ func (t Total) Show(format func(int64) string) string {
 
 // Group is pools with their target nodes and the nominal capacity of those.
 type Group struct {
-	Name                     string
+	// Name is for people, and Key for programs: a cluster's is its address.
+	Name, Key                string
 	Pools                    []*model.Pool
 	Nodes, CPUMillis, Memory Total
 }
@@ -149,6 +150,16 @@ func (g Group) Totals() string {
 		text += fmt.Sprintf(" (incomplete: %d unknown)", missing)
 	}
 	return text
+}
+
+func (v View) groupKey(pool *model.Pool) string {
+	switch v.Group {
+	case "cluster":
+		return pool.Source().String() + "/" + pool.Location + "/" + pool.Cluster
+	case "version":
+		return pool.Version()
+	}
+	return pool.Provider
 }
 
 // Groups splits ordered pools by the view's grouping, keeping their order within each.
@@ -167,7 +178,7 @@ func (v View) Groups(pools []*model.Pool) []Group {
 		if !ok {
 			i = len(groups)
 			index[name] = i
-			groups = append(groups, Group{Name: name})
+			groups = append(groups, Group{Name: name, Key: v.groupKey(pool)})
 		}
 		group := &groups[i]
 		size := pool.Size()

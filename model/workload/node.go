@@ -17,6 +17,8 @@ type Node struct {
 	Version         string
 	Created         time.Time
 	Ready, Cordoned bool
+	// NotReadySince is zero for a ready node, and for one that does not say.
+	NotReadySince time.Time
 	// Problems are the conditions other than Ready that hold, such as MemoryPressure.
 	Problems              []string
 	Capacity, Allocatable Resources
@@ -59,6 +61,8 @@ func (c *Cluster) AddNode(from *corev1.Node) {
 	}
 	for _, condition := range from.Status.Conditions {
 		switch {
+		case condition.Type == corev1.NodeReady && condition.Status != corev1.ConditionTrue:
+			node.NotReadySince = condition.LastTransitionTime.Time
 		case condition.Status != corev1.ConditionTrue:
 		case condition.Type == corev1.NodeReady:
 			node.Ready = true

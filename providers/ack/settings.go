@@ -37,6 +37,12 @@ var schema = &model.Schema{
 	Machines:      &model.MachineRules{Architecture: architectureOf, ZonesKey: keyVSwitches},
 	Remedy:        remedy,
 	CompleteSaved: completeSaved,
+	OwnsSetting:   func(_ *model.Pool, key string) bool { return isACKsOwn(key) },
+	ClusterBound: []string{
+		keyVSwitches, "network.securityGroups", "network.rdsInstances", keyKeyPair, "resourceGroup", keyImage,
+		"machine.runtimeVersion", "machine.deploymentSet", "machine.diskKmsKey", "machine.diskSnapshotPolicy",
+		"machine.privatePoolId", "machine.resourcePoolIds", "management.repairPolicy", "kubelet.clusterDNS",
+	},
 }
 
 // base64Secrets are the secrets besides the variables of node components, where proxy passwords and tokens go.

@@ -21,6 +21,11 @@ var schema = &model.Schema{
 	LazyMinimum: true,
 	EvenZones:   func(pool *model.Pool) int { return zoneCount(pool, pool.Settings) },
 	Remedy:      remedy,
+
+	ClusterBound: []string{keyStoragePools, keyNodeNetworks, keyPodNetworks, keyDatapath, keyPrivate},
+	OwnsSetting: func(pool *model.Pool, key string) bool {
+		return isGKEs(settings.Entry{Key: key, Text: pool.Settings.Get(key).Text}, pool.Settings)
+	},
 }
 
 var table = settings.NewTable(settings.Table{

@@ -48,6 +48,7 @@ var schema = &model.Schema{
 	Verbs:        []model.Verb{model.Resume, model.Cancel, model.Rollback},
 	PoolLabel:    google.PoolLabel,
 	VersionSkew:  2,
+	ClusterBound: []string{keySecurityGroups, keyProxy, keyProfile, keyKeyPair, keyConfigKey, keyDiskKey},
 	VendorCLI:    "gcloud",
 	ScopeNumbers: true,
 	EarlyRows:    earlyRows,

@@ -40,6 +40,7 @@ var schema = &model.Schema{
 	Verbs:                []model.Verb{model.Resume, model.Cancel},
 	PoolLabel:            google.PoolLabel,
 	VersionSkew:          2,
+	ClusterBound:         []string{keyVSphere, "machine.image", keyLoadBalancer},
 	VendorCLI:            "gcloud",
 	ScopeNumbers:         true,
 	EarlyRows:            earlyRows,

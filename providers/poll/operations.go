@@ -126,6 +126,7 @@ func (s *source) putOperation(operation model.Operation, began uint64, now time.
 	}
 	if entry := s.entries[operation.Place]; entry != nil && (operation.InFlight() || isNews) {
 		entry.record(now, describe.Progress(operation, now)+" ("+operation.ID+")")
+		entry.timeline.Events[len(entry.timeline.Events)-1].Operation = operation.ID
 	}
 	return true
 }

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/compare"
+	"pooldeck/model/describe"
 )
 
 const (
@@ -85,7 +86,7 @@ func (s *source) addPools(
 			if busy {
 				fleet.Active[pool.Key] = operation
 			}
-			pool = entry.annotated(busy, s.unfinished[pool.Place], usage)
+			pool = entry.annotated(busy, describe.Stall(operation, time.Now()), s.unfinished[pool.Place], usage)
 		}
 		if entry.stale != "" {
 			fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
@@ -122,14 +123,17 @@ func (s *source) addOperations(
 
 // annotated adds the cluster's usage, and what only operations tell: the provider's own state may stay
 // RUNNING through a rollout, and after one that stopped halfway.
-func (e *entry) annotated(busy bool, unfinished *model.Operation, usage *model.ClusterUsage) *model.Pool {
+func (e *entry) annotated(busy bool, stall string, unfinished *model.Operation, usage *model.ClusterUsage) *model.Pool {
 	if !busy && unfinished == nil && usage == nil {
 		return e.pool
 	}
 	reconciling := busy || e.pool.Reconciling
 	unfinished = cmp.Or(unfinished, e.pool.Unfinished) // a saved pool brings its own
-	if e.shown == nil || e.shown.Reconciling != reconciling || e.shown.Unfinished != unfinished || e.shown.ClusterUsage != usage {
+	isCurrent := e.shown != nil && e.shown.Reconciling == reconciling && e.shown.Stall == stall &&
+		e.shown.Unfinished == unfinished && e.shown.ClusterUsage == usage
+	if !isCurrent {
 		shown := *e.pool
+		shown.Stall = stall
 		shown.Reconciling = reconciling
 		shown.Unfinished = unfinished
 		shown.ClusterUsage = usage

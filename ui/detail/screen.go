@@ -39,6 +39,7 @@ func (s *Screen) View() layout.Box {
 
 // Update follows the pool, and closes when it is gone.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
+	s.jump(msg)
 	if _, ok := msg.(screen.FleetMsg); !ok {
 		return s.Pane.Update(msg)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/activity"
 	"pooldeck/model/kubelet"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -20,6 +21,7 @@ type Reader interface {
 	RunningKubelet(ctx context.Context, pool *model.Pool) (node string, running kubelet.Settings, err error)
 	// AllowTemporaryCredential lets the cloud issue one for the pool's cluster. It may have to wait for a read.
 	AllowTemporaryCredential(pool *model.Pool)
+	Past(ctx context.Context, pool *model.Pool) (activity.Past, error)
 	Timeline(pool *model.Pool) model.Timeline
 	// Locked says why the pool may not be changed, or "".
 	Locked(pool *model.Pool) string
@@ -64,7 +66,7 @@ func newTabs(ctx context.Context, reader Reader) []tab {
 		labelsTab{},
 		&nodesTab{instances: newRemote(ctx, reader.Nodes)},
 		workloadsTab{},
-		&timelineTab{reader: reader, events: newRemote(ctx, reader.Events)},
+		newTimelineTab(ctx, reader),
 		&yamlTab{},
 	}
 }

@@ -57,7 +57,10 @@ func (s *Screen) actInList(action keymap.Action) screen.Reply {
 	case keymap.Back:
 		return s.clear()
 	case keymap.Problems:
-		s.problemsOnly = !s.problemsOnly
+		if !s.problemsOnly {
+			return screen.Pass() // for the root to open the problems screen
+		}
+		s.problemsOnly = false
 		s.refilter()
 	case keymap.MarkAll:
 		return s.markAll()

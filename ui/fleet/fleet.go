@@ -22,6 +22,9 @@ type ShowViewMsg struct{ View query.View }
 // ToggleColumnMsg brings a column on screen, or removes it if it is there.
 type ToggleColumnMsg struct{ Field query.Field }
 
+// OnlyProblemsMsg narrows the list to the pools that have problems.
+type OnlyProblemsMsg struct{}
+
 // Screen is the fleet list.
 type Screen struct {
 	shared       screen.Shared
@@ -163,6 +166,10 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 		s.inPane = false
 		s.reorder()
 		s.measureAfresh()
+	case OnlyProblemsMsg:
+		s.problemsOnly = true
+		s.inPane = false
+		s.refilter()
 	case ToggleColumnMsg:
 		s.toggleColumn(msg.Field)
 	case GoToPoolMsg:

@@ -20,7 +20,7 @@ func TestFrames(t *testing.T) {
 
 func TestFramesOfAFailingSource(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
-		d.Show(uitest.FailingFleet()).Press(keymap.Problems).Golden("stale")
+		d.Show(uitest.FailingFleet()).Press(keymap.Problems, keymap.Pane).Golden("stale")
 	})
 }
 

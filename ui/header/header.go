@@ -19,6 +19,8 @@ type Summary struct {
 
 	nodes, uncounted                       int
 	changing, errors, degraded, unfinished int
+	// unready counts the RUNNING pools that lack nodes.
+	unready int
 	// misspelt describes the policies that protect less than they seem to.
 	misspelt []string
 }
@@ -39,6 +41,8 @@ func Summarise(fleet *model.Fleet, policies []policy.Policy) Summary {
 			total.errors++
 		case pool.State == model.Degraded:
 			total.degraded++
+		case pool.Phase() == model.Running && pool.Failed.N+pool.MissingNodes() > 0:
+			total.unready++
 		case pool.Unfinished != nil:
 			total.unfinished++
 		case pool.Changing():
@@ -89,6 +93,10 @@ func (h Header) Line(width int) text.Line {
 
 // counts are of the pools that are not simply running.
 func (s Summary) counts(withWords bool) text.Line {
+	if !withWords { // there is no room to tell them apart
+		s.degraded += s.unready
+		s.unready = 0
+	}
 	counts := []struct {
 		pools       int
 		role        text.Role
@@ -97,6 +105,7 @@ func (s Summary) counts(withWords bool) text.Line {
 		{s.changing, text.Busy, "◐", "changing"},
 		{s.errors, text.Bad, "✖", "error"},
 		{s.degraded, text.Warn, "▲", "degraded"},
+		{s.unready, text.Warn, "▲", "unready"},
 		{s.unfinished, text.Warn, "◌", "unfinished"},
 	}
 	var line text.Line

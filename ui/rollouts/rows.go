@@ -93,8 +93,12 @@ func (r rows) Row(item activity.Activity, area layout.Area) []text.Line {
 	room := area.Width - cursorWidth - title.Width() - age.Width()
 	title = title.Join(text.Of(text.Accent, item.What()).Clip(room-1).Fit(room), age)
 
-	progress := text.Space(indent).Join(progressOf(item.Operation, area))
-	return []text.Line{title, progress.Fit(cursorWidth + standingWidth + targetWidth + 1).Join(reasonOf(item, role, now))}
+	progress := text.Space(indent)
+	reason := reasonOf(item, role, now)
+	if item.Total > 0 || reason == nil {
+		progress = progress.Join(progressOf(item.Operation, area)).Fit(cursorWidth + standingWidth + targetWidth + 1)
+	}
+	return []text.Line{title, progress.Join(reason)}
 }
 
 // ageOf is how long the operation has run or, once it has ended, how long ago that was.

@@ -5,6 +5,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/problem"
 )
 
 // State is what all screens show some of. The root owns it, and screens see it through Shared.
@@ -14,6 +15,8 @@ type State struct {
 	// Now is when the latest message arrived.
 	Now   time.Time
 	Marks map[model.Key]bool
+	// Sightings say since when the fleet's problems have been seen.
+	Sightings problem.Sightings
 }
 
 // Shared is the state for reading only. To change it, a screen makes a request.
@@ -27,6 +30,9 @@ func (s Shared) Fleet() *model.Fleet { return s.state.Fleet }
 
 // Now is when the latest message arrived.
 func (s Shared) Now() time.Time { return s.state.Now }
+
+// Sightings say since when the fleet's problems have been seen.
+func (s Shared) Sightings() problem.Sightings { return s.state.Sightings }
 
 // IsMarked reports whether the operator has marked a pool.
 func (s Shared) IsMarked(pool *model.Pool) bool { return s.state.Marks[pool.Key] }

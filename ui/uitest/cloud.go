@@ -5,10 +5,12 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"slices"
 	"time"
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/activity"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/query"
@@ -83,6 +85,17 @@ func (*Cloud) Nodes(_ context.Context, pool *model.Pool) ([]model.Instance, erro
 
 func (*Cloud) Events(context.Context, *model.Pool) ([]model.Event, error) {
 	return []model.Event{{Time: time.Now().Add(-48 * time.Hour), Text: "the pool was created", FromProvider: true}}, nil
+}
+
+// Past has a rollout that failed yesterday, and the journal's entries for the pool.
+func (c *Cloud) Past(_ context.Context, pool *model.Pool) (activity.Past, error) {
+	failed := Operation("op-2", pool, model.Failed)
+	failed.Started = time.Now().Truncate(time.Hour).Add(-5 * time.Hour)
+	failed.Ended = failed.Started.Add(9 * time.Minute)
+	failed.Message = "A node did not start."
+	isOthers := func(entry journal.Entry) bool { return entry.Key != pool.Key }
+	entries := slices.DeleteFunc(slices.Clone(c.Entries), isOthers)
+	return activity.Past{Operations: []model.Operation{failed}, Entries: entries}, nil
 }
 
 func (*Cloud) Timeline(*model.Pool) model.Timeline {

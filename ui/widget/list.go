@@ -59,6 +59,9 @@ func (l *List[T]) Set(all []T) {
 // Len counts the items, whatever the filter.
 func (l *List[T]) Len() int { return len(l.all) }
 
+// Shown are the items that pass the filter. The caller must not change them.
+func (l *List[T]) Shown() []T { return l.shown }
+
 // SelectFirst puts the cursor on the first wanted item, if there is one.
 func (l *List[T]) SelectFirst(wanted func(T) bool) {
 	l.cursor.Index = max(slices.IndexFunc(l.shown, wanted), 0)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
@@ -27,8 +28,11 @@ func StateLook(state model.State) (string, text.Role) {
 	return "?", text.Warn
 }
 
-// State is a pool's state by glyph and word.
+// State is a pool's state by glyph and word. A RUNNING pool that lacks nodes does not look healthy.
 func State(pool *model.Pool) text.Line {
+	if shortfall := describe.NodeShortfall(pool); shortfall != "" && pool.Phase() == model.Running {
+		return text.Of(text.Warn, "▲ "+string(model.Running)+" "+shortfall)
+	}
 	glyph, role := StateLook(pool.Phase())
 	return text.Of(role, glyph+" "+string(pool.Phase()))
 }

@@ -49,7 +49,8 @@ func prodEU() clusterPlan {
 	cluster := gkeCluster("prod-eu", "europe-west4", gke.Version135, "REGULAR")
 	cluster.Labels = labels{"env": "prod", "goog-terraform-provisioned": "true"}
 	return clusterPlan{cluster, []poolPlan{
-		{Template: template{Name: "web", Machine: "n2-standard-8", Nodes: 6, Version: gke.Version135Older, Labels: labels{"env": "prod", "tier": "web"}}},
+		{Template: template{Name: "web", Machine: "n2-standard-8", Nodes: 6, Version: gke.Version135Older, Labels: labels{"env": "prod", "tier": "web"}},
+			past: []episode{upgraded(9 * day), resized(26 * time.Hour)}},
 		{Template: template{Name: "default-pool", Machine: "e2-standard-4", Nodes: 9, Min: 1, Max: 10}},
 		{Template: template{Name: "workers", Machine: "n2-standard-16", Nodes: 12, Min: 3, Max: 30, TotalLimits: true, Labels: labels{"tier": "workers"}, Kubelet: workerKubelet}},
 		{Template: template{Name: "gpu", Machine: "g2-standard-8", Nodes: 3, Labels: labels{"tier": "inference"}}, edits: append(accelerator("nvidia-l4"),
@@ -67,7 +68,8 @@ func demoGKE() []clusterPlan {
 		prodEU(),
 		{gkeCluster("staging-eu", "europe-west4", gke.Version136, ""), []poolPlan{
 			{Template: template{Name: "web", Machine: "n2-standard-4", Nodes: 3, Labels: labels{"env": "staging", "tier": "web"}}},
-			{Template: template{Name: "default-pool", Machine: "e2-standard-4", Nodes: 3, Min: 1, Max: 3}},
+			{Template: template{Name: "default-pool", Machine: "e2-standard-4", Nodes: 3, Min: 1, Max: 3, Labels: labels{"debug": "true"}},
+				edits: []doc.Edit{doc.Set("upgradeSettings.maxSurge", "3")}},
 			{Template: template{Name: "workers", Machine: "n2-standard-8", Nodes: 3, Max: 9, TotalLimits: true, Labels: labels{"tier": "workers"}, Kubelet: workerKubelet}},
 		}},
 		{gkeCluster("prod-us", "us-central1", gke.Version135, "STABLE"), []poolPlan{
@@ -79,6 +81,7 @@ func demoGKE() []clusterPlan {
 		{zonal(gkeCluster("ml-us", "us-central1", gke.Version137, "RAPID")), []poolPlan{
 			{Template: template{Name: "spot", Machine: "n2-standard-8", Nodes: 4, Spot: true}},
 			{Template: template{Name: "gpu-a100", Machine: "a2-highgpu-1g", Nodes: 4, Max: 8}, edits: accelerator("nvidia-tesla-a100"),
+				past: []episode{upgraded(6 * day), resized(30 * time.Hour), failedToGrow(47 * time.Minute)},
 				Condition: cloud.Condition{Health: cloud.Broken, Unready: 1,
 					Cause: "[GCE_STOCKOUT]: Instance creation failed: the zone us-central1-a does not have enough resources available to fulfill the request."}},
 			{Template: template{Name: "notebooks", Machine: "n2-custom-6-24576", Nodes: 6, Min: 1, Max: 6, Taints: dedicated("notebooks")}},
@@ -92,7 +95,7 @@ func demoGKE() []clusterPlan {
 			{Template: template{Name: "etl", Machine: "n2-standard-16", Nodes: 15, Min: 3, Max: 12, TotalLimits: true, Kubelet: `{"cpuCfsQuota":false}`}},
 			{Template: template{Name: "archive", Machine: "n1-standard-4", Nodes: 3, Version: gke.Version132, Kubelet: `{"insecureKubeletReadonlyPortEnabled":true}`},
 				edits: []doc.Edit{doc.Set("management", "{}")}},
-			{Template: template{Name: "reports", Machine: "e2-highmem-4", Nodes: 6},
+			{Template: template{Name: "reports", Machine: "e2-highmem-4", Nodes: 6}, past: []episode{failedToGrow(5 * time.Hour)},
 				Condition: cloud.Condition{Health: cloud.Degraded, Unready: 1, Cause: "1 of 6 nodes has not registered with the control plane."}},
 			{Template: template{Name: "streaming", Machine: "n2-standard-8"}, edits: []doc.Edit{doc.Set("initialNodeCount", "4")},
 				activity: &activity{kind: cloud.Create, grow: 12, age: 2 * time.Minute, length: 12 * time.Minute}},
@@ -142,11 +145,12 @@ func demoACK() []clusterPlan {
 		{analytics, []poolPlan{
 			{Template: template{Name: "spark", Machine: "ecs.r7.4xlarge", Nodes: 8, Spot: true},
 				activity: &activity{kind: cloud.Scale, grow: 16, age: 15 * time.Second, length: 2 * time.Minute}},
-			{Template: template{Name: "kafka", Machine: "ecs.g7.4xlarge", Nodes: 5, Kubelet: `{"evictionHard":{"memory.available":"500Mi"}}`}},
+			{Template: template{Name: "kafka", Machine: "ecs.g7.4xlarge", Nodes: 5, Kubelet: `{"evictionHard":{"memory.available":"500Mi"}}`},
+				past: []episode{{kind: cloud.Upgrade, age: 95 * time.Minute, length: 12 * time.Minute, losesNode: true}}},
 			{Template: template{Name: "flink", Machine: "ecs.g7.2xlarge", Nodes: 8,
 				Kubelet: `{"kubeReserved":{"cpu":"200m","memory":"500m"},"systemReserved":{"cpu":"200m","memory":"1Gi"}}`}},
 			{Template: template{Name: "hive", Machine: "ecs.g6.2xlarge", Nodes: 4, Version: ack.Version130, Kubelet: `{"readOnlyPort":10255,"cpuCFSQuota":false}`}},
-			{Template: template{Name: "presto", Machine: "ecs.r7.2xlarge", Nodes: 10},
+			{Template: template{Name: "presto", Machine: "ecs.r7.2xlarge", Nodes: 10}, past: []episode{upgraded(4 * day), failedToGrow(2 * time.Hour)},
 				Condition: cloud.Condition{Health: cloud.Degraded, Unready: 2, Cause: "The node failed to join: pulling the pause image timed out."}},
 		}},
 		{ackCluster("shop-sg", "ap-southeast-1"), []poolPlan{
@@ -155,7 +159,7 @@ func demoACK() []clusterPlan {
 				Kubelet: `{"kubeReserved":{"cpu":"100m","memory":"384Mi"},"systemReserved":{"cpu":"100m","memory":"384Mi"}}`},
 				edits: []doc.Edit{doc.Set("management.auto_repair", "false")}},
 			{Template: template{Name: "media", Machine: "ecs.c7.4xlarge", Nodes: 3}, Condition: cloud.Condition{Word: "migrating"}},
-			{Template: template{Name: "promo", Machine: "ecs.g8i.2xlarge", Nodes: 2},
+			{Template: template{Name: "promo", Machine: "ecs.g8i.2xlarge", Nodes: 2}, past: []episode{failedToGrow(22 * time.Minute)},
 				Condition: cloud.Condition{Health: cloud.Broken, Unready: 2, Cause: "InvalidVSwitchId.IpNotEnough: the vSwitch has no private address left."}},
 		}},
 	}
@@ -174,7 +178,7 @@ func demoAWS() []clusterPlan {
 		}},
 		{cluster("aws-ireland", "europe-west1"), []poolPlan{
 			{Template: template{Name: "queue", Machine: "c5.2xlarge", Nodes: 4, Min: 2, Max: 10, Version: anthos.AWSVersionOlder}, activity: upgrading(30*time.Second, 3*time.Minute)},
-			{Template: template{Name: "render", Machine: "c5.4xlarge", Nodes: 2, Max: 6},
+			{Template: template{Name: "render", Machine: "c5.4xlarge", Nodes: 2, Max: 6}, past: []episode{failedToGrow(3 * day)},
 				Condition: cloud.Condition{Health: cloud.Degraded, Cause: "The instance profile aws-ireland-nodes may not decrypt with the configured KMS key."}},
 		}},
 	}
@@ -187,7 +191,7 @@ func demoVMware() []clusterPlan {
 	return []clusterPlan{
 		{cluster("plant-02", "us-east1"), []poolPlan{
 			{Template: template{Name: "line", Machine: "8x32", Nodes: 3, Version: anthos.VMwareVersionOlder, Labels: labels{"site": "plant-02"}}},
-			{Template: template{Name: "edge", Machine: "4x16", Nodes: 5, Min: 3, Max: 6, Taints: dedicated("edge")},
+			{Template: template{Name: "edge", Machine: "4x16", Nodes: 5, Min: 3, Max: 6, Taints: dedicated("edge")}, past: []episode{failedToGrow(9 * time.Hour)},
 				Condition: cloud.Condition{Health: cloud.Degraded, Unready: 1, Cause: "A machine failed to power on: the datastore vsan-01 has too little free space."}},
 			{Template: template{Name: "burst", Machine: "8x16", Nodes: 4, Min: 3, Max: 10}},
 		}},

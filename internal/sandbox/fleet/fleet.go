@@ -29,6 +29,8 @@ type poolPlan struct {
 	cloud.Condition
 	edits    []doc.Edit
 	activity *activity
+	// past is oldest first.
+	past []episode
 }
 
 // activity is an operation that a pool starts out with.
@@ -53,6 +55,11 @@ func Seed(world *cloud.World, pools int, quiet bool) {
 			}
 			world.AddPool(pool)
 			cluster.Seeded = append(cluster.Seeded, planned.Template)
+			if !quiet {
+				for _, episode := range planned.past {
+					episode.replay(world, pool)
+				}
+			}
 			if planned.activity != nil {
 				planned.activity.start(world, pool, quiet)
 			}

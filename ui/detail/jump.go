@@ -1,0 +1,23 @@
+package detail
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// ShowNodesMsg turns a pool that was opened from another screen to its Nodes tab.
+type ShowNodesMsg struct{}
+
+// ShowTimelineMsg turns it to its Timeline tab.
+type ShowTimelineMsg struct{}
+
+// jump goes to the tab that a message asks for, if it asks for one.
+func (s *Screen) jump(msg tea.Msg) {
+	switch msg.(type) {
+	case ShowNodesMsg:
+		s.goToTab(slices.IndexFunc(s.tabs, isTab[*nodesTab]))
+	case ShowTimelineMsg:
+		s.goToTab(slices.IndexFunc(s.tabs, isTab[*timelineTab]))
+	}
+}
