@@ -178,7 +178,7 @@ func demoAWS() []clusterPlan {
 		}},
 		{cluster("aws-ireland", "europe-west1"), []poolPlan{
 			{Template: template{Name: "queue", Machine: "c5.2xlarge", Nodes: 4, Min: 2, Max: 10, Version: anthos.AWSVersionOlder}, activity: upgrading(30*time.Second, 3*time.Minute)},
-			{Template: template{Name: "render", Machine: "c5.4xlarge", Nodes: 2, Max: 6}, past: []episode{failedToGrow(3 * day)},
+			{Template: template{Name: "render", Machine: "c5.4xlarge", Nodes: 2, Max: 6},
 				Condition: cloud.Condition{Health: cloud.Degraded, Cause: "The instance profile aws-ireland-nodes may not decrypt with the configured KMS key."}},
 		}},
 	}
