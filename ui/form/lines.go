@@ -113,7 +113,7 @@ func (f *Form) fieldLines() text.Block {
 		line := row.field
 		switch {
 		case row.kind == headingRow:
-			block.Add(f.headingLine(row.section))
+			block.Add(row.heading)
 		case row.kind == gridRow:
 			block.Add(f.gridLine(row.section.grid, row.index))
 		case line != f.focused():

@@ -1,9 +1,7 @@
 package form
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"pooldeck/model/diagnostic"
 	"pooldeck/ui/text"
@@ -21,26 +19,25 @@ const (
 type row struct {
 	kind    rowKind
 	section *section
-	// index is that of a grid's row, and field is a field row's.
-	index int
-	field *field
+	// heading is a heading row's text, index is that of a grid's row, and field is a field row's.
+	heading text.Line
+	index   int
+	field   *field
 }
-
-// isRoomy reports whether there is room for a folded section to keep its grid and the lines of its set values.
-func (f *Form) isRoomy() bool { return f.fieldArea.Height >= 30 }
 
 // isOpen is true of the cursor's section. Leaving a section folds it.
 func (f *Form) isOpen(s *section) bool { return f.allOpen || slices.Contains(s.fields, f.focused()) }
 
-func (f *Form) showsGrid(s *section) bool { return s.grid != nil && (f.isOpen(s) || f.isRoomy()) }
-
 func (f *Form) rowsOf(s *section) []row {
 	var rows []row
 	if !f.compact {
-		rows = append(rows, row{kind: headingRow, section: s})
+		for _, line := range f.headingLines(s) {
+			rows = append(rows, row{kind: headingRow, section: s, heading: line})
+		}
 	}
 	lines := s.fields
-	if f.showsGrid(s) {
+	isOpen := f.isOpen(s)
+	if isOpen && s.grid != nil {
 		lines = s.lines
 		for i := range s.grid.names {
 			rows = append(rows, row{kind: gridRow, section: s, index: i})
@@ -50,7 +47,6 @@ func (f *Form) rowsOf(s *section) []row {
 			rows = append(rows, row{kind: fieldRow, section: s, field: f.focused()})
 		}
 	}
-	isOpen := f.isOpen(s)
 	for _, line := range lines {
 		if isOpen || f.showsWhenFolded(line) {
 			rows = append(rows, row{kind: fieldRow, section: s, field: line})
@@ -64,7 +60,7 @@ func (f *Form) showsWhenFolded(line *field) bool {
 	isRefused := line.kind == valueField && slices.ContainsFunc(f.plan.Findings, func(finding diagnostic.Finding) bool {
 		return finding.Key == line.key && finding.Severity == diagnostic.Refused
 	})
-	return line.changed() || isRefused || f.isRoomy() && line.wasSet()
+	return line.changed() || isRefused
 }
 
 // scroll brings as much of a newly entered section into view as fits, and always the cursor.
@@ -84,51 +80,4 @@ func (f *Form) scroll() {
 	}
 	show(cursor, cursor)
 	f.top = max(min(f.top, len(f.rows)-height), 0)
-}
-
-// headingLine has a grid's column titles, or says what a folded section holds.
-func (f *Form) headingLine(s *section) text.Line {
-	const titleWidth = 26
-	sign := " + "
-	if f.isOpen(s) {
-		sign = " - "
-	}
-	title := text.Of(text.Dim, sign).Add(text.Heading, s.title)
-	switch {
-	case f.showsGrid(s):
-		return f.gridHeading(title, s.grid)
-	case f.isOpen(s):
-		return title
-	}
-	var values []string
-	listed := ""
-	unset := 0
-	for _, line := range s.fields {
-		switch {
-		case line.original.Set && !line.changed() && line.kind == itemField && line.key == listed:
-			values[len(values)-1] += "," + line.text
-		case line.original.Set && !line.changed():
-			listed = line.key
-			values = append(values, shortLabel(line)+"="+line.text)
-		case line.kind == valueField && !f.showsWhenFolded(line):
-			unset++
-		}
-	}
-	title = title.Fit(max(titleWidth, title.Width()+1))
-	switch {
-	case len(values) > 0 && !f.isRoomy():
-		return title.Add(text.Dim, strings.Join(values, " "))
-	case unset > 0:
-		return title.Add(text.Dim, fmt.Sprintf("%d not set", unset))
-	}
-	return title
-}
-
-// shortLabel leaves out the first part of a key, which its section's title says.
-func shortLabel(line *field) string {
-	_, rest, hasParts := strings.Cut(line.key, ".")
-	if hasParts {
-		return rest
-	}
-	return line.key
 }
