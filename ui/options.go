@@ -17,6 +17,7 @@ import (
 	"pooldeck/ui/fromfile"
 	"pooldeck/ui/history"
 	"pooldeck/ui/machines"
+	"pooldeck/ui/menu"
 	"pooldeck/ui/upgrade"
 	"pooldeck/ui/writes"
 )
@@ -51,6 +52,7 @@ type Options struct {
 	// It hands each of these to the one screen that declares it.
 	Details   detail.Reader
 	Previewer form.Previewer
+	Steering  menu.SteerPreviewer
 	Reviewer  confirm.Reviewer
 	Applier   writes.Applier
 	Journal   history.Journal

@@ -91,7 +91,7 @@ func (r *Root) actOnPool(action keymap.Action) {
 	case keymap.Upgrade:
 		r.open(upgrade.For(r.ctx, r.options.Versions, r.targets()))
 	case keymap.Steer:
-		r.open(menu.Steer(pool, r.state.Fleet))
+		r.open(menu.Steer(r.options.Steering, pool, r.state.Fleet))
 	case keymap.Delete:
 		r.confirm(screen.ConfirmMsg{Title: "Delete " + pool.String(), Intent: plan.DeleteIntent{Pool: pool}})
 	case keymap.Copy:

@@ -26,6 +26,7 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 		Locks:     a.Writes,
 		Details:   poolDetails{a.Inventory, a.Poller, a.Writes},
 		Previewer: a.Writes,
+		Steering:  a.Writes,
 		Reviewer:  reviewer{a.Writes, a.Inventory},
 		Applier:   applier{a.Poller, a.Writes},
 		Journal:   a.Writes,

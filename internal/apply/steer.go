@@ -15,6 +15,11 @@ import (
 	"pooldeck/providers"
 )
 
+// PreviewSteer drafts a verb for an operation as it was last read. It does no I/O.
+func (s *Service) PreviewSteer(pool *model.Pool, verb model.Verb, latest model.Operation) *plan.Plan {
+	return providers.PlanSteer(s.Hub.Provider(pool.Provider), pool, verb, &latest)
+}
+
 func (p *pipeline) draftSteer(ctx context.Context, intent plan.SteerIntent) (*plan.Plan, error) {
 	pool, err := p.Inventory.Read(ctx, intent.Pool)
 	if err != nil {

@@ -82,3 +82,10 @@ func TestTheKubeletTabHasEachHeadingOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestSearchingFiltersATabThatIsAList(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Open).Click("Workloads")
+		d.Press(keymap.Filter).Type("daemon\n").Sees("kube-proxy").Lacks("checkout").Press(keymap.Back).Sees("checkout")
+	})
+}

@@ -105,7 +105,10 @@ func (p *Pane) Update(msg tea.Msg) screen.Reply {
 	case screen.KeyMsg:
 		msg.History = &p.searches
 		edited := p.search.edit(msg)
-		if edited {
+		switch {
+		case edited && p.showsList():
+			p.top = 0
+		case edited:
 			p.find(0, 1)
 		}
 		return screen.Reply{}
@@ -134,7 +137,15 @@ func (p *Pane) tell(tab tab, msg tea.Msg) screen.Reply {
 
 func (p *Pane) page() page {
 	const margins = 2
-	return page{shared: p.shared, pool: p.pool, width: p.area.Width - margins, theme: p.area.Theme, brief: !p.focused}
+	return page{
+		shared: p.shared, pool: p.pool, width: p.area.Width - margins, theme: p.area.Theme,
+		brief: !p.focused, needle: p.search.needle,
+	}
+}
+
+func (p *Pane) showsList() bool {
+	tab, mayBe := p.tabs[p.current].(listTab)
+	return mayBe && tab.isList()
 }
 
 func (p *Pane) act(action keymap.Action) screen.Reply {

@@ -2,6 +2,7 @@ package detail
 
 import (
 	"context"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -35,7 +36,17 @@ type page struct {
 	theme  *theme.Theme
 	// brief is set while the list's cursor is only passing by.
 	brief bool
+	// needle is what the operator is looking for, in lower case. A listTab leaves out the rows that lack it.
+	needle string
 }
+
+// shows reports whether a row with some words passes the filter.
+func (p page) shows(words ...string) bool {
+	return p.needle == "" || strings.Contains(strings.ToLower(strings.Join(words, " ")), p.needle)
+}
+
+// listTab is a tab of rows, which a search filters.
+type listTab interface{ isList() bool }
 
 // tab is one of the pane's tabs, for one pool.
 type tab interface {

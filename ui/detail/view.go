@@ -16,8 +16,9 @@ func (p *Pane) layout() {
 	p.foot = p.area.Block(p.search.bar(p.lines, width))
 	body := p.body()
 
-	lines := text.Indent(1, p.search.highlight(p.lines))
-	if p.search.needle != "" {
+	lines := text.Indent(1, p.lines)
+	if p.search.needle != "" && !p.showsList() {
+		lines = text.Indent(1, p.search.highlight(p.lines))
 		// Room below the last line lets any match come to the top.
 		missing := min(p.top+body.Height-len(lines), body.Height-1)
 		lines = append(lines, make([]text.Line, max(missing, 0))...)

@@ -16,6 +16,8 @@ type workloadsTab struct{}
 
 func (workloadsTab) title() string { return "Workloads" }
 
+func (workloadsTab) isList() bool { return true }
+
 func (workloadsTab) lines(page page) []text.Line {
 	usage, _ := page.pool.Usage()
 	if usage == nil {
@@ -72,6 +74,9 @@ func workloadTable(residents []workload.Resident, page page) []text.Line {
 	}
 	lines := []text.Line{row(text.Dim, "WORKLOAD", "KIND", "PODS", "CPU", "MEMORY", text.Of(text.Dim, "BUDGET"))}
 	for _, resident := range residents {
+		if !page.shows(resident.String(), resident.Kind) {
+			continue
+		}
 		pods := fmt.Sprint(resident.Pods)
 		if resident.AllPods > resident.Pods {
 			pods += fmt.Sprintf("/%d", resident.AllPods)

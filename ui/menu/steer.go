@@ -10,9 +10,14 @@ import (
 	"pooldeck/ui/screen"
 )
 
+// SteerPreviewer plans a verb by the provider's own rules. It does no I/O.
+type SteerPreviewer interface {
+	PreviewSteer(pool *model.Pool, verb model.Verb, latest model.Operation) *plan.Plan
+}
+
 // Steer offers the ways to steer a pool's rollout: those that apply, those that seem not to, and those that its
 // provider lacks.
-func Steer(pool *model.Pool, latest *model.Fleet) *picker.Picker {
+func Steer(previewer SteerPreviewer, pool *model.Pool, latest *model.Fleet) *picker.Picker {
 	var offered, doubtful, lacking []picker.Item
 	for _, verb := range model.Verbs {
 		request := screen.ConfirmMsg{
@@ -20,7 +25,7 @@ func Steer(pool *model.Pool, latest *model.Fleet) *picker.Picker {
 			Intent: plan.SteerIntent{Pool: pool, Verb: verb},
 		}
 		item := picker.Item{Name: string(verb), Unavailable: pool.Schema.CannotSteer(verb), Request: request}
-		doubt := doubtAbout(verb, pool, latest)
+		doubt := doubtAbout(previewer, verb, pool, latest)
 		switch {
 		case item.Unavailable != "":
 			item.Caution = "not on " + pool.Schema.Title
@@ -37,7 +42,7 @@ func Steer(pool *model.Pool, latest *model.Fleet) *picker.Picker {
 
 // doubtAbout says why a verb does not apply to the rollout as it was last read, or "".
 // It may be chosen all the same: the confirmation reads again, and a rollout may have just begun.
-func doubtAbout(verb model.Verb, pool *model.Pool, latest *model.Fleet) string {
+func doubtAbout(previewer SteerPreviewer, verb model.Verb, pool *model.Pool, latest *model.Fleet) string {
 	operation, isActive := latest.Active[pool.Key]
 	isPaused := operation.Status == model.Paused
 	takesUpUnfinished := pool.Unfinished != nil && (verb == model.Resume || verb == model.Rollback)
@@ -48,12 +53,13 @@ func doubtAbout(verb model.Verb, pool *model.Pool, latest *model.Fleet) string {
 		return "no failed or cancelled rollout has been seen"
 	case !isActive:
 		return "no rollout has been seen in flight"
-	case operation.Obeying == model.Cancel && verb != model.Cancel:
-		return "it is being cancelled"
 	case verb == model.Pause && isPaused:
 		return "it is paused already"
 	case verb == model.Resume && !isPaused:
 		return "it is running, not paused"
+	}
+	if planned := previewer.PreviewSteer(pool, verb, operation); planned.Refused() {
+		return planned.Findings[0].Message // the worst is first
 	}
 	return ""
 }

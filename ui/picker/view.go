@@ -86,6 +86,8 @@ func (p *Picker) notes() []text.Line {
 		return []text.Line{text.Of(text.Dim, "  Nothing matches.")}
 	case p.selected().Unavailable != "":
 		return text.Wrap(nil, text.Warn, p.selected().Unavailable, p.area.Width)
+	case p.selected().Caution != "":
+		return text.Wrap(nil, text.Warn, p.selected().Caution, p.area.Width)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (c *Cloud) Options() ui.Options {
 	catalog := query.NewCatalog([]*model.Schema{North, South})
 	view, _ := catalog.View(query.ViewSpec{}) // it names nothing that could be unknown
 	return ui.Options{
-		Poller: c, Recoverer: c, Locks: c, Details: c, Previewer: c, Reviewer: c, Applier: c,
+		Poller: c, Recoverer: c, Locks: c, Details: c, Previewer: c, Steering: c, Reviewer: c, Applier: c,
 		Journal: c, Versions: c, Machines: c, Templates: c, Drafts: c,
 		Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark", Mouse: true, Log: slog.New(slog.DiscardHandler),
 	}

@@ -45,6 +45,11 @@ func (*Cloud) Preview(pool *model.Pool, change plan.Change) *plan.Plan {
 	return draft.Finish()
 }
 
+// PreviewSteer has no rules of its own.
+func (*Cloud) PreviewSteer(pool *model.Pool, verb model.Verb, _ model.Operation) *plan.Plan {
+	return &plan.Plan{Kind: model.SteerKind, Verb: verb, Pool: pool}
+}
+
 func (*Cloud) PreviewCreate(name string, like *model.Pool, change plan.Change) *plan.Plan {
 	future := *like
 	future.Name = name
