@@ -23,7 +23,7 @@ type burst struct {
 	// held has not been handed to the screen yet.
 	held []byte
 	// timer is the latest one, and heldAtTimer how much was held when it was started.
-	timer screen.ID
+	timer       screen.ID
 	heldAtTimer int
 }
 
