@@ -20,11 +20,20 @@ const (
 // Instance is one machine of a pool, as its cloud lists it.
 type Instance struct {
 	Name, Status string
+	// ID is what the cloud's calls know the machine by, and Group the one of the pool's Groups that it is in, if any.
+	ID, Group string
 	// Healthy is set when Status is the one of a machine in service.
 	Healthy   bool
 	Readiness Readiness
 	// Problem, Address and Zone are empty when the cloud gives none.
 	Problem, Address, Zone string
+}
+
+// KubeContext is a kubeconfig context that is known to lead to a cluster.
+type KubeContext struct {
+	Name string
+	// File holds the context whole, or is "". Merged with other files, the same name may lead to another cluster.
+	File string
 }
 
 // InstanceList is one listing of a pool's machines, or the failure of one.
@@ -51,6 +60,11 @@ func (n Node) Readiness() Readiness {
 		return NotReady
 	}
 	return n.Instance.Readiness
+}
+
+// IsCalled reports whether a name is the node's, or its machine's.
+func (n Node) IsCalled(name string) bool {
+	return n.Name == name || n.Instance != nil && name != "" && (n.Instance.Name == name || n.Instance.ID == name)
 }
 
 // Zone is "" when unknown.
@@ -108,15 +122,22 @@ func (p *Pool) NodesKnown() bool {
 
 // JoinNodes pairs the machines that the cloud listed with the nodes that Kubernetes has, in no order.
 func (p *Pool) JoinNodes() []Node {
-	var nodes []Node
-	usage, _ := p.Usage()
-	if usage != nil {
-		for _, node := range usage.Nodes {
-			nodes = append(nodes, Node{Name: node.Name, Kube: node})
-		}
+	var instances []Instance
+	if p.Listed != nil {
+		instances = p.Listed.Instances
 	}
-	if p.Listed == nil {
-		return nodes
+	usage, _ := p.Usage()
+	if usage == nil {
+		return JoinNodes(nil, false, instances)
+	}
+	return JoinNodes(usage.Nodes, true, instances)
+}
+
+// JoinNodes pairs a pool's machines with its nodes in Kubernetes, which are unknown unless wereRead is set.
+func JoinNodes(registered []*workload.Node, wereRead bool, instances []Instance) []Node {
+	var nodes []Node
+	for _, node := range registered {
+		nodes = append(nodes, Node{Name: node.Name, Kube: node})
 	}
 	index := map[string]int{}
 	for i, node := range nodes {
@@ -125,12 +146,12 @@ func (p *Pool) JoinNodes() []Node {
 	for i, node := range nodes {
 		index[node.Name] = i
 	}
-	for _, instance := range p.Listed.Instances {
+	for _, instance := range instances {
 		i, isRegistered := index[instance.Name]
 		if isRegistered {
 			nodes[i].Instance = &instance
 		} else {
-			nodes = append(nodes, Node{Name: instance.Name, Instance: &instance, Unregistered: usage != nil})
+			nodes = append(nodes, Node{Name: instance.Name, Instance: &instance, Unregistered: wereRead})
 		}
 	}
 	return nodes

@@ -23,6 +23,8 @@ type Schema struct {
 	// Verbs are the ways in which a rollout can be steered.
 	Verbs      []Verb
 	ListsNodes bool
+	// ActsOnMachines is set where the cloud has calls that repair and remove named machines.
+	ActsOnMachines bool
 	// VersionSkew is how many minor versions nodes may be behind the control plane.
 	VersionSkew int
 	// Machines is nil where pools have no machine type.

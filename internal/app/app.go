@@ -36,6 +36,8 @@ type Options struct {
 	// Scopes holds the values of each vendor's own flag.
 	Scopes map[*providers.Vendor][]string
 
+	// Args are the flags that made these options, for a background pooldeck to be started with.
+	Args []string
 	// Stdin stands for a file called "-". Notify is told of the lines of a file that were skipped.
 	Stdin  io.Reader
 	Notify func(message string)

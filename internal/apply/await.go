@@ -38,6 +38,9 @@ func (r *run) await(ctx context.Context, i int, step plan.Step, operation model.
 		r.entry.Message = "the rollout is " + describe.PastVerb(r.planned.Verb)
 		return nil
 	}
+	if r.planned.Kind.IsOnNodes() {
+		return r.awaitMachines(ctx, i, step)
+	}
 	return r.readBack(ctx, step, operation)
 }
 

@@ -95,7 +95,10 @@ func (p *pipeline) reviewPlans(
 	// A skipped pool stays as it is, so no other plan may count on what its plan would have added.
 	p.checkEachCluster(ctx, checks.eachCluster, batch.Rest)
 	p.enforceStrict(batch.Rest...)
-	chooseCanaries(batch, earlier)
+	err := chooseCanaries(batch, earlier, p.options.Canary)
+	if err != nil {
+		return nil, err
+	}
 	review := plan.ReviewOfBatch(batch)
 	if review.Status == plan.ReviewUnchanged {
 		return review, p.settleBatch(batch)
@@ -129,18 +132,11 @@ func skipOf(planned *plan.Plan, batch *plan.Batch) (plan.Skip, bool) {
 
 // settleBatch closes, in the journal, what a batch with nothing to do would have finished.
 func (p *pipeline) settleBatch(batch *plan.Batch) error {
-	const message = "nothing was left to do"
-	if !p.mayWriteJournal() {
-		return nil
-	}
 	if batch.Continues != nil {
-		entry := *batch.Continues
-		entry.Result = journal.Done
-		entry.Message = message
-		return p.Journal.Append(entry)
+		return p.settle(*batch.Continues)
 	}
 	if batch.Undoes != "" {
-		return p.settleUndo(journal.Entry{ID: batch.Undoes, Kind: model.BatchKind, Target: batch.Selection}, message)
+		return p.settleUndo(journal.Entry{ID: batch.Undoes, Kind: model.BatchKind, Target: batch.Selection}, nothingLeft)
 	}
 	return nil
 }

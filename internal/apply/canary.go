@@ -2,6 +2,7 @@ package apply
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,9 +14,14 @@ import (
 )
 
 // chooseCanaries moves one plan of each group from the rest to the canaries, unless an earlier run has a canary for it.
-func chooseCanaries(batch *plan.Batch, earlier earlierRun) {
+// The operator's choice, if any, goes first of all.
+func chooseCanaries(batch *plan.Batch, earlier earlierRun, chosen string) error {
 	if len(batch.Rest) == 0 {
-		return
+		return nil
+	}
+	first, err := findCanary(batch.Rest, earlier, chosen)
+	if err != nil {
+		return err
 	}
 	covered := map[string]bool{}
 	for _, canary := range earlier.canaries {
@@ -34,6 +40,9 @@ func chooseCanaries(batch *plan.Batch, earlier earlierRun) {
 		bySize := cmp.Compare(canaryRank(a.Pool, earlier), canaryRank(b.Pool, earlier))
 		return cmp.Or(bySize, strings.Compare(a.Pool.String(), b.Pool.String()))
 	})
+	if first != nil {
+		candidates = slices.Insert(candidates, 0, first)
+	}
 	for _, planned := range candidates {
 		group := planned.CanaryGroup()
 		if covered[group] {
@@ -44,6 +53,21 @@ func chooseCanaries(batch *plan.Batch, earlier earlierRun) {
 		batch.Canaries = append(batch.Canaries, plan.Canary{CanaryRecord: record, Pool: planned.Pool, Plan: planned})
 		batch.Rest = slices.DeleteFunc(batch.Rest, func(other *plan.Plan) bool { return other == planned })
 	}
+	return nil
+}
+
+// findCanary is nil when the operator chose none, and in a rerun that has changed that pool already.
+func findCanary(plans []*plan.Plan, earlier earlierRun, chosen string) (*plan.Plan, error) {
+	isChosen := func(canary plan.Canary) bool { return canary.Pool.MatchesAddress(chosen) }
+	isOther := func(planned *plan.Plan) bool { return !planned.Pool.MatchesAddress(chosen) }
+	matches := slices.DeleteFunc(slices.Clone(plans), isOther)
+	switch {
+	case chosen == "" || slices.ContainsFunc(earlier.canaries, isChosen):
+		return nil, nil
+	case len(matches) != 1:
+		return nil, fmt.Errorf("the canary must be one of the pools that would change, and %q names %d of them", chosen, len(matches))
+	}
+	return matches[0], nil
 }
 
 // canaryRank prefers the smallest pool that is known to have nodes: an empty one proves nothing.

@@ -51,6 +51,17 @@ var checksBeforeSending = checklist{
 	eachCluster: []clusterCheck{(*pipeline).checkPods},
 }
 
+// checksOfMigration are for a migration as a whole, and checksOfParts for the pool that it creates.
+var (
+	checksOfMigration = checklist{
+		eachPlan: []check{
+			(*pipeline).checkPolicies, (*pipeline).checkOptions, (*pipeline).checkOperations, (*pipeline).checkMisspeltPolicies,
+		},
+		eachCluster: []clusterCheck{(*pipeline).checkPods},
+	}
+	checksOfParts = []check{(*pipeline).checkPolicies, (*pipeline).checkMachineTypes, (*pipeline).checkWithProvider}
+)
+
 // checkOptions refuses an option that the plan would not honour.
 func (p *pipeline) checkOptions(_ context.Context, planned *plan.Plan) {
 	if len(planned.Steps) == 0 {

@@ -41,6 +41,14 @@ func (s *Service) Rest(ctx context.Context, refusedFor time.Duration) {
 func (s *Service) pollSlowing(
 	ctx context.Context, interval func() time.Duration, poll func(context.Context) (done bool, err error),
 ) error {
+	return s.pollSteered(ctx, nil, interval, poll)
+}
+
+// pollSteered is pollSlowing for work that takes orders. One cuts a pause short.
+func (s *Service) pollSteered(
+	ctx context.Context, steering *steering, interval func() time.Duration,
+	poll func(context.Context) (done bool, err error),
+) error {
 	ctx = providers.WithPriority(ctx, providers.Watch)
 	lastSeen := time.Now()
 	delays := &backoff.ExponentialBackOff{InitialInterval: s.Interval / 8, Multiplier: 2, MaxInterval: s.Interval}
@@ -60,7 +68,7 @@ func (s *Service) pollSlowing(
 		if delay >= s.Interval {
 			delay = max(delay, interval())
 		}
-		err = pause(ctx, delay+providers.RetryAfter(err))
+		err = steering.rest(ctx, delay+providers.RetryAfter(err))
 		if err != nil {
 			return err
 		}

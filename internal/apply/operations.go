@@ -29,6 +29,9 @@ func (p *pipeline) checkOperations(ctx context.Context, planned *plan.Plan) {
 	}
 	blocker := operations.Blocker(pool)
 	switch {
+	case planned.IsOnlyKubernetes() && blocker != nil && !planned.BlockerUndoes:
+		// Kubernetes takes the write all the same, and it may be the way to free that operation.
+		planned.Add(diagnostic.Warning, "", "operation %s is in flight, and may cordon or replace nodes itself", blocker.ID)
 	case len(planned.Steps) > 0 && blocker != nil:
 		planned.Blocker = &plan.Blocker{Pool: pool, Operation: *blocker, Reason: describe.Obstacle(*blocker)}
 	case len(planned.Steps) == 0 && planned.Kind == model.EditKind:

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -23,6 +24,7 @@ type pipeline struct {
 	clusters   onceEach[model.Address, providers.Listing]
 	operations onceEach[model.ClusterKey, inventory.Operations]
 	versions   onceEach[model.ClusterKey, []string]
+	views      onceEach[model.ClusterKey, clusterView]
 	fleet      func() *model.Fleet
 }
 
@@ -38,8 +40,13 @@ func (s *Service) newPipeline(ctx context.Context, options plan.Options) *pipeli
 // It sends no write. An undo or a resumed batch that has nothing left to do is marked so in the journal.
 func (s *Service) Review(ctx context.Context, intent plan.Intent, options plan.Options) (*plan.Review, error) {
 	review, err := s.newPipeline(ctx, options).review(ctx, intent)
+	if err != nil {
+		return review, err
+	}
+	review.Intent = intent
+	review.Options = options
 	podsFollowLater := options.DeferPods && s.Inventory.Kubernetes.Off == ""
-	if err == nil && podsFollowLater {
+	if podsFollowLater {
 		review.AwaitPods()
 	}
 	return review, err
@@ -51,6 +58,10 @@ func (p *pipeline) review(ctx context.Context, intent plan.Intent) (*plan.Review
 		return p.reviewBatch(ctx, intent)
 	case plan.UndoIntent:
 		return p.reviewUndo(ctx, intent)
+	case plan.NodeIntent:
+		return p.reviewNodes(ctx, intent)
+	case plan.MigrateIntent:
+		return p.reviewMigration(ctx, intent)
 	}
 	planned, err := p.draft(ctx, intent)
 	if err != nil {
@@ -74,13 +85,32 @@ func (p *pipeline) draft(ctx context.Context, intent plan.Intent) (*plan.Plan, e
 }
 
 func (p *pipeline) reviewPlan(ctx context.Context, planned *plan.Plan) (*plan.Review, error) {
-	if p.options.Soak != nil {
-		planned.Refuse("",
-			"--soak is for a batch, and this is one pool; leave it out, or add --wait to follow the change")
+	p.checkSteeringOptions(planned)
+	if planned.Migration != nil {
+		p.check(ctx, checksOfMigration, planned)
+	} else {
+		p.check(ctx, checks, planned)
 	}
-	p.check(ctx, checks, planned)
 	p.enforceStrict(planned)
 	return plan.ReviewOf(planned), nil
+}
+
+// checkSteeringOptions gives a long plan its ID, and refuses the options of a batch for any other.
+func (p *pipeline) checkSteeringOptions(planned *plan.Plan) {
+	const advice = "is for a batch, and this is one pool; leave it out, or add --wait to follow the change"
+	if planned.IsLong() {
+		planned.ID = cmp.Or(planned.ID, p.idFor(nil))
+		planned.Detached = p.options.Detach
+	}
+	switch {
+	case planned.Migration != nil:
+	case p.options.Soak != nil:
+		planned.Refuse("", "--soak %s", advice)
+	case p.options.Canary != "":
+		planned.Refuse("", "--canary %s", advice)
+	case p.options.Detach && !planned.IsLong() && len(planned.Steps) > 0:
+		planned.Refuse("", "--detach %s", advice)
+	}
 }
 
 // check runs a whole checklist on plans that are all meant to be sent.

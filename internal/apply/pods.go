@@ -10,6 +10,7 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
 	"pooldeck/model/settings"
+	"pooldeck/model/words"
 )
 
 // CheckPods completes a Review that awaits its pods. It always returns one that can be decided on:
@@ -21,6 +22,7 @@ func (s *Service) CheckPods(ctx context.Context, review *plan.Review) *plan.Revi
 
 // checkPods predicts what one cluster's plans do to its pods. It reads the cluster only if they could disturb any.
 func (p *pipeline) checkPods(ctx context.Context, plans []*plan.Plan) {
+	defer refuseUncheckedMigration(plans)
 	off := p.Inventory.Kubernetes.Off
 	for _, planned := range plans {
 		planned.Pods = plan.Pods{Checked: true}
@@ -32,7 +34,7 @@ func (p *pipeline) checkPods(ctx context.Context, plans []*plan.Plan) {
 	if off != "" || len(disturbing) == 0 {
 		return
 	}
-	if p.options.DeferPods {
+	if p.options.DeferPods && !disturbing[0].NeedsPodsToPlan() {
 		for _, planned := range disturbing {
 			planned.Pods = plan.Pods{}
 		}
@@ -42,24 +44,37 @@ func (p *pipeline) checkPods(ctx context.Context, plans []*plan.Plan) {
 	if err == nil {
 		return
 	}
-	canIssue := p.Inventory.CanIssueCredential(plans[0].Pool)
 	for _, planned := range disturbing {
-		planned.Pods = plan.Pods{Unchecked: []string{safetext.Clean(err.Error())}, CanIssue: canIssue}
+		planned.Pods = p.uncheckedPods(planned.Pool, err)
+	}
+}
+
+func (p *pipeline) uncheckedPods(pool *model.Pool, why error) plan.Pods {
+	return plan.Pods{Unchecked: []string{safetext.Clean(why.Error())}, CanIssue: p.Inventory.CanIssueCredential(pool)}
+}
+
+func refuseUncheckedMigration(plans []*plan.Plan) {
+	for _, planned := range plans {
+		if planned.MovesPool() && !planned.Pods.Checked {
+			planned.Refuse("", "a migration needs its pods checked, and %s", words.FirstFew(planned.Pods.Unchecked, 1))
+		}
 	}
 }
 
 func (p *pipeline) predict(ctx context.Context, plans []*plan.Plan) error {
-	// Without the other pools it would be unknown what their autoscalers may add.
-	pools, err := p.Inventory.PoolsAround(ctx, plans[0].Pool)
+	read := p.viewOf
+	if slices.ContainsFunc(plans, restartsKubelets) {
+		read = func(ctx context.Context, pool *model.Pool) (clusterView, error) { return p.readView(ctx, pool, true) }
+	}
+	view, err := read(ctx, plans[0].Pool)
 	if err != nil {
 		return err
 	}
-	cluster, err := p.Inventory.Workloads(ctx, pools, slices.ContainsFunc(plans, restartsKubelets))
-	if err != nil {
-		return err
+	plan.PredictPods(view.cluster, view.pools, plans)
+	if len(plans) == 1 {
+		plans[0].AddOffers(view.cluster)
 	}
-	plan.PredictPods(cluster, pools, plans)
-	unread := cluster.Unread
+	unread := view.cluster.Unread
 	for _, planned := range plans {
 		planned.Pods.LacksAList = len(planned.Pods.Workloads) > 0 && unread.Budgets+unread.Volumes+unread.Namespaces != ""
 	}

@@ -59,6 +59,9 @@ func (r *run) recheck(ctx context.Context, i int) (plan.Step, *stop) {
 		return shown, stopf(journal.NotSent, "%v", err)
 	}
 	r.pool = fresh
+	if r.planned.Kind.IsOnNodes() {
+		return r.recheckNodes(ctx, i)
+	}
 	switch r.planned.Kind {
 	case model.SteerKind:
 		return shown, r.recheckSteer(ctx, i)

@@ -20,7 +20,12 @@ func (s *Service) Recover(ctx context.Context) ([]string, error) {
 		if ctx.Err() != nil {
 			return false
 		}
-		if entry.Result != journal.Accepted {
+		if entry.Kind != model.MigrateKind && entry.Batch == "" {
+			entry.Message = sentences(entry.Message, cordonNotice(entry.Cordoned(), entry.ID))
+		}
+		// A migration's own notice covers its cordons.
+		isToldByBatch := entry.Batch != "" && entry.Kind == model.CordonKind
+		if entry.Result != journal.Accepted && !isToldByBatch {
 			notices = append(notices, "entry "+entry.ID+", "+strings.Join(entry.Report(), "\n"))
 		}
 		err := s.Journal.Append(entry)
@@ -39,6 +44,16 @@ func (s *Service) concludeOrphan(ctx context.Context, entry *journal.Entry) {
 	case entry.Kind == model.BatchKind:
 		entry.Result = journal.Partial
 		entry.Message = "pooldeck ended in mid-batch; run the same change again to finish it"
+	case entry.Kind == model.MigrateKind && entry.Undoes != "":
+		entry.Result = journal.Partial
+		entry.Message = "pooldeck ended in mid-undo; `pooldeck undo " + entry.Undoes + "` goes on with it"
+	case entry.Kind == model.MigrateKind:
+		entry.Result = journal.Partial
+		entry.Message = sentences("pooldeck ended in mid-migration", unfinishedMigrationNotice(*entry))
+	case sending >= 0 && entry.Steps[sending].Action.IsOnlyKubernetes():
+		entry.Steps[sending].Result = journal.Uncertain
+		entry.Result = journal.Partial
+		entry.Message = "pooldeck ended in mid-" + string(entry.Steps[sending].Action) + "; run the same command again to finish it"
 	case sending >= 0:
 		step := &entry.Steps[sending]
 		step.Result = journal.Uncertain

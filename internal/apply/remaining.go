@@ -48,7 +48,7 @@ func takesNodesAway(planned *plan.Plan) bool {
 	switch {
 	case planned.Kind == model.DeleteKind:
 		return true
-	case planned.Kind != model.EditKind:
+	case planned.Kind != model.EditKind && planned.Kind != model.RemoveKind:
 		return false
 	}
 	before, after := untaintedNodes([]*model.Pool{planned.Pool}), untaintedNodes([]*model.Pool{planned.PoolAfter})
@@ -68,7 +68,7 @@ func poolsAfter(pools []*model.Pool, plans []*plan.Plan) []*model.Pool {
 		switch {
 		case willBeGone:
 			continue
-		case planned != nil && planned.Kind == model.EditKind:
+		case planned != nil && (planned.Kind == model.EditKind || planned.Kind == model.RemoveKind):
 			remaining = append(remaining, planned.PoolAfter)
 		default:
 			remaining = append(remaining, pool)

@@ -13,7 +13,10 @@ import (
 	"pooldeck/model/plan"
 )
 
-const replacedReason = "it was deleted or recreated since the batch changed it"
+const (
+	replacedReason = "it was deleted or recreated since the batch changed it"
+	nothingLeft    = "nothing was left to do"
+)
 
 // ifUnfinished is nil for an earlier run that was finished or undone, and for none.
 func ifUnfinished(run *journal.Entry) *journal.Entry {
@@ -26,21 +29,22 @@ func ifUnfinished(run *journal.Entry) *journal.Entry {
 // setTiming gives a batch its soak, timeout and pace: the operator's, or else those of the run that it continues.
 func (p *pipeline) setTiming(batch *plan.Batch, earlier *journal.Entry) {
 	batch.Continues = earlier
-	batch.Soak = plan.DefaultSoak
+	batch.ID = p.idFor(earlier)
+	batch.Detached = p.options.Detach
+	batch.Soak, batch.Timeout = p.timing(earlier)
 	if earlier != nil {
-		soak, err := time.ParseDuration(earlier.Soak)
-		if err == nil {
-			batch.Soak = soak
-		}
-		batch.Timeout, _ = time.ParseDuration(earlier.Timeout) // none, if the entry has none
 		batch.Change.Parallelism = cmp.Or(batch.Change.Parallelism, earlier.Parallelism)
 	}
-	if p.options.Soak != nil {
-		batch.Soak = *p.options.Soak
+}
+
+// settle closes, in the journal, a run that a rerun finds nothing left of.
+func (p *pipeline) settle(run journal.Entry) error {
+	if !p.mayWriteJournal() {
+		return nil
 	}
-	if p.options.Timeout != nil {
-		batch.Timeout = *p.options.Timeout
-	}
+	run.Result = journal.Done
+	run.Message = nothingLeft
+	return p.Journal.Append(run)
 }
 
 // earlierRun is what became of the pools that an unfinished batch has already written to.
@@ -62,6 +66,10 @@ func (p *pipeline) verifyEarlierRun(ctx context.Context, batch *plan.Batch) (ear
 	run := earlierRun{members: map[model.Key]member{}, replaced: map[string]bool{}}
 	if batch.Continues == nil {
 		return run, nil
+	}
+	err := p.refuseIfRunning(batch.Continues)
+	if err != nil {
+		return run, err
 	}
 	written := slices.DeleteFunc(slices.Clone(batch.Continues.Pools), func(entry journal.Entry) bool {
 		return !entry.Changed() || entry.UndoneBy != ""
@@ -159,4 +167,23 @@ func (run earlierRun) changeFor(pool *model.Pool, change plan.Change) plan.Chang
 		}
 	}
 	return change
+}
+
+// timing is the operator's soak and timeout, or else those of the run that is continued. Zero is no timeout.
+func (p *pipeline) timing(earlier *journal.Entry) (soak, timeout time.Duration) {
+	soak = plan.DefaultSoak
+	if earlier != nil {
+		stored, err := time.ParseDuration(earlier.Soak)
+		if err == nil {
+			soak = stored
+		}
+		timeout, _ = time.ParseDuration(earlier.Timeout) // none, if the entry has none
+	}
+	if p.options.Soak != nil {
+		soak = *p.options.Soak
+	}
+	if p.options.Timeout != nil {
+		timeout = *p.options.Timeout
+	}
+	return soak, timeout
 }

@@ -23,7 +23,10 @@ func describeUndone(entry journal.Entry) string {
 // draftUndo drafts the reverse of one pool's entry.
 func (p *pipeline) draftUndo(ctx context.Context, pool *model.Pool, entry journal.Entry) *plan.Plan {
 	var planned *plan.Plan
-	if entry.Kind == model.AbandonKind {
+	switch {
+	case entry.Kind.IsOnNodes():
+		planned = p.draftNodesUndo(ctx, pool, entry)
+	case entry.Kind == model.AbandonKind:
 		step := plan.Step{
 			ID:     "adopt",
 			Title:  "show again",
@@ -31,7 +34,7 @@ func (p *pipeline) draftUndo(ctx context.Context, pool *model.Pool, entry journa
 			Impact: "No effect on nodes; the pool returns to pooldeck's view.",
 		}
 		planned = &plan.Plan{Kind: model.AdoptKind, Pool: pool, Steps: []plan.Step{step}}
-	} else {
+	default:
 		planned = p.draftReverseEdit(ctx, pool, entry)
 	}
 	planned.Undoes = entry.ID

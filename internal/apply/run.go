@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -53,12 +54,21 @@ type RunOptions struct {
 	WaitIfBusy bool
 	// Progress may be nil. In a batch it is called from several goroutines.
 	Progress func(plan.Progress)
+	// Started may be nil. It is called once long work is this process's alone, and others can see and steer it.
+	Started func()
+
+	// steering and beforeStep are set for a plan that is, or is part of, long work.
+	steering   *steering
+	beforeStep func(i int)
 }
 
 // Run carries out the Review that the operator consented to, and returns its journal entry.
 func (s *Service) Run(ctx context.Context, consent plan.Consent, options RunOptions) journal.Entry {
 	if options.Progress == nil {
 		options.Progress = func(plan.Progress) {}
+	}
+	if options.Started == nil {
+		options.Started = func() {}
 	}
 	work, err := consent.Take()
 	switch {
@@ -68,6 +78,10 @@ func (s *Service) Run(ctx context.Context, consent plan.Consent, options RunOpti
 		return journal.Entry{Result: journal.Rejected, Message: s.ReadOnly}
 	case work.Batch != nil:
 		return s.runBatch(ctx, work.Batch, options)
+	case work.Plan.Migration != nil:
+		return s.runMigration(ctx, work.Plan, options)
+	case work.Plan.IsLong():
+		return s.runSteeredPlan(ctx, work.Plan, options)
 	}
 	return s.runPlan(ctx, work.Plan, "", options)
 }
@@ -87,7 +101,10 @@ func (s *Service) runPlan(ctx context.Context, planned *plan.Plan, batchID strin
 	}
 	defer release()
 	for i := range planned.Steps {
-		ending := r.stepWhenFree(ctx, i)
+		ending := r.awaitTurn(ctx, i)
+		if ending == nil {
+			ending = r.stepWhenFree(ctx, i)
+		}
 		if ending != nil {
 			return r.finish(ending)
 		}
@@ -95,9 +112,26 @@ func (s *Service) runPlan(ctx context.Context, planned *plan.Plan, batchID strin
 	return r.finish(&stop{journal.Done, r.entry.Message})
 }
 
+// awaitTurn lets a write to nodes be paused or stopped between its steps. An edit is never left half made for that.
+func (r *run) awaitTurn(ctx context.Context, i int) *stop {
+	if r.options.beforeStep != nil {
+		r.options.beforeStep(i)
+	}
+	if !r.planned.Kind.IsOnNodes() {
+		return nil
+	}
+	_, err := r.options.steering.proceed(ctx)
+	if err != nil {
+		return stopf(journal.NotSent, "%s", whyWorkEnded(ctx, err))
+	}
+	return nil
+}
+
 func (s *Service) planEntry(planned *plan.Plan) journal.Entry {
 	pool := planned.Pool
 	entry := s.newEntry(planned.Kind, pool.String())
+	entry.ID = cmp.Or(planned.ID, entry.ID)
+	entry.Nodes = planned.NodeNames
 	entry.TargetByID = pool.ByID()
 	entry.Key = pool.Key
 	entry.Groups = pool.Groups
@@ -110,6 +144,8 @@ func (s *Service) planEntry(planned *plan.Plan) journal.Entry {
 			Result:  journal.NotSent,
 			Changes: planned.TypedFirst(step.Diff),
 			Reverse: step.Reverse,
+			Action:  step.Action,
+			Nodes:   step.Nodes,
 		})
 	}
 	return entry
@@ -121,6 +157,9 @@ func (r *run) finish(ending *stop) journal.Entry {
 	r.entry.Message = ending.message
 	if r.isPartlyApplied(ending.result) {
 		r.entry.Result = journal.Partial
+	}
+	if r.entry.Batch == "" { // a batch tells of all its members' cordons at once
+		r.entry.Message = sentences(r.entry.Message, cordonNotice(r.entry.Cordoned(), r.entry.ID))
 	}
 	r.entry.Groups = r.pool.Groups // a blue-green rollout replaces them
 	if !r.recorded {

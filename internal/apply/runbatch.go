@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/journal"
@@ -21,9 +22,10 @@ const poolsAtOnce = 4
 // batchRun is one confirmed batch being carried out.
 type batchRun struct {
 	*Service
-	batch   *plan.Batch
-	options RunOptions
-	entry   journal.Entry
+	batch    *plan.Batch
+	options  RunOptions
+	steering *steering
+	entry    journal.Entry
 	// waiting are the plans that have not been started.
 	waiting []*plan.Plan
 	// stopReason is why no more are started, or "".
@@ -33,11 +35,7 @@ type batchRun struct {
 func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOptions) journal.Entry {
 	options.Wait = true
 	r := &batchRun{Service: s, batch: batch, options: options, entry: s.batchEntry(batch), waiting: batch.Plans()}
-	release, err := s.Journal.Hold(r.entry.ID)
-	if err == nil {
-		defer release()
-		err = s.Journal.Append(r.entry)
-	}
+	end, err := r.begin()
 	if err != nil {
 		return journal.Entry{
 			Kind:    model.BatchKind,
@@ -46,6 +44,7 @@ func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOp
 			Message: err.Error(),
 		}
 	}
+	defer end()
 	for _, canary := range batch.Canaries {
 		if r.stopReason == "" {
 			r.stopReason = r.tryCanary(ctx, canary)
@@ -60,8 +59,32 @@ func (s *Service) runBatch(ctx context.Context, batch *plan.Batch, options RunOp
 	return r.entry
 }
 
+// begin also claims the change itself: two that start the same one together would each have an ID of their own.
+func (r *batchRun) begin() (end func(), err error) {
+	status := r.batch.FirstStatus()
+	subjects := []string{status.Title}
+	if r.batch.Undoes != "" {
+		subjects = append(subjects, r.batch.Undoes)
+	}
+	r.steering, err = r.startSteering(status, subjects...)
+	if err != nil {
+		return nil, err
+	}
+	release, err := r.holdAndRecord(r.entry)
+	if err != nil {
+		r.steering.end(journal.Entry{Result: journal.NotSent, Message: err.Error()})
+		return nil, err
+	}
+	r.options.Started()
+	return func() {
+		release()
+		r.steering.end(r.entry)
+	}, nil
+}
+
 func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
 	entry := s.newEntry(model.BatchKind, batch.Selection)
+	entry.ID = batch.ID
 	entry.Result = journal.Sending
 	entry.Undoes = batch.Undoes
 	entry.Soak = batch.Soak.String()
@@ -72,7 +95,6 @@ func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
 		entry.Timeout = batch.Timeout.String()
 	}
 	if earlier := batch.Continues; earlier != nil {
-		entry.ID = earlier.ID
 		entry.Time = earlier.Time
 		for _, record := range earlier.AllCanaries() {
 			entry.PutCanary(record)
@@ -83,6 +105,10 @@ func (s *Service) batchEntry(batch *plan.Batch) journal.Entry {
 
 // tryCanary changes a canary and watches it. It returns why the batch must stop, or "".
 func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
+	_, err := r.steering.proceed(ctx)
+	if errors.Is(err, errStopped) {
+		return err.Error()
+	}
 	planned := canary.Plan // nil when an earlier run has changed the pool
 	if planned != nil {
 		canary.Ready = r.readyNodesToExpect(ctx, planned)
@@ -100,10 +126,16 @@ func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
 	if len(r.waiting) == 0 {
 		return "" // no pool is left for a soak to protect
 	}
-	err := r.soak(ctx, canary, r.batch.Soak, r.options.Progress)
-	if err != nil {
+	err = r.soak(ctx, canary)
+	switch {
+	case errors.Is(err, errStopped):
+		r.steering.set(string(canary.Key), journal.ItemDone, "changed; its soak was cut short")
+		return err.Error()
+	case err != nil:
+		r.steering.set(string(canary.Key), journal.ItemFailed, "did not pass its soak: "+err.Error())
 		return fmt.Sprintf("the canary, %s, did not pass its soak: %v", canary.Pool, err)
 	}
+	r.steering.set(string(canary.Key), journal.ItemDone, "done, and passed its soak")
 	canary.Soaked = true
 	_ = r.recordCanary(canary.CanaryRecord) // without it, a rerun only soaks again
 	return ""
@@ -124,7 +156,20 @@ func (r *batchRun) recordCanary(record journal.CanaryRecord) error {
 }
 
 func (r *batchRun) runMember(ctx context.Context, planned *plan.Plan) journal.Entry {
-	result := r.runPlan(ctx, planned, r.entry.ID, r.options)
+	item := string(planned.Pool.Key)
+	options := r.options
+	options.steering = r.steering
+	options.Progress = func(progress plan.Progress) {
+		r.steering.set(item, journal.ItemWorking, progress.Text)
+		r.options.Progress(progress)
+	}
+	r.steering.set(item, journal.ItemWorking, "starting")
+	result := r.runPlan(ctx, planned, r.entry.ID, options)
+	if result.Result == journal.Done {
+		r.steering.set(item, journal.ItemDone, string(result.Result))
+	} else {
+		r.steering.set(item, journal.ItemFailed, string(result.Result)+": "+result.Message)
+	}
 	r.options.Progress(plan.Progress{Pool: planned.Pool, Text: string(result.Result), Finished: &result})
 	return result
 }
@@ -139,8 +184,9 @@ func (r *batchRun) runRest(ctx context.Context) {
 	running := map[model.ClusterKey]bool{}
 	for {
 		next := slices.IndexFunc(r.waiting, func(planned *plan.Plan) bool { return !running[planned.Pool.ClusterKey()] })
+		isPaused := r.obey(ctx, len(running))
 		isStopping := r.stopReason != "" || ctx.Err() != nil
-		mayStartNext := next >= 0 && len(running) < poolsAtOnce && !isStopping
+		mayStartNext := next >= 0 && len(running) < poolsAtOnce && !isStopping && !isPaused
 		if mayStartNext {
 			planned := r.waiting[next]
 			r.waiting = slices.Delete(r.waiting, next, next+1)
@@ -148,10 +194,15 @@ func (r *batchRun) runRest(ctx context.Context) {
 			go parallel.Guarded(func() { endings <- ending{planned.Pool.ClusterKey(), r.runMember(ctx, planned)} })
 			continue
 		}
-		if len(running) == 0 {
+		if len(running) == 0 && !isPaused {
 			return
 		}
-		ended := <-endings
+		var ended ending
+		select {
+		case ended = <-endings:
+		case <-time.After(orderInterval):
+			continue // there may be a new order
+		}
 		delete(running, ended.cluster)
 		r.entry.Pools = append(r.entry.Pools, ended.result)
 		if ended.result.Result != journal.Done && r.stopReason == "" {
@@ -160,11 +211,27 @@ func (r *batchRun) runRest(ctx context.Context) {
 	}
 }
 
+// obey looks for an order. It sits out a pause once no pool is changing, and until then only reports it.
+func (r *batchRun) obey(ctx context.Context, changing int) (isPaused bool) {
+	if len(r.waiting) == 0 || r.stopReason != "" || ctx.Err() != nil {
+		return false
+	}
+	if changing == 0 {
+		_, _ = r.steering.proceed(ctx) // a stop is read below
+	}
+	order := r.steering.order()
+	if order == journal.Stop {
+		r.stopReason = errStopped.Error()
+	}
+	return order == journal.Pause
+}
+
 // conclude gives the batch's entry its result and message.
 func (r *batchRun) conclude(ctx context.Context) {
 	entry, batch := &r.entry, r.batch
 	entry.Result = journal.Done
 	entry.Message = r.tally()
+	defer func() { entry.Message = sentences(entry.Message, cordonNotice(entry.Cordoned(), entry.ID)) }()
 	isIncompleteUndo := batch.Undoes != "" && batch.CountSkipped(plan.SkipRefused) > 0
 	if isIncompleteUndo || batch.CountSkipped(plan.SkipPostponed) > 0 {
 		entry.Result = journal.Partial

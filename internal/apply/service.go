@@ -3,6 +3,7 @@
 //
 // Review (pipeline.go) drafts a plan for each pool and runs the checks (checks.go). Run (run.go) takes each step
 // through recheck.go, send.go, follow.go and readback.go. A batch (batch.go, runbatch.go) does so for many pools.
+// Writes to nodes add the steps in nodesteps.go, and a migration (migrate.go, runmigration.go) strings plans together.
 package apply
 
 import (
@@ -30,10 +31,26 @@ type Service struct {
 	User     string
 	// Interval is the longest pause between two polls of an operation.
 	Interval time.Duration
+	// StallLimit is how long a drain, or a wait for nodes or pods, may make no progress. Zero is the default.
+	StallLimit time.Duration
 }
 
 // History is the latest part of the journal, oldest first.
 func (s *Service) History() ([]journal.Entry, error) { return s.Journal.Recent(journal.MostOnScreen) }
+
+// holdAndRecord marks an entry as under way, and journals it.
+func (s *Service) holdAndRecord(entry journal.Entry) (release func(), err error) {
+	release, err = s.Journal.Hold(entry.ID)
+	if err != nil {
+		return nil, err
+	}
+	err = s.Journal.Append(entry)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
 
 // newEntry starts a journal entry.
 func (s *Service) newEntry(kind model.WriteKind, target string) journal.Entry {

@@ -30,34 +30,43 @@ func (s *Service) readyNodes(ctx context.Context, pool *model.Pool) settings.Cou
 }
 
 // soak watches the canary. It passes only on a good reading taken after the time is up.
-func (s *Service) soak(
-	ctx context.Context, canary plan.Canary, length time.Duration, progress func(plan.Progress),
-) error {
-	source, err := s.Hub.Source(ctx, canary.Pool.Source())
+func (r *batchRun) soak(ctx context.Context, canary plan.Canary) error {
+	source, err := r.Hub.Source(ctx, canary.Pool.Source())
 	if err != nil {
 		return err
 	}
-	progress(plan.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(length)})
-	start := time.Now()
+	defer r.steering.beginSoak(string(canary.Key), r.batch.Soak)()
+	r.options.Progress(plan.Progress{Pool: canary.Pool, Text: "soaking for " + words.Span(r.batch.Soak)})
 	var verdict error
-	// A change that breaks a pool mostly does so early, so a long soak looks less often as it goes on.
-	interval := func() time.Duration { return min(s.slowed(time.Since(start)/2), length-time.Since(start)) }
-	err = s.pollSlowing(ctx, interval, func(ctx context.Context) (bool, error) {
-		over := time.Since(start) >= length
+	err = r.pollSteered(ctx, r.steering, r.soakInterval(r.steering), func(ctx context.Context) (bool, error) {
+		_, err := r.steering.proceed(ctx)
+		if err != nil {
+			return true, err
+		}
+		over := r.steering.soakIsOver()
 		pool, err := source.Read(ctx, canary.Pool)
 		if err != nil {
 			return false, err
 		}
-		verdict = s.checkCanary(ctx, pool, canary.Ready)
+		verdict = r.checkCanary(ctx, pool, canary.Ready)
 		if errors.Is(verdict, errUncounted) {
 			return false, verdict // like a failed read, this is tried again
 		}
 		return over || verdict != nil, nil
 	})
+	if errors.Is(err, errStopped) {
+		return err
+	}
 	if err != nil {
 		return errors.New(whyWaitEnded(ctx, err))
 	}
 	return verdict
+}
+
+// soakInterval looks less often as a soak goes on, since a change that breaks something mostly does so early.
+func (s *Service) soakInterval(steering *steering) func() time.Duration {
+	start := time.Now()
+	return func() time.Duration { return min(s.slowed(time.Since(start)/2), steering.soakLeft()) }
 }
 
 // checkCanary fails unless the pool is RUNNING and has kept its ready nodes.

@@ -43,9 +43,12 @@ func (r *run) step(ctx context.Context, i int) *stop {
 		r.entry.Steps[i].Result = journal.NotSent
 		return stopf(journal.NotSent, "%v", err)
 	}
-	if r.planned.Kind == model.AbandonKind || r.planned.Kind == model.AdoptKind {
+	switch {
+	case r.planned.Kind == model.AbandonKind || r.planned.Kind == model.AdoptKind:
 		ending = r.hideOrShow()
-	} else {
+	case r.planned.Kind.IsOnNodes():
+		ending = r.runNodeStep(ctx, i, step)
+	default:
 		ending = r.sendAndFollow(ctx, i, step)
 	}
 	if ending != nil {
@@ -75,6 +78,9 @@ func (r *run) sendAndFollow(ctx context.Context, i int, step plan.Step) *stop {
 		Operation: &operation,
 	})
 	stopsAtAcceptance := r.isLastStep(i) && !r.options.Wait && operation.Status != model.Failed
+	if stopsAtAcceptance && r.planned.Kind.IsOnNodes() {
+		return stopf(journal.Accepted, "operation %s; `pooldeck nodes %s` shows how far it is", operation.ID, r.pool.Short())
+	}
 	if stopsAtAcceptance {
 		return stopf(journal.Accepted, "operation %s; `pooldeck wait %s` follows it", operation.ID, r.lastingAddress())
 	}

@@ -19,8 +19,14 @@ func (p *pipeline) reviewUndo(ctx context.Context, intent plan.UndoIntent) (*pla
 	if err != nil {
 		return nil, err
 	}
-	if entry.Kind == model.BatchKind {
+	err = errors.Join(p.refuseIfRunning(&entry), p.refuseIfRunning(&journal.Entry{ID: entry.Batch}))
+	switch {
+	case err != nil:
+		return nil, err
+	case entry.Kind == model.BatchKind:
 		return p.reviewBatchUndo(ctx, entry)
+	case entry.Kind == model.MigrateKind:
+		return p.reviewMigrationUndo(ctx, entry)
 	}
 	pool, err := p.poolOf(ctx, entry)
 	if isReplaced(err) {
@@ -115,6 +121,10 @@ func whyNoUndo(entry journal.Entry) string {
 		return "a create cannot be undone as an edit can. Remove the pool with `pooldeck delete " + entry.Target + "`"
 	case entry.Kind == model.SteerKind:
 		return "steering a rollout cannot be undone. Use `pooldeck rollout`, or repeat the change"
+	case entry.Kind.IsOnNodes():
+		return whyNoNodesUndo(entry)
+	case entry.Kind == model.MigrateKind && entry.Migration == nil:
+		return "it undid a migration; run `pooldeck migrate` again instead"
 	case entry.Kind == model.AdoptKind:
 		return "delete the pool again to abandon it"
 	case onlyResent(entry):

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"pooldeck/internal/app"
 	"pooldeck/providers"
@@ -16,6 +17,7 @@ import (
 // addGlobalFlags adds those that every command takes.
 func (in *invocation) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
+	in.globalFlags = flags
 	options := &in.globals
 	flags.BoolVar(&options.Demo, "demo", false, "use a made-up fleet; touches no credentials, network or journal")
 	flags.StringArrayVar(&options.From, "from", nil,
@@ -54,6 +56,7 @@ func (in *invocation) sourceFlags() []string {
 func (in *invocation) newApp() (*app.App, error) {
 	options := in.globals
 	options.Stdin = in.streams.In
+	options.Args = in.globalArgs()
 	options.Notify = func(message string) { in.err.Linef("pooldeck: %s", message) }
 	options.Scopes = map[*providers.Vendor][]string{}
 	for vendor, scopes := range in.scopes {
@@ -71,6 +74,23 @@ func (in *invocation) newApp() (*app.App, error) {
 	}
 	in.cleanups = append(in.cleanups, a.Close)
 	return a, nil
+}
+
+// globalArgs are the global flags that were given.
+func (in *invocation) globalArgs() []string {
+	var args []string
+	in.globalFlags.VisitAll(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.Changed {
+				args = append(args, "--"+flag.Name+"="+value)
+			}
+		}
+	})
+	return args
 }
 
 // trimList lets a list be typed with a space after each comma.

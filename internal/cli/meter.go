@@ -43,7 +43,7 @@ func (m *meter) show(progress plan.Progress) {
 	if m.named {
 		text = progress.Pool.Short() + ": " + text
 	}
-	if m.screen != nil && progress.Finished == nil {
+	if m.screen != nil && progress.Finished == nil && !progress.Lasts {
 		width, _, _ := term.GetSize(int(m.screen.Fd()))
 		line := m.out.Printable(gauge(progress.Operation) + text)
 		line = ansi.Truncate(line, max(width-1, 20), m.out.Printable("…"))

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"pooldeck/internal/app"
@@ -49,11 +50,12 @@ type Streams struct {
 
 // invocation is one run of the command line.
 type invocation struct {
-	clouds   app.Clouds
-	streams  Streams
-	args     []string
-	out, err *output.Printer
-	globals  app.Options
+	clouds      app.Clouds
+	streams     Streams
+	args        []string
+	out, err    *output.Printer
+	globals     app.Options
+	globalFlags *pflag.FlagSet
 	// scopes holds the values of each vendor's own flag.
 	scopes   map[*providers.Vendor]*[]string
 	cleanups []func()
@@ -134,6 +136,7 @@ func (in *invocation) command() *cobra.Command {
 		in.listCommand(), in.getCommand(), in.nodesCommand(), in.diffCommand(), in.auditCommand(),
 		in.historyCommand(), in.waitCommand(),
 		in.setCommand(), in.createCommand(), in.deleteCommand(), in.undoCommand(), in.rolloutCommand(),
+		in.nodeCommand(), in.migrateCommand(), in.batchCommand(),
 		in.checkCommand(), in.doctorCommand(), in.configCommand(), in.sandboxCommand(), in.versionCommand(),
 	)
 	addReadingTimeouts(root)

@@ -39,6 +39,10 @@ func (in *invocation) newWriter(ctx context.Context, flags *writeFlags) (*writer
 	if a.Writes.ReadOnly != "" && !flags.options.DryRun {
 		return nil, fmt.Errorf("refused: %s; --dry-run still shows the plan", a.Writes.ReadOnly)
 	}
+	if flags.options.Detach && in.globals.Demo {
+		return nil, errors.New("the demo's fleet ends with this command, so nothing can run on in the background; " +
+			"try --detach in the shell of `pooldeck sandbox`")
+	}
 	return &writer{invocation: in, writeFlags: flags, app: a}, nil
 }
 
@@ -64,6 +68,9 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (plan.Intent, er
 		if err != nil {
 			return err
 		}
+		if review.Detaches() {
+			return w.detach(ctx, review, consent)
+		}
 		entry, timedOut := w.run(ctx, review, consent)
 		// Another pooldeck that waited for the same operation may have got in first.
 		wasOvertaken := hasWaited && w.waitIfBusy && entry.Result == journal.Conflict
@@ -73,6 +80,20 @@ func (w *writer) writeLatest(ctx context.Context, intend func() (plan.Intent, er
 		}
 		return w.endAfterWriting(ctx, review, entry, timedOut)
 	}
+}
+
+// detach hands the work over, and with --wait follows it from here.
+func (w *writer) detach(ctx context.Context, review *plan.Review, consent plan.Consent) error {
+	entry := w.app.Detach(ctx, review, consent)
+	if !entry.Result.OK() {
+		return w.endAfterWriting(ctx, review, entry, false)
+	}
+	w.out.Linef("%s", entry.Message)
+	w.out.Linef("journal entry %s", entry.ID)
+	if !w.wait {
+		return nil
+	}
+	return w.watchBatch(ctx, w.app, entry.ID)
 }
 
 func (w *writer) show(review *plan.Review) {
@@ -152,7 +173,7 @@ func (w *writer) endWithoutWriting(ctx context.Context, review *plan.Review) err
 	case plan.ReviewRefused:
 		return errRefused
 	case plan.ReviewUnchanged:
-		if !w.wait || w.options.DryRun || review.IsBatch || !review.Pools[0].Verb.Proceeds() {
+		if !w.wait || w.options.DryRun || review.IsBatch || !settlesByItself(review.Pools[0]) {
 			return nil
 		}
 		// A rerun script must not get ahead of the operation that its first run started.
@@ -169,6 +190,11 @@ func (w *writer) endWithoutWriting(ctx context.Context, review *plan.Review) err
 		w.out.Linef("dry run: nothing was changed")
 	}
 	return nil
+}
+
+// settlesByItself reports whether a write leaves its pool on the way to RUNNING, so that --wait can wait for that.
+func settlesByItself(pool plan.PoolReview) bool {
+	return pool.Verb.Proceeds() && !pool.Kind.IsOnNodes()
 }
 
 func (w *writer) run(
@@ -205,7 +231,8 @@ func (w *writer) awaitRunning(ctx context.Context, review *plan.Review) error {
 	w.waiting(ctx, review, func(ctx context.Context, progress func(plan.Progress)) {
 		err = w.app.Writes.Wait(ctx, pool.Pool, progress)
 	})
-	if pool.Kind == model.DeleteKind && providers.KindOf(err) == providers.NotFound {
+	mayDelete := pool.Kind == model.DeleteKind || pool.Kind == model.MigrateKind
+	if mayDelete && providers.KindOf(err) == providers.NotFound {
 		w.out.Linef("%s is gone", pool.Pool)
 		return nil
 	}

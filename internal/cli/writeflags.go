@@ -37,6 +37,15 @@ func addWriteFlags(cmd *cobra.Command) *writeFlags {
 func (f *writeFlags) withSoak() *writeFlags {
 	f.cmd.Flags().DurationVar(&f.soak, "soak", plan.DefaultSoak,
 		"in a batch, watch each canary for this `DURATION` before going on")
+	f.cmd.Flags().StringVar(&f.options.Canary, "canary", "",
+		"start with the pool, or in a migration the node, called `NAME` (default: the smallest)")
+	return f.withDetach()
+}
+
+// withDetach is for the commands that can take long.
+func (f *writeFlags) withDetach() *writeFlags {
+	f.cmd.Flags().BoolVar(&f.options.Detach, "detach", false,
+		"run a batch, migration or drain in a background pooldeck that survives a dropped link")
 	return f
 }
 

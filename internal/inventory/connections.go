@@ -84,6 +84,16 @@ func (inv *Inventory) connect(ctx context.Context, pools []*model.Pool) (*kube.C
 	return link.connection, err
 }
 
+// current is nil unless the connection is still good.
+func (l *link) current() *kube.Connection {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.connection == nil || !time.Now().Before(l.connection.Expires) {
+		return nil
+	}
+	return l.connection
+}
+
 // noteFailure does not blame the cluster for a caller who stopped waiting.
 func (l *link) noteFailure(ctx context.Context, err error) {
 	if err == nil || ctx.Err() != nil {
@@ -148,6 +158,14 @@ func (inv *Inventory) AllowTemporaryCredential(pool *model.Pool) {
 	defer link.mu.Unlock()
 	link.mayIssue = true
 	link.failedAt = time.Time{}
+}
+
+// MayIssueCredential reports whether AllowTemporaryCredential has been called for the pool's cluster.
+func (inv *Inventory) MayIssueCredential(pool *model.Pool) bool {
+	link := inv.linkTo(pool)
+	link.mu.Lock()
+	defer link.mu.Unlock()
+	return link.mayIssue
 }
 
 // CanIssueCredential reports whether AllowTemporaryCredential could open a way to a cluster that has none.

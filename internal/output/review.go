@@ -37,6 +37,12 @@ func (p *Printer) onePool(review *plan.Review, withRequests bool, problems *Prin
 	pool := review.Pools[0]
 	if review.Status != plan.ReviewUnchanged {
 		p.poolReview(pool, withRequests, problems)
+		for _, offer := range review.Offers {
+			p.Linef("  to %s instead: %s", offer.Text, offer.Command)
+		}
+		for _, sentence := range review.Procedure {
+			p.Linef("%s", sentence)
+		}
 		return
 	}
 	p.Linef("%s: no change", pool.Pool)

@@ -8,13 +8,13 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"io"
 	"net"
 	"net/http"
 	"strings"
 	"time"
 
 	"pooldeck/internal/sandbox/cloud"
-	"pooldeck/internal/sandbox/kube"
 )
 
 // listenForKubernetes opens the TLS port of the clusters' APIs, with a certificate that is its own authority.
@@ -65,8 +65,13 @@ func (s *Server) serveKube(w http.ResponseWriter, r *http.Request) {
 	if hook != nil && hook(w, r) {
 		return
 	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if err != nil {
+		http.Error(w, "The request's body is cut short or too large.", http.StatusBadRequest)
+		return
+	}
 	unlock := s.lock()
-	reply := kube.Serve(s.world, r, s.tokens)
+	reply := s.kube.Serve(s.world, r, string(body), s.tokens)
 	unlock()
 	pause(r.Context(), s.options.Latency, nil)
 	w.Header().Set("Content-Type", reply.ContentType)

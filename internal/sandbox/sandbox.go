@@ -23,6 +23,7 @@ import (
 	"pooldeck/internal/sandbox/fleet"
 	"pooldeck/internal/sandbox/gke"
 	"pooldeck/internal/sandbox/google"
+	"pooldeck/internal/sandbox/kube"
 	"pooldeck/internal/sandbox/rest"
 )
 
@@ -76,6 +77,7 @@ type Server struct {
 	secrets   map[string]string
 	intercept func(method, path string)
 	kubeHook  KubeHook
+	kube      kube.APIs
 	faults    []*Fault
 	healed    chan struct{} // closed by Heal
 	arrivals  int
@@ -178,5 +180,6 @@ func (s *Server) Intercept(hook func(method, path string)) {
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	s.world.Advance(time.Now())
+	s.kube.ForgetRemovedNodes()
 	return s.mu.Unlock
 }

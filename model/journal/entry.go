@@ -49,6 +49,9 @@ type StepRecord struct {
 	Operation string          `json:"operation,omitempty"`
 	Changes   []settings.Diff `json:"changes,omitempty"`
 	Reverse   []settings.Edit `json:"reverse,omitempty"`
+	// Action and Nodes are set on a step that is about nodes. A cordon lists only those that it changes.
+	Action model.WriteKind `json:"action,omitempty"`
+	Nodes  []string        `json:"nodes,omitempty"`
 }
 
 // Entry is one entry of the journal, and the report of a write to whoever asked for it.
@@ -72,6 +75,9 @@ type Entry struct {
 	Message      string          `json:"message,omitempty"`
 	Undoes       string          `json:"undoes,omitempty"`
 	Batch        string          `json:"batch,omitempty"`
+	// Nodes are those that a write to nodes was asked for.
+	Nodes     []string         `json:"nodes,omitempty"`
+	Migration *MigrationRecord `json:"migration,omitempty"`
 	// The rest of what a batch needs to be finished as it would have run.
 	Canaries    []CanaryRecord `json:"canaries,omitempty"`
 	Soak        string         `json:"soak,omitempty"`
@@ -85,6 +91,9 @@ type Entry struct {
 	UndoneBy string  `json:"undoneBy,omitempty"`
 	Pools    []Entry `json:"pools,omitempty"`
 }
+
+// IsBatch reports whether the entry holds other writes. A migration is a batch of nodes.
+func (e Entry) IsBatch() bool { return e.Kind == model.BatchKind || e.Kind == model.MigrateKind }
 
 // Changed reports whether the write may have changed anything.
 func (e Entry) Changed() bool {
@@ -110,6 +119,10 @@ func (e Entry) Summary() string {
 		parts = append(parts, words.Plural(len(e.Pools), "pool"))
 	case model.SteerKind:
 		parts = append(parts, string(e.Verb))
+	case model.MigrateKind:
+		parts = append(parts, e.migrationSummary())
+	case model.CordonKind, model.UncordonKind, model.DrainKind, model.RepairKind, model.RemoveKind:
+		parts = append(parts, string(e.Kind)+" "+words.FirstFew(e.Nodes, 3))
 	default:
 		parts = append(parts, string(e.Kind))
 	}
@@ -119,7 +132,8 @@ func (e Entry) Summary() string {
 // Report says how the write ended, and which steps were applied when it had several.
 func (e Entry) Report() []string {
 	lines := []string{safetext.Clean(strings.TrimSuffix(e.Target+": "+e.Standing()+": "+e.Message, ": "))}
-	if len(e.Steps) > 1 {
+	// A migration has a step for each node, and its message says how far it came.
+	if len(e.Steps) > 1 && e.Kind != model.MigrateKind {
 		for i, step := range e.Steps {
 			lines = append(lines, fmt.Sprintf("  step %d, %s: %s", i+1, step.Title, step.outcome()))
 		}
@@ -143,7 +157,7 @@ func (e Entry) Standing() string {
 	switch {
 	case e.UndoneBy != "":
 		return string(e.Result) + ", undone"
-	case e.Result == Sending && (e.Kind == model.BatchKind || hasStarted):
+	case e.Result == Sending && (e.IsBatch() || e.Kind.IsOnNodes() || hasStarted):
 		return "running"
 	}
 	return string(e.Result)

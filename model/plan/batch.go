@@ -52,6 +52,9 @@ type Canary struct {
 
 // Batch is one change planned for many pools.
 type Batch struct {
+	// ID is that of its journal entry, and Detached is set when a background process is to run it.
+	ID       string
+	Detached bool
 	// Selection says how the pools were chosen.
 	Selection string
 	Change    Change
@@ -127,7 +130,9 @@ func (b *Batch) procedure() []string {
 		if len(b.Rest) > 0 {
 			lines = append(lines, "The rest go a few at a time, one per cluster, stopping at the first failure.")
 		}
-		lines = append(lines, "Quitting or a dropped link stops the batch; running the same change again finishes it.")
+	}
+	if len(b.Canaries)+len(b.Rest) > 1 || b.Detached {
+		lines = append(lines, howItLasts(b.Detached))
 	}
 	if b.Continues == nil {
 		return lines

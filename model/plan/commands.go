@@ -34,6 +34,13 @@ func (p *Plan) Command() string {
 	switch {
 	case p.Undoes != "":
 		args = append(args, "undo", p.Undoes)
+	case p.MovesPool():
+		args = append(args, p.migrateArgs()...)
+	case p.Kind.IsOnNodes():
+		args = append(args, "node", string(p.Kind))
+		for _, node := range p.NodeNames {
+			args = append(args, p.Pool.String()+"/"+node)
+		}
 	case p.Verb != "":
 		args = append(args, "rollout", string(p.Verb), p.Pool.String())
 	case p.Kind == model.DeleteKind || p.Kind == model.AbandonKind:

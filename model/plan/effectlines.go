@@ -13,6 +13,12 @@ import (
 func (p *Plan) Title() string {
 	verb := "Apply to"
 	switch {
+	case p.Kind.IsOnNodes():
+		return p.nodesTitle()
+	case p.MovesPool():
+		return "Migrate " + p.Pool.String() + " to " + p.Migration.To.Name
+	case p.Kind == model.MigrateKind:
+		verb = "Undo the migration of"
 	case p.Verb != "":
 		verb = describe.Verb(p.Verb) + " the rollout of"
 	case p.Kind == model.CreateKind:
@@ -77,7 +83,11 @@ func (p *Plan) Impacts() []string {
 		if len(p.Steps) == 1 {
 			return []string{step.Impact}
 		}
-		lines = append(lines, fmt.Sprintf("Step %d, %s: %s", i+1, step.Title, step.Impact))
+		line := fmt.Sprintf("Step %d, %s: %s", i+1, step.Title, step.Impact)
+		if p.Migration != nil || p.Kind.IsOnNodes() {
+			line = fmt.Sprintf("%d. %s", i+1, step.Impact) // their sentences start with the verb
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

@@ -44,12 +44,37 @@ type SteerIntent struct {
 // UndoIntent reverses a journal entry: the latest that has not been undone, if Entry is empty.
 type UndoIntent struct{ Entry string }
 
-func (EditIntent) intent()   {}
-func (BatchIntent) intent()  {}
-func (CreateIntent) intent() {}
-func (DeleteIntent) intent() {}
-func (SteerIntent) intent()  {}
-func (UndoIntent) intent()   {}
+// NodeIntent cordons, uncordons, drains, repairs or removes nodes.
+type NodeIntent struct {
+	Kind    model.WriteKind
+	Targets []NodeTarget
+}
+
+// NodeTarget is some nodes of one pool. No names never means all of them: only WholePool does.
+type NodeTarget struct {
+	Pool      *model.Pool
+	Names     []string
+	WholePool bool
+}
+
+// MigrateIntent moves a pool's pods to another pool of its cluster, which is made like it if there is none.
+type MigrateIntent struct {
+	Pool *model.Pool
+	// To is the other pool's name, and Change how a new one differs.
+	To     string
+	Change Change
+	// Delete removes the old pool at the end.
+	Delete bool
+}
+
+func (NodeIntent) intent()    {}
+func (MigrateIntent) intent() {}
+func (EditIntent) intent()    {}
+func (BatchIntent) intent()   {}
+func (CreateIntent) intent()  {}
+func (DeleteIntent) intent()  {}
+func (SteerIntent) intent()   {}
+func (UndoIntent) intent()    {}
 
 // Options say how an intent is to be carried out. The zero value gives the defaults.
 type Options struct {
@@ -61,6 +86,11 @@ type Options struct {
 	NewNodesOnly bool
 	// Soak and Timeout are nil unless the operator gave them, so that a batch which is resumed keeps its own.
 	Soak, Timeout *time.Duration
+	// Canary names the pool of a batch, or the node of a migration, that goes first. Without it pooldeck chooses.
+	Canary string
+	// Detach is set when a background process is to run the batch. BatchID is the ID that it was promised.
+	Detach  bool
+	BatchID string
 	// Strict refuses a plan that has a danger, or pods that could not be checked.
 	Strict bool
 	// DeferPods leaves the pods to Service.CheckPods, so that the rest of a Review can be shown at once.

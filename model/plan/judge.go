@@ -33,7 +33,8 @@ func (draft *Draft) Finish() *Plan {
 		draft.markDangers()
 		draft.judgeArchitecture()
 	}
-	if tool := draft.Pool.Parent.ManagedBy; tool != "" && len(draft.Steps) > 0 && draft.Kind != model.SteerKind {
+	changesSettings := draft.Kind != model.SteerKind && draft.Kind != model.RepairKind && !draft.Kind.IsOnlyKubernetes()
+	if tool := draft.Pool.Parent.ManagedBy; tool != "" && len(draft.Steps) > 0 && changesSettings {
 		draft.Add(diagnostic.Warning, "",
 			"%s made this cluster and may manage this pool; its next run may undo the change", tool)
 	}

@@ -32,6 +32,9 @@ type Step struct {
 	VendorCommand string
 	// Awaits is set on a step that steers an operation rather than starting one.
 	Awaits *model.Operation
+	// Action and Nodes are set on a step that is about some of the pool's nodes.
+	Action model.WriteKind
+	Nodes  []string
 }
 
 // Plan is a write, worked out in full and not yet sent.
@@ -72,6 +75,15 @@ type Plan struct {
 	Steers string
 	// Undoes is the journal entry that the plan reverses.
 	Undoes string
+	// ID is that of a long plan's journal entry, and Detached is set when a background process is to run it.
+	ID       string
+	Detached bool
+	// NodeNames are those that a write to nodes is about.
+	NodeNames []string
+	// Migration is set for a migration and for its undo, whose Steps are only to be shown.
+	Migration *Migration
+	// Offers are gentler ways to the same end.
+	Offers []Offer
 }
 
 // Add records a finding.

@@ -75,13 +75,18 @@ func PredictPods(cluster *workload.Cluster, pools []*model.Pool, plans []*Plan) 
 		return
 	}
 	slices.SortFunc(pools, model.ComparePools)
-	for i, prediction := range workload.Predict(cluster, poolLabel, NodePools(pools), changes) {
+	described := NodePools(pools)
+	if judged[0].MovesPool() {
+		described, changes = judged[0].Migration.withNewNodes(cluster, described, changes)
+	}
+	for i, prediction := range workload.Predict(cluster, poolLabel, described, changes)[:len(judged)] {
 		if plan := judged[i]; plan.Pods.Checked && plan.DisturbsPods() {
 			if open := plan.unseenNodes(len(cluster.NodesOf(poolLabel, plan.Pool.Place.Pool))); open != "" {
 				prediction.Unchecked = append(prediction.Unchecked, open)
 			}
 			plan.takePrediction(prediction)
 			plan.markPodDangers()
+			plan.judgeOwnDrain()
 		}
 	}
 }

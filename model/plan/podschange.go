@@ -11,6 +11,9 @@ import (
 
 // DisturbsPods reports whether the plan can take a pod off its node, or make its node unfit for it.
 func (p *Plan) DisturbsPods() bool {
+	if p.Kind.IsOnNodes() || p.MovesPool() {
+		return slices.ContainsFunc(p.Steps, Step.takesPodsOff) || p.MovesPool() && len(p.Steps) > 0
+	}
 	if p.Kind != model.EditKind && p.Kind != model.DeleteKind && p.Kind != model.SteerKind {
 		return false
 	}
@@ -57,6 +60,9 @@ func (p *Plan) reachesNodesInPlace(step Step, group string) bool {
 
 // podChange says what the plan does to the pool's nodes, which are as Kubernetes shows them.
 func (p *Plan) podChange(nodes []*workload.Node) workload.Change {
+	if p.Kind.IsOnNodes() || p.MovesPool() {
+		return p.nodesChange(nodes)
+	}
 	change := workload.Change{Pool: p.Pool.Place.Pool}
 	if p.Kind == model.DeleteKind {
 		change.Removal = p.drainOf(p.Steps[len(p.Steps)-1])

@@ -8,7 +8,8 @@ import (
 
 // AwaitPods marks a Review whose pods are still to be checked, if it would disturb any. Nobody can consent to it.
 func (r *Review) AwaitPods() {
-	r.AwaitsPods = r.Status == ReviewReady && slices.ContainsFunc(r.Pools, func(pool PoolReview) bool { return pool.plan.DisturbsPods() })
+	isUnchecked := func(pool PoolReview) bool { return pool.plan.DisturbsPods() && !pool.plan.NeedsPodsToPlan() }
+	r.AwaitsPods = r.Status == ReviewReady && slices.ContainsFunc(r.Pools, isUnchecked)
 	if r.AwaitsPods {
 		r.work.ready = false
 	}
@@ -16,6 +17,13 @@ func (r *Review) AwaitPods() {
 
 // WithPods is the Review anew, once check has judged copies of its plans. The Review itself stays as it is.
 func (r *Review) WithPods(check func([]*Plan)) *Review {
+	checked := r.checkCopies(check)
+	checked.Intent = r.Intent
+	checked.Options = r.Options
+	return checked
+}
+
+func (r *Review) checkCopies(check func([]*Plan)) *Review {
 	if r.work.Batch == nil {
 		plan := r.work.Plan.clone()
 		check([]*Plan{plan})
@@ -41,11 +49,12 @@ func (p *Plan) clone() *Plan {
 	plan := *p
 	plan.Findings = slices.Clone(p.Findings)
 	plan.Dangers = slices.Clone(p.Dangers)
+	plan.Offers = slices.Clone(p.Offers)
 	return &plan
 }
 
-// harms names each workload and budget that is a danger, with what becomes of it.
-func (p Pods) harms() []string {
+// losses names each workload that is a danger, with what becomes of it.
+func (p Pods) losses() []string {
 	var harms []string
 	for _, verdict := range p.Workloads {
 		if verdict.Outcome == workload.Stranded || verdict.Outcome == workload.Lost {
@@ -55,6 +64,12 @@ func (p Pods) harms() []string {
 			harms = append(harms, verdict.String()+" would lose a local volume")
 		}
 	}
+	return harms
+}
+
+// harms adds the budgets that are a danger to the losses.
+func (p Pods) harms() []string {
+	harms := p.losses()
 	for _, verdict := range p.Budgets {
 		name := "budget " + verdict.Namespace + "/" + verdict.Name
 		if verdict.Outcome == workload.Blocks {
@@ -68,10 +83,27 @@ func (p Pods) harms() []string {
 }
 
 // HarmsBeyond lists the harms that an earlier prediction did not have.
-func (p Pods) HarmsBeyond(earlier Pods) []string {
+func (p Pods) HarmsBeyond(earlier Pods) []string { return beyond(p.harms(), earlier.harms()) }
+
+// LossesBeyond is HarmsBeyond for a drain of our own. That breaks no budget, but counts all local data.
+func (p Pods) LossesBeyond(earlier Pods) []string {
+	return beyond(slices.Concat(p.losses(), p.dataLosses()), slices.Concat(earlier.losses(), earlier.dataLosses()))
+}
+
+func (p Pods) dataLosses() []string {
+	var losses []string
+	for _, verdict := range p.Workloads {
+		if verdict.LosesData {
+			losses = append(losses, verdict.String()+" would lose local data")
+		}
+	}
+	return losses
+}
+
+func beyond(now, earlier []string) []string {
 	known := map[string]bool{}
-	for _, harm := range earlier.harms() {
+	for _, harm := range earlier {
 		known[harm] = true
 	}
-	return slices.DeleteFunc(p.harms(), func(harm string) bool { return known[harm] })
+	return slices.DeleteFunc(now, func(harm string) bool { return known[harm] })
 }

@@ -12,4 +12,6 @@ type Progress struct {
 	Operation *model.Operation
 	// Finished is set once for each pool of a batch.
 	Finished *journal.Entry
+	// Lasts is set on news that should stay in view, such as the end of a step of a migration.
+	Lasts bool
 }

@@ -48,17 +48,27 @@ type Review struct {
 	// Confirmation is the text to type, if any, and Prompt asks for it.
 	Confirmation, Prompt string
 
-	// IsBatch is set for many pools, or for a query that matched one. The fields below are a batch's.
-	IsBatch   bool
-	Totals    []string
+	// Offers are gentler ways to the same end.
+	Offers []Offer
+
+	// IsBatch is set for many pools, or for a query that matched one. Totals and Skipped are a batch's.
+	IsBatch bool
+	Totals  []string
+	Skipped []Skip
+
+	// Steering is nil unless the write can be steered and detached, as a batch and a migration can.
+	Steering  *Steering
 	Procedure []string
-	Skipped   []Skip
 	Timeout   time.Duration
 
 	// Parallelism is how many kubelets restart at a time, up to MostParallel. Both are 0 where there is no choice.
 	Parallelism, MostParallel int
 	// CanSpareNodes is set when Options.NewNodesOnly would make a difference.
 	CanSpareNodes bool
+
+	// Intent and Options are what the Review was made from, for a background process to make it again.
+	Intent  Intent
+	Options Options
 
 	work *Work
 }
@@ -85,6 +95,7 @@ type PoolReview struct {
 func ReviewOf(planned *Plan) *Review {
 	review := &Review{Title: planned.Title(), Dangers: planned.Dangers, work: &Work{Plan: planned}}
 	review.addPool(planned, false)
+	review.Offers = planned.Offers
 	if planned.Blocker != nil && !planned.Refused() {
 		review.Blockers = []Blocker{*planned.Blocker}
 	}
@@ -95,11 +106,12 @@ func ReviewOf(planned *Plan) *Review {
 		review.Status = ReviewBlocked
 	case planned.Empty():
 		review.Status = ReviewUnchanged
-	case len(planned.Dangers) > 0:
+	case len(planned.Dangers) > 0, planned.MovesPool():
 		// Several clusters may each have a pool of this name.
 		review.Confirmation = planned.Pool.Short()
 		review.Prompt = "Type " + review.Confirmation + " to confirm"
 	}
+	review.addSteering(planned)
 	review.work.ready = review.Status == ReviewReady
 	return review
 }
@@ -132,6 +144,7 @@ func ReviewOfBatch(batch *Batch) *Review {
 	}
 	if review.Status == ReviewReady {
 		review.Procedure = batch.procedure()
+		review.Steering = batch.steering()
 		review.Confirmation = strconv.Itoa(len(plans))
 		review.Prompt = "Type the number of pools (" + review.Confirmation + ") to confirm"
 		review.work.ready = true
@@ -173,7 +186,7 @@ func (r *Review) addPool(planned *Plan, isCanary bool) {
 		Findings: planned.Findings,
 		plan:     planned,
 	}
-	if planned.DisturbsPods() {
+	if planned.DisturbsPods() || planned.Pods.CanIssue {
 		pool.Pods = planned.Pods
 	}
 	if len(planned.Steps) > 0 {

@@ -49,3 +49,9 @@ func Age(d time.Duration) string {
 
 // Span writes a duration exactly, without the zero seconds of whole minutes.
 func Span(length time.Duration) string { return strings.Replace(length.String(), "m0s", "m", 1) }
+
+// Countdown writes the time left as a clock does, such as 1:05.
+func Countdown(left time.Duration) string {
+	seconds := int(math.Ceil(max(left, 0).Seconds()))
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}

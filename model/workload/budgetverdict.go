@@ -84,6 +84,9 @@ func (j *judge) honoured(b *budget, drained, all []disturbance, r *round) Budget
 		if d.drawn {
 			reason = "if " + d.host.node.Name + " goes, " + reason
 		}
+		if d.drain().StopsWhenBlocked {
+			return BudgetVerdict{Outcome: Blocks, Reason: reason + "; the work stops there"}
+		}
 		if limit := d.drain().Limit; limit > 0 {
 			reason += "; after " + words.Span(limit) + " on a node its pods are deleted all the same"
 			return BudgetVerdict{Outcome: Blocks, Reason: reason}

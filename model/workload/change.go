@@ -1,6 +1,9 @@
 package workload
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Pool is what a cloud says of a node pool.
 type Pool struct {
@@ -67,6 +70,10 @@ type Change struct {
 	Remove []string
 	// Removal is how nodes are emptied for a delete, Sizes and Remove.
 	Removal Drain
+	// GrowsFirst is set when the nodes that Sizes adds are ready before any other change begins.
+	GrowsFirst bool
+	// Only names the nodes that Replace and RestartsKubelet are about. Without it they are about all.
+	Only []string
 
 	// Replace is set when each node that stays gives way to a new one, after a drain as Replacement says.
 	Replace     bool
@@ -82,6 +89,8 @@ type Change struct {
 	// AllocatableInPlace is what a present machine has once its kubelet restarts, or it is set up anew.
 	AllocatableInPlace Allocatable
 }
+
+func (c *Change) reaches(node string) bool { return len(c.Only) == 0 || slices.Contains(c.Only, node) }
 
 // Size is a number of nodes in one zone or, with no zone, in a whole pool.
 type Size struct {
@@ -103,4 +112,8 @@ type Drain struct {
 	MayKeepNodes bool
 	// ReusesMachines is set when a node comes back as the same machine, with its name and its data disks.
 	ReusesMachines bool
+	// LeavesNodes is set when the nodes are only emptied, and stay with their disks.
+	LeavesNodes bool
+	// StopsWhenBlocked is set when a budget that does not give way ends the work, with its pods where they are.
+	StopsWhenBlocked bool
 }

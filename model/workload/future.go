@@ -52,6 +52,9 @@ func (w *world) addFutureNodes(pool *poolState, poolLabel string) {
 	if pool.change.Replace {
 		pool.successors = map[*host]*host{}
 		for _, h := range pool.hosts {
+			if !pool.change.reaches(h.origin.Name) {
+				continue
+			}
 			pool.successors[h] = w.copyNode(pool, h.origin, h.origin.Zone(), true)
 			w.hosts = append(w.hosts, pool.successors[h])
 		}

@@ -29,7 +29,10 @@ const (
 	kindJob         = "Job"
 )
 
-const templateHashLabel = "pod-template-hash"
+const (
+	templateHashLabel = "pod-template-hash"
+	crashLoop         = "CrashLoopBackOff"
+)
 
 // serviceClasses has first the class that a kubelet evicts first.
 var serviceClasses = []corev1.PodQOSClass{corev1.PodQOSBestEffort, corev1.PodQOSBurstable, corev1.PodQOSGuaranteed}
@@ -81,8 +84,7 @@ func (p *pod) returns() bool {
 // AddPod adds a pod. A finished pod holds no room and is dropped, as is one whose node is gone.
 func (c *Cluster) AddPod(from *corev1.Pod) {
 	node := c.nodesByName[from.Spec.NodeName]
-	isFinished := from.Status.Phase == corev1.PodSucceeded || from.Status.Phase == corev1.PodFailed
-	if isFinished || node == nil && from.Spec.NodeName != "" {
+	if isFinished(from) || node == nil && from.Spec.NodeName != "" {
 		return
 	}
 	added := &pod{
@@ -101,7 +103,7 @@ func (c *Cluster) AddPod(from *corev1.Pod) {
 		}
 	}
 	for i := range from.Status.ContainerStatuses {
-		if waiting := from.Status.ContainerStatuses[i].State.Waiting; waiting != nil && waiting.Reason == "CrashLoopBackOff" {
+		if waiting := from.Status.ContainerStatuses[i].State.Waiting; waiting != nil && waiting.Reason == crashLoop {
 			added.crashing = true
 		}
 	}
@@ -122,6 +124,14 @@ func (c *Cluster) AddPod(from *corev1.Pod) {
 }
 
 func (c *Cluster) ownerOf(from *corev1.Pod) *owner {
+	ref := workloadOf(from)
+	if c.owners[ref] == nil {
+		c.owners[ref] = &owner{Ref: ref}
+	}
+	return c.owners[ref]
+}
+
+func workloadOf(from *corev1.Pod) Ref {
 	ref := Ref{from.Namespace, kindPod, from.Name}
 	controller := metav1.GetControllerOfNoCopy(from)
 	if controller != nil && controller.Kind != "Node" {
@@ -132,10 +142,7 @@ func (c *Cluster) ownerOf(from *corev1.Pod) *owner {
 	if ref.Kind == kindReplicaSet && hasHash {
 		ref.Kind, ref.Name = kindDeployment, deployment
 	}
-	if c.owners[ref] == nil {
-		c.owners[ref] = &owner{Ref: ref}
-	}
-	return c.owners[ref]
+	return ref
 }
 
 func (c *Cluster) labelSetOf(from *corev1.Pod) *labelSet {

@@ -63,7 +63,7 @@ func newJudge(w *world) *judge {
 			j.known[h] = true
 		}
 		onlyGrows := len(known)+len(lotteries) == 0 && !pool.change.Replace && !pool.change.RestartsKubelet
-		if onlyGrows {
+		if onlyGrows && !pool.change.GrowsFirst {
 			j.promised = append(j.promised, pool.added...)
 			pool.added = nil
 		}

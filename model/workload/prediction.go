@@ -57,6 +57,8 @@ type Verdict struct {
 	Outcome Outcome
 	// Affected is how many of those the outcome is about.
 	Affected int
+	// IsOnlyPod is set when the workload has one pod in the whole cluster.
+	IsOnlyPod bool
 	// LosesData is set for any volume that goes with a pod or its node, and LosesVolume for a persistent one.
 	LosesData, LosesVolume bool
 	// HasCaveat is set for a workload that moves when its reason says more than that.

@@ -30,6 +30,9 @@ func (j *judge) disturbHost(h *host, isDrawn bool) (found []disturbance, isTied 
 	for _, d := range found {
 		j.evict(d.pod, h)
 	}
+	if !isRemoved && !change.reaches(h.origin.Name) {
+		return found, false
+	}
 	if !isRemoved && !change.Replace {
 		if change.RestartsKubelet {
 			var failed []disturbance

@@ -127,7 +127,7 @@ func (j *judge) tallyPod(t *tally, d disturbance) {
 	volumes, _ := j.volumesOf(d.pod)
 	isLocal := slices.ContainsFunc(volumes, func(v *volume) bool { return v.local })
 	switch {
-	case !isLocal:
+	case !isLocal, d.drain().LeavesNodes:
 	case d.cause != nodeRemoved && d.host.pool.change.Replacement.ReusesMachines:
 		t.loses("system disk") // a volume does not show which of the machine's disks it is on
 	default:

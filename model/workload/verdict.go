@@ -47,6 +47,7 @@ func (j *judge) prediction(pool *poolState) Prediction {
 
 func (j *judge) verdict(workload *owner, t *tally, pods int) Verdict {
 	v := Verdict{Ref: workload.Ref, Pods: pods, LosesData: len(t.data) > 0, LosesVolume: slices.Contains(t.data, localVolume)}
+	v.IsOnlyPod = len(workload.pods) == 1
 	var reason string
 	v.Outcome, v.Affected, reason = j.outcome(workload, t)
 	v.Affected = min(cmp.Or(v.Affected, pods), pods)

@@ -29,6 +29,7 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance,
 		status := cmp.Or(item.Get("node_status").Str, item.Get("state").Str)
 		nodes = append(nodes, model.Instance{
 			Name:      cmp.Or(item.Get("node_name").Str, item.Get("instance_id").Str),
+			ID:        item.Get("instance_id").Str,
 			Status:    status,
 			Healthy:   status == "Ready",
 			Readiness: readiness(item.Get("node_status").Str),

@@ -28,7 +28,7 @@ const (
 )
 
 var schema = &model.Schema{
-	Provider: Name, Title: "ACK", Kubelet: platform.ACK, ListsNodes: true,
+	Provider: Name, Title: "ACK", Kubelet: platform.ACK, ListsNodes: true, ActsOnMachines: true,
 	Needs:       "the RAM actions cs:Describe*, cs:GetClusters and ecs:DescribeInstanceTypes",
 	Verbs:       []model.Verb{model.Pause, model.Resume, model.Cancel},
 	PoolLabel:   "alibabacloud.com/nodepool-id",

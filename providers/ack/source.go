@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/plan"
+	"pooldeck/providers"
 	"pooldeck/providers/ack/signin"
 	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/internal/wire"
@@ -59,6 +60,9 @@ func (*source) Versions(_ context.Context, pool *model.Pool) ([]string, error) {
 }
 
 func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
+	if meansEveryNode(request) {
+		return model.Operation{}, providers.Errorf(providers.Invalid, "%s names no node, and is not sent", request.Action)
+	}
 	reply, err := s.exchange(ctx, pool.Location, request)
 	if err != nil {
 		return model.Operation{}, err

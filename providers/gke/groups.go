@@ -61,9 +61,9 @@ func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
 	return groups, err
 }
 
-func (s *source) groupPath(name string) string {
+func groupPath(project, name string) string {
 	zone, name, _ := strings.Cut(name, "/")
-	return wire.Path("projects", s.project, "zones", zone, "instanceGroupManagers", name)
+	return wire.Path("projects", project, "zones", zone, "instanceGroupManagers", name)
 }
 
 // groupsOf leaves out the managers that cannot be read, and returns one of the failures.
@@ -74,7 +74,7 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 	var failure error
 	groups := map[string]group{}
 	parallel.Each(names, func(_ int, name string) {
-		call := google.Call{API: google.Compute, Path: s.groupPath(name), Query: url.Values{"fields": {groupFields}}}
+		call := google.Call{API: google.Compute, Path: groupPath(s.project, name), Query: url.Values{"fields": {groupFields}}}
 		item, err := s.login.Read(ctx, call)
 		mu.Lock()
 		defer mu.Unlock()

@@ -26,12 +26,14 @@ func (s *source) Nodes(ctx context.Context, pool *model.Pool) ([]model.Instance,
 	found := make([][]model.Instance, len(pool.Groups))
 	failures := make([]error, len(pool.Groups))
 	parallel.Each(pool.Groups, func(i int, name string) {
-		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: s.groupPath(name) + "/listManagedInstances"}
+		call := google.Call{API: google.Compute, Method: http.MethodPost, Path: groupPath(s.project, name) + "/listManagedInstances"}
 		call.Query = url.Values{"maxResults": {"500"}}
 		failures[i] = s.login.Pages(ctx, call, func(page gjson.Result) error {
 			items, err := wire.Items(page.Get("managedInstances"), "managedInstances")
 			for _, item := range items {
-				found[i] = append(found[i], readNode(item))
+				node := readNode(item)
+				node.Group = name
+				found[i] = append(found[i], node)
 			}
 			return err
 		})
@@ -46,6 +48,7 @@ func readNode(item gjson.Result) model.Instance {
 		Problem: item.Get("lastAttempt.errors.errors.0.message").Str,
 	}
 	if _, inZone, found := strings.Cut(item.Get("instance").Str, "/zones/"); found {
+		node.ID = "zones/" + inZone
 		node.Zone, _, _ = strings.Cut(inZone, "/")
 	}
 	if node.Status != "RUNNING" {

@@ -58,6 +58,9 @@ func missingOperations(listing gjson.Result, clusters []*model.Cluster) error {
 }
 
 func (s *source) Follow(ctx context.Context, operation model.Operation) (model.Operation, error) {
+	if isComputeOperation(operation) {
+		return s.followInCompute(ctx, operation)
+	}
 	item, err := s.get(ctx, operation.Place.Location, "operations", operation.ID)
 	if err == nil {
 		_, err = wire.Name(item.Get("name"), "name")
@@ -69,6 +72,9 @@ func (s *source) Follow(ctx context.Context, operation model.Operation) (model.O
 }
 
 func (s *source) Send(ctx context.Context, pool *model.Pool, request plan.Request) (model.Operation, error) {
+	if request.Action == deleteInstances || request.Action == recreateInstances {
+		return s.sendToCompute(ctx, pool, request)
+	}
 	item, err := s.login.Write(ctx, google.Container, pool.Location, request)
 	if err != nil {
 		return model.Operation{}, err

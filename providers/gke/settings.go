@@ -10,7 +10,7 @@ import (
 )
 
 var schema = &model.Schema{
-	Provider: "gke", Title: "GKE", Kubelet: platform.GKE, ListsNodes: true,
+	Provider: "gke", Title: "GKE", Kubelet: platform.GKE, ListsNodes: true, ActsOnMachines: true,
 	Needs:       "container.googleapis.com with roles/container.viewer, and roles/compute.viewer for node counts",
 	Verbs:       []model.Verb{model.Resume, model.Cancel, model.Rollback, model.Complete},
 	PoolLabel:   google.PoolLabel,

@@ -1,4 +1,5 @@
 // Package kube finds a cluster's Kubernetes API, makes sure that it is the right one, and reads it.
+// Its only writes are cordons and evictions.
 package kube
 
 import (
@@ -12,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"pooldeck/model"
 	"pooldeck/model/safetext"
 	"pooldeck/model/workload"
 	"pooldeck/providers"
@@ -121,6 +123,14 @@ func (c *Connection) probe(ctx context.Context, limit time.Duration) error {
 
 func (c *Connection) isRightCluster(ctx context.Context, nodes []*workload.Node) bool {
 	return c.route.isProven || c.location.Recognises != nil && c.location.Recognises(ctx, nodes)
+}
+
+// Context is how another program reaches the same cluster. Only a route through a kubeconfig has one.
+func (c *Connection) Context() (model.KubeContext, error) {
+	if c.route.context == "" {
+		return model.KubeContext{}, fmt.Errorf("pooldeck reaches it by %s, and no kubeconfig context; %s", c.Route, c.location.Advice)
+	}
+	return model.KubeContext{Name: c.route.context, File: c.route.file}, nil
 }
 
 // explain names the route that failed, and the next step.

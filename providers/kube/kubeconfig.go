@@ -40,6 +40,8 @@ type kubeContext struct {
 	name    string
 	cluster *clientcmdapi.Cluster
 	user    *clientcmdapi.AuthInfo
+	// file holds all three. It is "" for a context that only several files together complete.
+	file string
 }
 
 // contexts lists each file's own contexts, and then those that only the files together complete.
@@ -56,13 +58,13 @@ func (f Files) contexts() ([]kubeContext, error) {
 		case err != nil:
 			failures = append(failures, err)
 		default:
-			all = append(all, contextsOf(config)...)
+			all = append(all, contextsOf(config, path)...)
 			addMissing(merged.Clusters, config.Clusters)
 			addMissing(merged.AuthInfos, config.AuthInfos)
 			addMissing(merged.Contexts, config.Contexts)
 		}
 	}
-	for _, context := range contextsOf(merged) {
+	for _, context := range contextsOf(merged, "") {
 		isListed := slices.ContainsFunc(all, func(listed kubeContext) bool { return listed.name == context.name })
 		if !isListed {
 			all = append(all, context)
@@ -80,7 +82,7 @@ func addMissing[V any](to, from map[string]V) {
 }
 
 // contextsOf leaves out a context whose cluster or user the configuration lacks.
-func contextsOf(config *clientcmdapi.Config) []kubeContext {
+func contextsOf(config *clientcmdapi.Config, file string) []kubeContext {
 	var complete []kubeContext
 	for _, name := range slices.Sorted(maps.Keys(config.Contexts)) {
 		context := config.Contexts[name]
@@ -89,7 +91,7 @@ func contextsOf(config *clientcmdapi.Config) []kubeContext {
 			user = clientcmdapi.NewAuthInfo() // as for `kubectl proxy`
 		}
 		if cluster != nil && user != nil {
-			complete = append(complete, kubeContext{name, cluster, user})
+			complete = append(complete, kubeContext{name, cluster, user, file})
 		}
 	}
 	return complete
@@ -118,13 +120,13 @@ func loadFile(path string) (*clientcmdapi.Config, error) {
 // so that it can run no command and read no file.
 func issuedContext(content []byte) (kubeContext, error) {
 	config, err := clientcmd.Load(content)
-	if err != nil || len(contextsOf(config)) == 0 {
+	if err != nil || len(contextsOf(config, "")) == 0 {
 		return kubeContext{}, errors.New("the kubeconfig that the cloud issued cannot be read")
 	}
-	issued := contextsOf(config)[0]
+	issued := contextsOf(config, "")[0]
 	cluster := &clientcmdapi.Cluster{Server: issued.cluster.Server, CertificateAuthorityData: issued.cluster.CertificateAuthorityData}
 	user := &clientcmdapi.AuthInfo{
 		ClientCertificateData: issued.user.ClientCertificateData, ClientKeyData: issued.user.ClientKeyData, Token: issued.user.Token,
 	}
-	return kubeContext{issued.name, cluster, user}, nil
+	return kubeContext{name: issued.name, cluster: cluster, user: user}, nil
 }

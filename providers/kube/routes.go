@@ -28,8 +28,8 @@ type route struct {
 	token  func(context.Context) (string, error)
 	// isProven is set when whatever answers there can only be this cluster.
 	isProven bool
-	// context is the name of the kubeconfig context, if it is one.
-	context string
+	// context is the name of the kubeconfig context, if it is one, and file the kubeconfig that holds it whole.
+	context, file string
 }
 
 // routes lists the ways to a cluster, in the order to try them. A context that the configuration names is the only one.
@@ -137,7 +137,7 @@ func canonical(server string) string {
 
 func contextRoute(from kubeContext, isProven bool) route {
 	config := func(context.Context) (*rest.Config, error) { return restConfig(from) }
-	return route{name: "context " + from.name, context: from.name, config: config, isProven: isProven}
+	return route{name: "context " + from.name, context: from.name, file: from.file, config: config, isProven: isProven}
 }
 
 // restConfig holds nothing of any other context, and never falls back on a pod's own credentials.

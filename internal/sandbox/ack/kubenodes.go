@@ -33,7 +33,7 @@ func (Dialect) Nodes(pool *cloud.Pool) []cloud.Node {
 		nodes[i] = common
 		nodes[i].Name = row.Get("node_name").Str
 		nodes[i].ProviderID = pool.Cluster.Location + "." + row.Get("instance_id").Str
-		nodes[i].Zone = pool.Cluster.Location + "-" + string(rune('h'+i%2))
+		nodes[i].Zone = pool.Cluster.Location + "-" + string(rune('h'+pool.Serial("", i)%2))
 		nodes[i].Ready = row.Get("node_status").Str == "Ready"
 		nodes[i].Machine = machineOf(pool, row.Get("instance_type").Str)
 	}

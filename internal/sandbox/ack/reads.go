@@ -33,6 +33,7 @@ func Routes() []rest.Route {
 		{Pattern: "PUT " + pool + "/node_config", Handle: write(planNodeConfig, "request_id")},
 		{Pattern: "POST " + pool + "/upgrade", Handle: write(planUpgrade, "RequestId")},
 		{Pattern: "POST " + pool + "/repair", Handle: write(planRepair, "request_id")},
+		{Pattern: "DELETE " + pool + "/nodes", Handle: write(planRemoval, "request_id")},
 		{Pattern: "GET /tasks/*", Handle: getTask},
 		{Pattern: "GET /k8s/*/user_config", Handle: inCluster(issueKubeconfig)},
 		{Pattern: "POST /tasks/*/*", Handle: steerTask},
@@ -167,7 +168,11 @@ type node struct {
 	index int
 }
 
-func (n node) instanceID() string { return "i-" + n.pool.Seed.Child(n.index).Hex(20) }
+func (n node) serial() int { return n.pool.Serial("", n.index) }
+
+func (n node) isUnready() bool { return n.index >= n.pool.Nodes-n.pool.Unready }
+
+func (n node) instanceID() string { return "i-" + n.pool.Seed.Child(n.serial()).Hex(20) }
 
 func listNodes(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 	var nodes []node
@@ -185,7 +190,7 @@ func listNodes(call *rest.Call, cluster *cloud.Cluster) (string, error) {
 func nodeJSON(n node) string {
 	p := n.pool
 	state, status, problem := "running", "Ready", ""
-	switch unready := n.index >= p.Nodes-p.Unready; {
+	switch unready := n.isUnready(); {
 	case n.index >= p.Nodes:
 		state, status = "initial", "Unknown"
 	case unready && p.Cause != "":
@@ -201,7 +206,7 @@ func nodeJSON(n node) string {
 	if n.index < p.OldNodes {
 		instanceType = p.OldType
 	}
-	address := fmt.Sprintf("10.%d.%d.%d", 40+p.Seed.Below(200), n.index/200, 10+n.index%200)
+	address := fmt.Sprintf("10.%d.%d.%d", 40+p.Seed.Below(200), n.serial()/200, 10+n.serial()%200)
 	return doc.Object(
 		"instance_id", doc.String(n.instanceID()), "node_name", doc.String(p.Cluster.Location+"."+address), "ip_address", doc.Strings(address),
 		"instance_name", doc.String("worker-k8s-for-cs-"+p.Cluster.ID), "host_name", doc.String("iZ"+n.instanceID()[2:]+"Z"), "instance_role", `"Worker"`,

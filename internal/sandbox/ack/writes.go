@@ -149,10 +149,6 @@ func planDelete(_ *rest.Call, pool *cloud.Pool, _ gjson.Result) (cloud.Work, err
 	return cloud.Work{Kind: cloud.Delete, Grow: -pool.Nodes}, nil
 }
 
-func planRepair(*rest.Call, *cloud.Pool, gjson.Result) (cloud.Work, error) {
-	return cloud.Work{Kind: cloud.Replace}, nil
-}
-
 // planNodeConfig replaces each section that the request has, and keeps the others.
 func planNodeConfig(call *rest.Call, _ *cloud.Pool, body gjson.Result) (cloud.Work, error) {
 	work := cloud.Work{Kind: cloud.InPlace}

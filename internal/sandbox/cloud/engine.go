@@ -27,7 +27,7 @@ func (w *World) Begin(pool *Pool, work Work) *Operation {
 // Play starts work on an idle pool, following the script.
 func (w *World) Play(pool *Pool, work Work, script Script) *Operation {
 	if script.IgnoreWrite {
-		work.Edits, work.Grow = nil, 0
+		work.Edits, work.Grow, work.OnSuccess = nil, 0, nil
 	}
 	if script.BlueGreen && pool.Cluster.Provider() == GKE {
 		work.Soak = scriptedSoak
@@ -39,6 +39,9 @@ func (w *World) Play(pool *Pool, work Work, script Script) *Operation {
 		op.Total = pool.Nodes
 	}
 	pool.Active = op
+	if work.Kind == Scale || work.Kind == Delete {
+		pool.Short = nil // a resize gives every zone its share
+	}
 	if work.Eager {
 		pool.JSON = doc.Apply(pool.JSON, work.Edits...)
 	}
@@ -84,6 +87,7 @@ func (w *World) Listed(test func(*Operation) bool) []*Operation {
 // Advance moves the clock, and every operation with it.
 func (w *World) Advance(now time.Time) {
 	w.Now = now
+	w.fireTimers()
 	w.active = slices.DeleteFunc(w.active, func(op *Operation) bool {
 		w.step(op)
 		return op.Over()
@@ -235,6 +239,9 @@ func (p *Pool) succeed(op *Operation) {
 	}
 	if op.Grow != 0 {
 		p.Nodes = op.From + op.Grow
+	}
+	if op.OnSuccess != nil {
+		op.OnSuccess()
 	}
 	p.mend(op.Work)
 	if op.Script.Degrade {

@@ -73,6 +73,8 @@ type Work struct {
 	// PauseAfter pauses the work after so many nodes: once, or each time if PauseAgain.
 	PauseAfter int
 	PauseAgain bool
+	// OnSuccess may be nil. It does to the pool what its edits cannot say.
+	OnSuccess func()
 	// Age backdates the start. Unlisted keeps the operation out of listings.
 	Age      time.Duration
 	Unlisted bool

@@ -36,6 +36,7 @@ type Pool struct {
 	JSON    string
 	Nodes   int
 	Condition
+	Machines
 
 	ID               string // what the API's paths call it
 	Seed             Seed

@@ -104,7 +104,10 @@ type World struct {
 	// NewKeys are keys that direct edits have introduced. The APIs accept them back, as a newer
 	// server would accept its newer fields.
 	NewKeys map[string]bool
+	// ComputeOperations holds the JSON of each, by ZONE/NAME.
+	ComputeOperations map[string]string
 
+	timers    []timer
 	locations map[string]Provider
 	active    []*Operation
 	removed   []*Pool
@@ -113,7 +116,10 @@ type World struct {
 
 // NewWorld returns a world without clusters.
 func NewWorld(now time.Time, operationTime time.Duration) *World {
-	return &World{Now: now, OperationTime: operationTime, NewKeys: map[string]bool{}, locations: map[string]Provider{}}
+	return &World{
+		Now: now, OperationTime: operationTime,
+		NewKeys: map[string]bool{}, ComputeOperations: map[string]string{}, locations: map[string]Provider{},
+	}
 }
 
 // NextSeed returns a seed that has not been used.
@@ -227,6 +233,7 @@ func (w *World) Rewrite(pool *Pool, text string) {
 func (w *World) Resize(pool *Pool, nodes int) {
 	edits := pool.Cluster.Resize(pool, nodes).Edits
 	pool.JSON, pool.Nodes = doc.Apply(pool.JSON, edits...), nodes
+	pool.Short = nil
 	if len(edits) == 0 {
 		pool.render() // the size is not part of this pool, so its etag stands
 		return

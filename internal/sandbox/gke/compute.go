@@ -26,6 +26,9 @@ func computeRoutes() []rest.Route {
 		{Pattern: "GET " + zone + "/instanceGroupManagers", Handle: listManagers, Params: list, Paged: true, Selects: true},
 		{Pattern: "GET " + zone + "/instanceGroupManagers/*", Handle: getManager},
 		{Pattern: "POST " + zone + "/instanceGroupManagers/*/listManagedInstances", Handle: listInstances, Params: list, Paged: true, Read: true},
+		{Pattern: "POST " + zone + "/instanceGroupManagers/*/deleteInstances", Handle: onInstances("deleteInstances", deleteInstance)},
+		{Pattern: "POST " + zone + "/instanceGroupManagers/*/recreateInstances", Handle: onInstances("recreateInstances", recreateInstance)},
+		{Pattern: "GET " + zone + "/operations/*", Handle: getComputeOperation},
 		{Pattern: "GET " + zone + "/machineTypes", Handle: listMachines, Params: list, Paged: true},
 		{Pattern: "GET " + zone + "/machineTypes/*", Handle: getMachine},
 	}

@@ -166,14 +166,20 @@ func groups(p *cloud.Pool, zones []string, generation int) []*cloud.Group {
 	if p.Cluster.Autopilot {
 		prefix = "gk3" + prefix[3:]
 	}
+	short := 0
+	for _, zone := range zones {
+		short += p.Short[zone]
+	}
 	result := make([]*cloud.Group, len(zones))
 	for i, zone := range zones {
 		share := func(nodes int) int { return (nodes + len(zones) - 1 - i) / len(zones) }
 		seed := (p.Seed ^ cloud.NewSeed(zone)).Child(generation)
 		result[i] = &cloud.Group{
 			Pool: p, Zone: zone, Name: prefix + seed.Hex(8) + "-grp", Seed: seed,
-			Target: share(p.Target()), Existing: share(p.Nodes), Unready: share(p.OutOfService()),
+			Target: share(p.Target()+short) - p.Short[zone], Existing: share(p.Nodes+short) - p.Short[zone],
+			Unready: share(p.OutOfService()),
 		}
+		result[i].Target -= countIn(result[i], p.Leaving)
 	}
 	return result
 }

@@ -29,7 +29,7 @@ func (Dialect) Nodes(pool *cloud.Pool) []cloud.Node {
 			node.Name = instanceName(group, i)
 			node.Zone = group.Zone
 			node.ProviderID = "gce://" + pool.Cluster.Scope + "/" + group.Zone + "/" + node.Name
-			node.Ready = i >= group.Unready
+			node.Ready = i >= group.Unready && !pool.Recreating[node.Name]
 			nodes = append(nodes, node)
 		}
 	}

@@ -68,20 +68,23 @@ func templateURL(g *cloud.Group) string {
 
 func actionsJSON(g *cloud.Group) string {
 	staying := min(g.Target, g.Existing)
-	recreating := min(g.Unready, staying)
+	recreating := min(g.Unready+countIn(g, g.Pool.Recreating), staying)
 	return `{"none":` + doc.Int(staying-recreating) + `,"creating":` + doc.Int(g.Target-staying) + `,"creatingWithoutRetries":0,"verifying":0` +
 		`,"recreating":` + doc.Int(recreating) + `,"deleting":` + doc.Int(g.Existing-staying) +
 		`,"abandoning":0,"restarting":0,"refreshing":0,"suspending":0,"resuming":0,"stopping":0,"starting":0}`
 }
 
 func instanceName(g *cloud.Group, index int) string {
-	return baseName(g) + "-" + g.Seed.Child(index).Hex(4)
+	return baseName(g) + "-" + g.Seed.Child(g.Pool.Serial(g.Zone, index)).Hex(4)
 }
 
 func instanceJSON(g *cloud.Group, index int) string {
 	action, state, lastAttempt := "NONE", "RUNNING", ""
+	name := instanceName(g, index)
 	switch {
-	case index >= g.Target:
+	case g.Pool.Recreating[name]:
+		action, state = "RECREATING", "STAGING"
+	case g.Pool.Leaving[name], index >= g.Target+countIn(g, g.Pool.Leaving):
 		action, state = "DELETING", "STOPPING"
 	case index >= g.Existing:
 		action, state = "CREATING", ""
@@ -91,7 +94,6 @@ func instanceJSON(g *cloud.Group, index int) string {
 	case index < g.Unready:
 		action, state = "RECREATING", "STAGING"
 	}
-	name := instanceName(g, index)
 	return doc.Object(
 		"instance", doc.String(zoneURL(g.Pool.Cluster.Scope, g.Zone)+"/instances/"+name), "name", doc.String(name),
 		"id", doc.If(state != "", numericID(g.Seed.Child(index))), "instanceStatus", doc.NonZero(doc.String(state)),

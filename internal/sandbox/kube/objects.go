@@ -103,13 +103,13 @@ func (p *pod) object() corev1.Pod {
 		return object
 	}
 	object.Spec.NodeName = p.node.Name
-	object.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: status(p.node.Ready)}}}
+	object.Status = corev1.PodStatus{Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: status(p.isReady())}}}
 	return object
 }
 
 func (p *pod) metadata() metav1.ObjectMeta {
 	metadata := metav1.ObjectMeta{
-		Namespace: p.namespace, Name: p.name, UID: types.UID(p.namespace + "." + p.name), CreationTimestamp: created,
+		Namespace: p.namespace, Name: p.name, UID: types.UID(p.uid()), CreationTimestamp: created,
 		Labels: map[string]string{"app": p.workload.name},
 	}
 	owner := metav1.OwnerReference{APIVersion: "apps/v1", Kind: p.kind, Name: p.workload.name, Controller: new(true)}
@@ -158,7 +158,7 @@ func (p *pod) volume() corev1.PersistentVolume {
 func (s *state) budget(owner *workload) policyv1.PodDisruptionBudget {
 	healthy := 0
 	for _, each := range s.pods {
-		if each.workload == owner && each.node != nil && each.node.Ready {
+		if each.workload == owner && each.isReady() {
 			healthy++
 		}
 	}

@@ -8,8 +8,10 @@ import (
 	"pooldeck/internal/sandbox/cloud"
 )
 
-// state is a cluster at one moment. It is worked out anew for each request, and the same pools always give the same one.
+// state is a cluster at one moment. It is worked out anew for each request, from its pools and its memory.
 type state struct {
+	// memory is nil until the first write.
+	memory    *memory
 	cluster   *cloud.Cluster
 	nodes     []*node
 	workloads []workload
@@ -18,7 +20,8 @@ type state struct {
 
 type node struct {
 	cloud.Node
-	cordoned bool
+	// cordoned is what the API shows. Only isClosed keeps pods off: a stalled rollout's node has its pods still.
+	cordoned, isClosed bool
 	// The fields below add up its pods.
 	millis, mebibytes, gpus, pods int
 }
@@ -30,15 +33,24 @@ type pod struct {
 	node *node
 	// zone is that of its disk, if it has one.
 	zone string
+	// index is its place among its workload's replicas, and generation counts the pods that had that place before.
+	index, generation int
+	isStarting        bool
 }
+
+func (p *pod) key() replicaKey { return replicaKey{p.namespace, p.workload.name, p.index} }
+
+func (p *pod) uid() string { return p.namespace + "." + p.name + "." + strconv.Itoa(p.generation) }
+
+func (p *pod) isReady() bool { return p.node != nil && p.node.Ready && !p.isStarting }
 
 // visibleMiB is the memory that the operating system leaves of a machine's.
 func (n *node) visibleMiB() int { return n.MemoryMiB * 975 / 1000 }
 
 func (n *node) maxPods() int { return cmp.Or(n.MaxPods, 110) }
 
-func stateOf(cluster *cloud.Cluster) *state {
-	s := &state{cluster: cluster, workloads: workloadsOf(cluster)}
+func stateOf(world *cloud.World, cluster *cloud.Cluster, memory *memory) *state {
+	s := &state{cluster: cluster, workloads: workloadsOf(cluster), memory: memory}
 	for _, pool := range cluster.Pools {
 		s.addNodes(pool)
 	}
@@ -46,6 +58,10 @@ func stateOf(cluster *cloud.Cluster) *state {
 		if s.workloads[i].kind == daemonSet {
 			s.placeDaemons(&s.workloads[i])
 		}
+	}
+	if memory != nil {
+		s.placeRemembered(world)
+		return s
 	}
 	// Pods go to their home pools first, so that those which have lost theirs get only the room that is left.
 	homeless := s.placeAtHome()
@@ -71,6 +87,8 @@ func (s *state) addNodes(pool *cloud.Pool) {
 		if isStalled && !hasCordon && (!machine.Ready || pool.OutOfService() == 0) {
 			added.cordoned, added.Ready, hasCordon = true, true, true
 		}
+		added.isClosed = s.memory != nil && s.memory.cordoned[machine.Name]
+		added.cordoned = added.cordoned || added.isClosed
 		s.nodes = append(s.nodes, added)
 	}
 }
@@ -93,7 +111,7 @@ func (s *state) placeAtHome() (homeless []*pod) {
 	for i := range s.workloads {
 		owner := &s.workloads[i]
 		for replica := range owner.replicas {
-			added := s.newPod(owner, replica)
+			added := s.newPod(owner, replica, 0)
 			s.place(added, byPool[owner.home])
 			if added.node == nil && owner.kind == barePod {
 				continue // nothing would make it again
@@ -107,13 +125,13 @@ func (s *state) placeAtHome() (homeless []*pod) {
 	return homeless
 }
 
-func (s *state) newPod(owner *workload, replica int) *pod {
-	added := &pod{workload: owner, name: owner.name}
+func (s *state) newPod(owner *workload, replica, generation int) *pod {
+	added := &pod{workload: owner, name: owner.name, index: replica, generation: generation}
 	switch owner.kind {
 	case statefulSet:
 		added.name += "-" + strconv.Itoa(replica)
 	case deployment:
-		added.name = replicaSetOf(owner) + "-" + cloud.NewSeed(owner.name).Child(replica).Hex(5)
+		added.name = replicaSetOf(owner) + "-" + cloud.NewSeed(owner.name).Child(replica+generation*owner.replicas).Hex(5)
 	}
 	if owner.zonalDisks {
 		added.zone = s.cluster.Zones[replica%len(s.cluster.Zones)]
@@ -152,7 +170,7 @@ func (n *node) canTake(waiting *pod) bool {
 	hasRoom := n.millis+waiting.millis <= n.CPUs*1000-n.ReservedMillis &&
 		n.mebibytes+waiting.mebibytes <= n.visibleMiB()-n.ReservedMiB &&
 		n.gpus+waiting.gpus <= n.GPUs && n.pods < n.maxPods()
-	return hasRoom && n.Ready && n.admits(waiting.workload) && (waiting.zone == "" || waiting.zone == n.Zone)
+	return hasRoom && n.Ready && !n.isClosed && n.admits(waiting.workload) && (waiting.zone == "" || waiting.zone == n.Zone)
 }
 
 func (n *node) admits(owner *workload) bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,8 @@ import (
 var (
 	endpointPath = regexp.MustCompile(`^/clusters/([0-9a-f]{16})(/apis?/.*)$`)
 	gatewayPath  = regexp.MustCompile(`^/v1/projects/([^/]+)/locations/global/memberships/([^/]+)(/apis?/.*)$`)
+	podsPath     = regexp.MustCompile(`^/api/v1(?:/namespaces/([^/]+))?/pods$`)
+	scalePath    = regexp.MustCompile(`^/apis/apps/v1/namespaces/([^/]+)/(?:deployments|statefulsets)/([^/]+)/scale$`)
 	configzPath  = regexp.MustCompile(`^/api/v1/nodes/([^/]+)/proxy/configz$`)
 )
 
@@ -35,17 +38,21 @@ type Reply struct {
 }
 
 // Serve answers one request. Tokens are those that every cluster accepts.
-func Serve(world *cloud.World, r *http.Request, tokens map[string]bool) Reply {
+func (a *APIs) Serve(world *cloud.World, r *http.Request, body string, tokens map[string]bool) Reply {
 	cluster, path := findCluster(world, r.URL.Path)
 	switch {
 	case !tokens[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]:
 		return failure(http.StatusUnauthorized)
 	case cluster == nil:
 		return failure(http.StatusNotFound)
-	case r.Method != http.MethodGet:
-		return failure(http.StatusMethodNotAllowed)
 	}
-	s := stateOf(cluster)
+	s := stateOf(world, cluster, a.memories[cluster])
+	if r.Method != http.MethodGet {
+		return a.write(s, r, path, body)
+	}
+	if match := scalePath.FindStringSubmatch(path); match != nil {
+		return s.scale(match[1], match[2])
+	}
 	if match := configzPath.FindStringSubmatch(path); match != nil {
 		return s.configz(match[1])
 	}
@@ -75,13 +82,14 @@ func (s *state) list(r *http.Request, path string) Reply {
 			withDisks = append(withDisks, each)
 		}
 	}
+	if match := podsPath.FindStringSubmatch(path); match != nil {
+		items, meta := page(r, s.selectPods(match[1], r.URL.Query().Get("fieldSelector")), (*pod).object)
+		return encode(r, &corev1.PodList{ListMeta: meta, Items: items}, "v1", "PodList")
+	}
 	switch path {
 	case "/api/v1/nodes":
-		items, meta := page(r, s.nodes, (*node).object)
+		items, meta := page(r, s.selectNodes(r.URL.Query().Get("labelSelector")), (*node).object)
 		return encode(r, &corev1.NodeList{ListMeta: meta, Items: items}, "v1", "NodeList")
-	case "/api/v1/pods":
-		items, meta := page(r, s.pods, (*pod).object)
-		return encode(r, &corev1.PodList{ListMeta: meta, Items: items}, "v1", "PodList")
 	case "/api/v1/persistentvolumeclaims":
 		items, meta := page(r, withDisks, (*pod).claim)
 		return encode(r, &corev1.PersistentVolumeClaimList{ListMeta: meta, Items: items}, "v1", "PersistentVolumeClaimList")
@@ -95,10 +103,35 @@ func (s *state) list(r *http.Request, path string) Reply {
 	return failure(http.StatusNotFound)
 }
 
+// selectPods knows one field, the node's name. No pod here has finished, so a selector on the phase leaves all.
+func (s *state) selectPods(namespace, fieldSelector string) []*pod {
+	nodeName, byNode := strings.CutPrefix(fieldSelector, "spec.nodeName=")
+	return slices.DeleteFunc(s.pods, func(p *pod) bool {
+		isElsewhere := byNode && (p.node == nil || p.node.Name != nodeName)
+		return isElsewhere || namespace != "" && p.namespace != namespace
+	})
+}
+
+// selectNodes knows one kind of selector, KEY=VALUE.
+func (s *state) selectNodes(labelSelector string) []*node {
+	key, value, isGiven := strings.Cut(labelSelector, "=")
+	return slices.DeleteFunc(s.nodes, func(n *node) bool { return isGiven && n.allLabels()[key] != value })
+}
+
+func (s *state) scale(namespace, name string) Reply {
+	for _, owner := range s.workloads {
+		if owner.namespace == namespace && owner.name == name {
+			return jsonReply(doc.Object("kind", `"Scale"`, "apiVersion", `"autoscaling/v1"`,
+				"spec", doc.Object("replicas", doc.NonZero(doc.Int(owner.replicas)))))
+		}
+	}
+	return notFound(name)
+}
+
 func (s *state) withBudgets() []*workload {
 	var owners []*workload
 	for i := range s.workloads {
-		if s.workloads[i].minAvailable+s.workloads[i].maxUnavailable > 0 {
+		if s.workloads[i].hasBudget() {
 			owners = append(owners, &s.workloads[i])
 		}
 	}
@@ -151,9 +184,10 @@ func encode(r *http.Request, list listObject, apiVersion, kind string) Reply {
 
 func jsonReply(body string) Reply { return Reply{http.StatusOK, runtime.ContentTypeJSON, []byte(body)} }
 
-func failure(status int) Reply {
-	reply := jsonReply(doc.Object("kind", `"Status"`, "apiVersion", `"v1"`, "status", `"Failure"`,
-		"message", doc.String(http.StatusText(status)), "code", doc.Int(status)))
+// failure is a Status, with any further members as names and JSON in turn.
+func failure(status int, members ...string) Reply {
+	reply := jsonReply(doc.Object(append([]string{"kind", `"Status"`, "apiVersion", `"v1"`, "status", `"Failure"`,
+		"message", doc.String(http.StatusText(status)), "code", doc.Int(status)}, members...)...))
 	reply.Status = status
 	return reply
 }

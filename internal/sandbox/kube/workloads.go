@@ -33,6 +33,8 @@ type workload struct {
 	maxUnavailable, minAvailable int
 }
 
+func (w *workload) hasBudget() bool { return w.minAvailable+w.maxUnavailable > 0 }
+
 var systemWorkloads = []workload{
 	{namespace: "kube-system", kind: daemonSet, name: "kube-proxy", millis: 100, mebibytes: 128, tolerates: "*"},
 	{namespace: "logging", kind: daemonSet, name: "log-shipper", millis: 100, mebibytes: 200, tolerates: "*"},

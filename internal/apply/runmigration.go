@@ -1,0 +1,353 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"pooldeck/model"
+	"pooldeck/model/journal"
+	"pooldeck/model/plan"
+	"pooldeck/model/words"
+)
+
+// migrationRun is one confirmed migration, or its undo, being carried out.
+// Each write to a cloud is a plan of its own, and a member of the migration's journal entry.
+type migrationRun struct {
+	*Service
+	planned  *plan.Plan
+	options  RunOptions
+	steering *steering
+	entry    journal.Entry
+	// pool is the latest reading of the old pool, and target that of the new one.
+	pool, target *model.Pool
+}
+
+func (s *Service) runMigration(ctx context.Context, planned *plan.Plan, options RunOptions) journal.Entry {
+	m := planned.Migration
+	r := &migrationRun{Service: s, planned: planned, options: options, pool: planned.Pool, target: m.To}
+	r.entry = s.migrationEntry(planned)
+	end, err := r.begin()
+	if err != nil {
+		return journal.Entry{Kind: model.MigrateKind, Target: r.entry.Target, Result: journal.NotSent, Message: err.Error()}
+	}
+	if m.Undone != nil {
+		r.concludeUndo(r.reverse(ctx))
+	} else {
+		r.conclude(ctx, r.migrate(ctx))
+	}
+	err = r.save()
+	if err != nil {
+		r.entry.Message += " (" + err.Error() + ")"
+	}
+	end()
+	return r.entry
+}
+
+func (s *Service) migrationEntry(planned *plan.Plan) journal.Entry {
+	m := planned.Migration
+	entry := s.newEntry(model.MigrateKind, planned.Pool.String())
+	entry.ID = planned.ID
+	entry.TargetByID = planned.Pool.ByID()
+	entry.Key = planned.Pool.Key
+	entry.Groups = planned.Pool.Groups
+	entry.Result = journal.Sending
+	entry.Undoes = planned.Undoes
+	if m.Undone != nil {
+		return entry
+	}
+	entry.Edits = planned.Change.Edits
+	var record journal.MigrationRecord
+	if earlier := m.Continues; earlier != nil {
+		entry.Time = earlier.Time
+		entry.Steps = slices.Clone(earlier.Steps)
+		entry.Pools = slices.Clone(earlier.Pools)
+		record = *earlier.Migration
+		record.Workloads = slices.Clone(record.Workloads)
+	}
+	record.To = m.To.Name
+	record.Delete = m.Delete != nil
+	record.Canary = cmp.Or(m.Canary, record.Canary)
+	entry.Migration = &record
+	entry.Soak = m.Soak.String()
+	if m.Timeout > 0 {
+		entry.Timeout = m.Timeout.String()
+	}
+	return entry
+}
+
+// begin claims both pools, so that no other migration moves pods into the old one or out of the new one meanwhile.
+func (r *migrationRun) begin() (end func(), err error) {
+	subjects := []string{r.pool.String()}
+	if m := r.planned.Migration; m.Undone != nil {
+		subjects = append(subjects, m.Undone.ID)
+	} else {
+		subjects = append(subjects, m.To.String())
+	}
+	r.steering, err = r.startSteering(r.planned.FirstStatus(), subjects...)
+	if err != nil {
+		return nil, err
+	}
+	release, err := r.holdAndRecord(r.entry)
+	if err != nil {
+		r.steering.end(journal.Entry{Result: journal.NotSent, Message: err.Error()})
+		return nil, err
+	}
+	r.options.Started()
+	return func() {
+		release()
+		r.steering.end(r.entry)
+	}, nil
+}
+
+func (r *migrationRun) save() error { return r.Journal.Append(r.entry) }
+
+func (r *migrationRun) migrate(ctx context.Context) error {
+	m := r.planned.Migration
+	if m.Create != nil {
+		err := r.runPartInTurn(ctx, plan.CreateItem, func() (*plan.Plan, error) { return m.Create, nil })
+		if err != nil {
+			return err
+		}
+	}
+	evacuation := r.newEvacuation()
+	if m.MovesPods() {
+		err := r.awaitNewNodes(ctx)
+		if err == nil {
+			err = r.hold(ctx, evacuation)
+		}
+		if err == nil {
+			err = evacuation.run(ctx)
+		}
+		if err == nil {
+			err = r.empty(ctx, evacuation)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if m.Delete == nil {
+		return nil
+	}
+	return r.delete(ctx, evacuation)
+}
+
+// reporter sends an item's news to the status and to the front end.
+func (r *migrationRun) reporter(item, name string) func(string) {
+	return func(text string) {
+		r.steering.set(item, journal.ItemWorking, text)
+		r.options.Progress(plan.Progress{Pool: r.pool, Text: name + ": " + text})
+	}
+}
+
+func (r *migrationRun) finishItem(item, name, text string) {
+	r.steering.set(item, journal.ItemDone, text)
+	r.options.Progress(plan.Progress{Pool: r.pool, Text: name + ": " + text, Lasts: true})
+}
+
+// runPartInTurn drafts a part only once any pause is over.
+func (r *migrationRun) runPartInTurn(ctx context.Context, item string, draft func() (*plan.Plan, error)) error {
+	_, err := r.steering.proceed(ctx)
+	if err != nil {
+		return errors.New(whyWorkEnded(ctx, err))
+	}
+	part, err := draft()
+	if err != nil {
+		return err
+	}
+	return r.runPart(ctx, item, part)
+}
+
+// runPart carries out one write to its end. A nil part has nothing to do.
+func (r *migrationRun) runPart(ctx context.Context, item string, part *plan.Plan) error {
+	name := r.steering.nameOf(item)
+	switch {
+	case part == nil || part.Empty():
+		if name != "" {
+			r.steering.set(item, journal.ItemDone, "no change")
+		}
+		return nil
+	case part.Refused():
+		return errors.New(part.Refusals())
+	}
+	name = cmp.Or(name, item)
+	options := RunOptions{Wait: true, WaitIfBusy: true, Progress: func(progress plan.Progress) {
+		r.steering.set(item, journal.ItemWorking, progress.Text)
+		progress.Text = name + ": " + progress.Text
+		r.options.Progress(progress)
+	}}
+	member := r.runPlan(ctx, part, r.entry.ID, options)
+	r.entry.Pools = append(r.entry.Pools, member)
+	if member.Result != journal.Done {
+		return fmt.Errorf("%s: %s: %s", name, member.Result, member.Message)
+	}
+	r.finishItem(item, name, "done")
+	return nil
+}
+
+// awaitNewNodes waits until the target is at rest, with as many ready nodes as the plan counted on.
+func (r *migrationRun) awaitNewNodes(ctx context.Context) error {
+	m := r.planned.Migration
+	w := r.newWait(r.steering, r.reporter(plan.JoinItem, m.To.Name))
+	ready := 0
+	err := w.until(ctx, func(ctx context.Context) (string, error) {
+		err := r.readTarget(ctx)
+		if err != nil {
+			return "", err
+		}
+		nodes, err := r.Inventory.KubeNodes(ctx, r.target)
+		if err != nil {
+			return "", err
+		}
+		if r.target.Changing() || plan.CountReady(nodes) > ready {
+			w.moved(time.Now())
+		}
+		ready = plan.CountReady(nodes)
+		wanted := m.NewNodes
+		if size := r.target.Size(); size.Known && r.target.Autoscaled() && !r.target.Changing() {
+			wanted = min(wanted, size.N) // an autoscaler takes idle nodes away
+		}
+		switch {
+		case ready < wanted:
+			return fmt.Sprintf("the nodes of %s: %d of %d are Ready", r.target.Name, ready, wanted), nil
+		case r.target.Changing():
+			return fmt.Sprintf("%s, which is %s", r.target.Name, r.target.Phase()), nil
+		}
+		return "", nil
+	})
+	if err == nil {
+		r.finishItem(plan.JoinItem, m.To.Name, words.Plural(ready, "node")+" Ready")
+	}
+	return err
+}
+
+func (r *migrationRun) readTarget(ctx context.Context) (err error) {
+	target := r.target
+	wasOnlyPlanned := target == r.planned.Migration.To && r.planned.Migration.Create != nil
+	if wasOnlyPlanned {
+		address, _ := model.ParseAddress(r.entry.Pools[len(r.entry.Pools)-1].TargetByID)
+		target, err = r.Inventory.Find(ctx, address)
+	}
+	if err == nil {
+		target, err = r.Inventory.Read(ctx, target)
+	}
+	switch {
+	case isReplaced(err):
+		return fatal{err}
+	case err != nil:
+		return err
+	}
+	r.target = target
+	err = checkHealth(target)
+	if err != nil {
+		return fatal{fmt.Errorf("%s cannot take the pods: %w", target.Name, err)}
+	}
+	return nil
+}
+
+// hold is drafted anew, because the autoscaler has had until now to move the pool's size.
+func (r *migrationRun) hold(ctx context.Context, evacuation *evacuation) error {
+	return r.runPartInTurn(ctx, plan.HoldItem, func() (*plan.Plan, error) {
+		nodes, err := evacuation.survey(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p := r.newPipeline(ctx, plan.Options{})
+		part := p.draftHold(r.pool, len(nodes))
+		if part == nil {
+			return nil, nil
+		}
+		if r.planned.Migration.Hold == nil {
+			return nil, errors.New("someone has turned the pool's autoscaler on since the plan was shown")
+		}
+		p.check(ctx, checksBeforeSending, part)
+		if part.Pods.Most > 0 || !part.Pods.Checked {
+			return nil, errors.New("stopping the autoscaler now might remove nodes that have pods")
+		}
+		return part, nil
+	})
+}
+
+// empty follows at once on the evacuation's last look, which found every node cordoned and empty.
+func (r *migrationRun) empty(ctx context.Context, evacuation *evacuation) error {
+	m := r.planned.Migration
+	if m.Empty == nil {
+		return nil
+	}
+	p := r.newPipeline(ctx, plan.Options{})
+	part := p.draftEmpty(r.pool, len(evacuation.nodes), m.Delete != nil)
+	if part != nil {
+		p.check(ctx, checksBeforeSending, part)
+	}
+	return r.runPart(ctx, plan.EmptyItem, part)
+}
+
+func (r *migrationRun) delete(ctx context.Context, evacuation *evacuation) error {
+	// Time has passed, perhaps in a pause, so the pool is looked at once more.
+	err := evacuation.run(ctx)
+	if err != nil {
+		return err
+	}
+	p := r.newPipeline(ctx, plan.Options{})
+	part, err := p.draftDelete(ctx, plan.DeleteIntent{Pool: r.pool})
+	if err != nil {
+		return err
+	}
+	p.check(ctx, checksBeforeSending, part)
+	return r.runPart(ctx, plan.DeleteItem, part)
+}
+
+// conclude gives the migration's entry its result and message.
+func (r *migrationRun) conclude(ctx context.Context, err error) {
+	entry, m := &r.entry, r.planned.Migration
+	if err == nil {
+		entry.Result = journal.Done
+		entry.Message = r.describeEnd()
+		return
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		entry.Timeout = "" // a rerun would otherwise stop at the same place
+	}
+	entry.Result = journal.Partial
+	if !entry.Changed() {
+		entry.Result = journal.NotSent
+		entry.Message = err.Error()
+		return
+	}
+	kept := "No node was removed"
+	if slices.ContainsFunc(entry.Pools, removesNodes) || m.Empty == nil && !m.MovesPods() {
+		kept = ""
+	}
+	entry.Message = sentences("stopped: "+err.Error(), kept, unfinishedMigrationNotice(*entry))
+}
+
+func removesNodes(member journal.Entry) bool {
+	return member.Changed() && (member.Kind == model.DeleteKind || shrinks(member))
+}
+
+func (r *migrationRun) describeEnd() string {
+	m := r.planned.Migration
+	moved := "its pods have moved, and " + m.To.Name + " is in service"
+	left := "`pooldeck undo " + r.entry.ID + "` makes " + r.pool.Name + " usable again"
+	switch {
+	case m.Delete != nil && m.Delete.Kind == model.DeleteKind:
+		return sentences(moved, r.pool.Name+" is deleted")
+	case m.Empty != nil && m.Empty.SizeAfter.N == 0, r.pool.Size().Known && r.pool.Size().N == 0:
+		return sentences(moved, r.pool.Name+" has no nodes; "+left)
+	}
+	return sentences(moved, "What is left of "+r.pool.Name+" stays cordoned; "+left)
+}
+
+// unfinishedMigrationNotice names the nodes that are left cordoned, and the two ways on.
+func unfinishedMigrationNotice(entry journal.Entry) string {
+	const mostNamed = 10
+	cordoned := ""
+	if nodes := entry.Cordoned(); len(nodes) > 0 {
+		cordoned = "Left cordoned: " + words.FirstFew(nodes, mostNamed)
+	}
+	return sentences(cordoned,
+		"Running the same command again resumes it, and `pooldeck undo "+entry.ID+"` makes the old pool usable again")
+}
