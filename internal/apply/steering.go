@@ -28,6 +28,9 @@ type steering struct {
 	// ending tells the publisher to return, and published that it has.
 	ending, published chan struct{}
 
+	// flushing keeps an older status from overwriting a newer one.
+	flushing sync.Mutex
+
 	mu      sync.Mutex
 	status  journal.Status
 	isDirty bool
@@ -85,10 +88,16 @@ func (st *steering) publish() {
 			return
 		case <-ticker.C:
 		}
-		status, hasChanged := st.takeChanges(st.store.Order(st.id))
-		if hasChanged {
-			_ = st.store.PutStatus(status) // the work matters more than the news of it
-		}
+		st.flush()
+	}
+}
+
+func (st *steering) flush() {
+	st.flushing.Lock()
+	defer st.flushing.Unlock()
+	status, hasChanged := st.takeChanges(st.store.Order(st.id))
+	if hasChanged {
+		_ = st.store.PutStatus(status) // the work matters more than the news of it
 	}
 }
 
@@ -214,6 +223,7 @@ func (st *steering) beginSoak(item string, length time.Duration) (end func()) {
 		status.SoakEnds = time.Now().Add(length)
 		status.SoakLength = length
 	})
+	st.flush() // whoever hears of the soak can skip it
 	return func() { st.change(func(status *journal.Status) { status.SoakEnds = time.Time{} }) }
 }
 

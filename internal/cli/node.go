@@ -135,7 +135,7 @@ func (f *nodeFinder) poolWithNode(ctx context.Context, name string) (*model.Pool
 	homes := poolsWithNode(f.withNodes, name)
 	if len(homes) == 0 {
 		// A machine that never joined is only in its cloud's list.
-		f.withNodes = withInstances(ctx, f.app, f.withNodes)
+		f.withNodes = f.app.Inventory.WithInstances(ctx, f.withNodes)
 		homes = poolsWithNode(f.withNodes, name)
 	}
 	switch len(homes) {
@@ -163,7 +163,7 @@ func (f *nodeFinder) listNodes(ctx context.Context) error {
 	f.withNodes = f.withUsage(ctx, f.app, query.Query{}).Pools
 	isUnknown := func(pool *model.Pool) bool { return !pool.NodesKnown() }
 	unknown := slices.DeleteFunc(slices.Clone(f.withNodes), (*model.Pool).NodesKnown)
-	f.withNodes = append(slices.DeleteFunc(slices.Clone(f.withNodes), isUnknown), withInstances(ctx, f.app, unknown)...)
+	f.withNodes = append(slices.DeleteFunc(slices.Clone(f.withNodes), isUnknown), f.app.Inventory.WithInstances(ctx, unknown)...)
 	return nil
 }
 

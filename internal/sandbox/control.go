@@ -136,3 +136,17 @@ func (s *Server) find(pool string) *cloud.Pool {
 	}
 	return found[0]
 }
+
+// Node is a machine that has joined its cluster.
+type Node = cloud.Node
+
+// JoinedNodes lists those of the pools in the cluster of a pool, for a test that mirrors them into a real one.
+func (s *Server) JoinedNodes(pool string) []Node {
+	defer s.lock()()
+	cluster := s.find(pool).Cluster
+	var nodes []Node
+	for _, each := range cluster.Pools {
+		nodes = append(nodes, cluster.Nodes(each)...)
+	}
+	return nodes
+}

@@ -235,7 +235,9 @@ func (t *trial) load() Load {
 	}
 	for _, pool := range t.pools {
 		// A new node's room is 0 when it is not known.
-		isReplaced := len(pool.successors) > 0 && pool.successors[pool.hosts[0]].room.CPU > 0
+		isReplaced := slices.ContainsFunc(pool.hosts, func(h *host) bool {
+			return pool.successors[h] != nil && pool.successors[h].room.CPU > 0
+		})
 		if isReplaced && len(t.landed) > 0 {
 			took[pool] = true
 		}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -37,7 +38,8 @@ type ControlPlane struct {
 	programs map[string]string
 	client   *http.Client
 	// exited gets the name of each program that ends.
-	exited chan string
+	exited      chan string
+	brokenNodes atomic.Pointer[string]
 }
 
 var programs = []string{"etcd", "kube-apiserver", "kube-scheduler", "kube-controller-manager"}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,7 +38,30 @@ func (c *ControlPlane) RunKubelet() {
 	}()
 }
 
+// BreakNodes has pods that start on the nodes whose names hold a text never become ready. "" mends all nodes.
+func (c *ControlPlane) BreakNodes(text string) { c.brokenNodes.Store(&text) }
+
+func (c *ControlPlane) isBroken(node string) bool {
+	text := c.brokenNodes.Load()
+	return text != nil && *text != "" && strings.Contains(node, *text)
+}
+
 func (c *ControlPlane) tendPods(ctx context.Context) error {
+	return c.WatchPods(ctx, func(pod *corev1.Pod, isDeleted bool) error {
+		if isDeleted {
+			return nil
+		}
+		err := c.tend(pod)
+		// The pod may have gone, or given way to a namesake, since the event.
+		if CodeOf(err) == http.StatusNotFound || CodeOf(err) == http.StatusConflict {
+			return nil
+		}
+		return err
+	})
+}
+
+// WatchPods hands over every pod that has a node, and then each change to one, until there is an error.
+func (c *ControlPlane) WatchPods(ctx context.Context, see func(pod *corev1.Pod, isDeleted bool) error) error {
 	stream, err := c.open(ctx, http.MethodGet, "/api/v1/pods?watch=true&fieldSelector=spec.nodeName!%3D", nil)
 	if err != nil {
 		return err
@@ -50,11 +74,10 @@ func (c *ControlPlane) tendPods(ctx context.Context) error {
 			Object corev1.Pod
 		}
 		err := events.Decode(&event)
-		if err == nil && event.Type != "DELETED" {
-			err = c.tend(&event.Object)
+		if err == nil {
+			err = see(&event.Object, event.Type == "DELETED")
 		}
-		// The pod may have gone, or given way to a namesake, since the event.
-		if err != nil && CodeOf(err) != http.StatusNotFound && CodeOf(err) != http.StatusConflict {
+		if err != nil {
 			return err
 		}
 	}
@@ -71,7 +94,7 @@ func (c *ControlPlane) tend(pod *corev1.Pod) error {
 		return nil
 	}
 	ready := corev1.ConditionTrue
-	if _, has := pod.Labels[NeverReadyLabel]; has {
+	if _, has := pod.Labels[NeverReadyLabel]; has || c.isBroken(pod.Spec.NodeName) {
 		ready = corev1.ConditionFalse
 	}
 	const patch = `{"metadata":{"resourceVersion":%q},"status":{"phase":"Running",` +
