@@ -48,6 +48,8 @@ func TestThePaletteHasEveryActionAndReachesThoseOfOtherScreens(t *testing.T) {
 		d.Press(keymap.Palette).Type("sort-name\n").Sees("POOL↑")
 		d.Press(keymap.Palette).Type("next-tab\n").Sees("[Kubelet]")
 		d.Press(keymap.Palette).Type("mouse\n").Sees("free for selecting")
+		// A screen that has its own use for one of the list's actions keeps it.
+		d.Press(keymap.Problems, keymap.Palette).Type("mark-all\n").Press(keymap.Pane).Sees("1 marked")
 	})
 }
 

@@ -67,6 +67,7 @@ func (r *Root) click(at text.Point) {
 			r.keyFor(keymap.Choose)+" confirms.")
 		return
 	}
+	r.layout() // text that was held may just have been handed over
 	requests, _ := r.draw().Click(layout.Click{Point: at, IsDouble: isDouble})
 	if !r.awaitsEnter() {
 		r.stopIgnoringTyping()
@@ -85,6 +86,7 @@ func (r *Root) wheel(msg tea.MouseWheelMsg) {
 		rows, move, scroll = -rowsANotch, keymap.Up, keymap.ScrollUp
 	}
 	top := r.Top()
+	r.layout() // as for a click
 	taken := r.draw().Wheel(text.Point{X: msg.X, Y: msg.Y}, rows)
 	switch {
 	case taken:

@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,6 +25,12 @@ func TestTheMouseSelectsSortsAndOpensInTheFleetList(t *testing.T) {
 func TestAClickOnAGroupsHeadingOrBelowTheRowsSelectsNothing(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		d.Show(uitest.Fleet()).Press(keymap.Group).Click("workers").Click("staging  north/acme").ClickAt(5, 20).Sees("▸  workers")
+	})
+}
+
+func TestAClickInTheMidstOfAPasteMeetsTheListAsThePasteLeftIt(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.Fleet()).Press(keymap.Filter).Type(strings.Repeat(" ", 100)+"gpu").ClickAt(5, 5).Sees("▸  gpu")
 	})
 }
 

@@ -99,7 +99,7 @@ func (r *Root) itemElsewhere(binding keymap.Binding) picker.Item {
 func (r *Root) reach(action keymap.Action) {
 	scope := r.state.Keys.Of(action).Scope
 	switch {
-	case scope == keymap.List:
+	case scope == keymap.List && !r.isInScope(keymap.List):
 		r.goHome()
 	case scope != keymap.Detail:
 	case r.Top() == r.list && !r.list.InPane():

@@ -22,11 +22,11 @@ import (
 	"pooldeck/ui/uitest"
 )
 
-// wander presses random keys, and returns the frames at long intervals, so that most states are never drawn.
+// wander presses random keys and clicks, and returns the frames at long intervals, so that most states are never drawn.
 func wander(t *testing.T, seed uint64, draws bool) []string {
 	var keys []string
 	for _, binding := range keymap.Default().Bindings {
-		if binding.Action != keymap.EditYAML {
+		if binding.Action != keymap.EditYAML && binding.Action != keymap.Mouse {
 			keys = append(keys, binding.Keys...)
 		}
 	}
@@ -39,6 +39,11 @@ func wander(t *testing.T, seed uint64, draws bool) []string {
 		d.Show(uitest.Fleet())
 		for step := range 600 {
 			d.Send(uitest.Key(keys[random.IntN(len(keys))])).Wait(1013 * time.Millisecond)
+			if random.IntN(3) == 0 {
+				x, y := random.IntN(90), random.IntN(14)
+				wheel := []tea.MouseButton{tea.MouseWheelUp, tea.MouseWheelDown}[random.IntN(2)]
+				d.ClickAt(x, y).Send(tea.MouseWheelMsg{X: x, Y: y, Button: wheel}).ClickAt(x, y)
+			}
 			if random.IntN(20) == 0 {
 				size := sizes[random.IntN(len(sizes))]
 				d.Resize(size[0], size[1])

@@ -87,5 +87,6 @@ func TestSearchingFiltersATabThatIsAList(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Open).Click("Workloads")
 		d.Press(keymap.Filter).Type("daemon\n").Sees("kube-proxy").Lacks("checkout").Press(keymap.Back).Sees("checkout")
+		d.Press(keymap.NextTab).Rest().Sees("was created", "3 → 6").Press(keymap.Filter).Type("created\n").Lacks("size 3 → 6")
 	})
 }

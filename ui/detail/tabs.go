@@ -45,6 +45,15 @@ func (p page) shows(words ...string) bool {
 	return p.needle == "" || strings.Contains(strings.ToLower(strings.Join(words, " ")), p.needle)
 }
 
+// showsLines is shows for a row that has been wrapped.
+func (p page) showsLines(lines []text.Line) bool {
+	var words []string
+	for _, line := range lines {
+		words = append(words, strings.TrimSpace(line.String()))
+	}
+	return p.shows(words...)
+}
+
 // listTab is a tab of rows, which a search filters.
 type listTab interface{ isList() bool }
 

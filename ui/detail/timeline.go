@@ -32,6 +32,8 @@ func newTimelineTab(ctx context.Context, reader Reader) *timelineTab {
 
 func (*timelineTab) title() string { return "Timeline" }
 
+func (*timelineTab) isList() bool { return true }
+
 func (t *timelineTab) update(msg tea.Msg, page page) screen.Reply {
 	return t.past.update(msg, page).And(t.events.update(msg, page))
 }
@@ -49,6 +51,10 @@ func (t *timelineTab) lines(page page) []text.Line {
 	moments := activity.Timeline(page.pool, t.past.value, page.shared.Fleet().Operations, events)
 	day := ""
 	for _, moment := range moments {
+		told := momentLines(moment, page)
+		if !page.showsLines(told) {
+			continue
+		}
 		if next := dayOf(moment.Time, page.shared.Now()); next != day {
 			day = next
 			if len(lines) > 0 {
@@ -56,7 +62,7 @@ func (t *timelineTab) lines(page page) []text.Line {
 			}
 			lines = append(lines, text.Of(text.Heading, day))
 		}
-		lines = append(lines, momentLines(moment, page)...)
+		lines = append(lines, told...)
 	}
 	switch {
 	case t.past.readAt.IsZero():

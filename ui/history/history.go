@@ -104,10 +104,18 @@ func (s *Screen) receive(msg readMsg) screen.Reply {
 	return screen.Reply{}
 }
 
+// Unavailable says why there is nothing to undo.
+func (s *Screen) Unavailable(action keymap.Action) string {
+	if _, ok := s.list.Selected(); action == keymap.Undo && !ok {
+		return "There is no entry under the cursor."
+	}
+	return ""
+}
+
 func (s *Screen) undo() screen.Reply {
 	entry, ok := s.list.Selected()
 	if !ok {
-		return screen.Ask(screen.RefuseMsg{Reason: "There is no entry under the cursor."})
+		return screen.Ask(screen.RefuseMsg{Reason: s.Unavailable(keymap.Undo)})
 	}
 	return screen.Ask(screen.ConfirmMsg{Title: "Undo entry " + entry.ID, Intent: plan.UndoIntent{Entry: entry.ID}})
 }

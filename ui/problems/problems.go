@@ -168,14 +168,25 @@ func (s *Screen) act(action keymap.Action) screen.Reply {
 	return s.list.Act(action)
 }
 
-func (s *Screen) doNext() screen.Reply {
+// Unavailable says why the next action cannot be taken.
+func (s *Screen) Unavailable(action keymap.Action) string {
 	selected, ok := s.list.Selected()
-	if !ok {
-		return screen.Ask(screen.RefuseMsg{Reason: "There is no problem under the cursor."})
+	switch {
+	case action != keymap.Fix:
+		return ""
+	case !ok:
+		return "There is no problem under the cursor."
+	case selected.next.writes && s.locks.Locked(selected.Pool) != "":
+		return "Read-only: " + s.locks.Locked(selected.Pool) + "."
 	}
-	if reason := s.locks.Locked(selected.Pool); reason != "" && selected.next.writes {
-		return screen.Ask(screen.RefuseMsg{Reason: "Read-only: " + reason + "."})
+	return ""
+}
+
+func (s *Screen) doNext() screen.Reply {
+	if reason := s.Unavailable(keymap.Fix); reason != "" {
+		return screen.Ask(screen.RefuseMsg{Reason: reason})
 	}
+	selected, _ := s.list.Selected()
 	return screen.Ask(selected.next.requests...)
 }
 
