@@ -11,7 +11,7 @@ import (
 func (d poolDetails) Past(ctx context.Context, pool *model.Pool) (activity.Past, error) {
 	const mostEntries = 200
 	var past activity.Past
-	operations, err := d.Inventory.Operations(ctx, pool)
+	operations, err := d.Operations(ctx, pool)
 	past.Operations = operations
 	if err != nil {
 		past.Unread = append(past.Unread, "The provider's operations cannot be read: "+err.Error())

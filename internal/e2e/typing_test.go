@@ -43,10 +43,10 @@ func TestHelpRolloutsAndSourcesFilter(t *testing.T) {
 	term.presses(keymap.ShowSources, keymap.Filter).types("vmware"+enter).presses(keymap.Retry).sees("1 of 4 match", "Reading gke-vmware/acme-platform again")
 }
 
-func TestTextTypedWhereThereIsNoFilterRunsNothing(t *testing.T) {
+func TestTextTypedIntoAComparisonsFilterRunsNothing(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}, "")
 	term := w.dashboard("").presses(keymap.Mark, keymap.Down, keymap.Mark, keymap.ComparePool).sees("Compare", "differences")
-	term.presses(keymap.Filter).sees("no filter").types("qawiH?" + enter).presses(keymap.ShowAll).sees("Compare +\\d+ settings")
+	term.presses(keymap.Filter).types("qawiH?" + enter).sees("Nothing matches").presses(keymap.ShowAll).sees("Compare +\\d+ settings")
 	term.presses(keymap.NextMatch).sees(`n \(next-match\) does nothing here`)
 }
 

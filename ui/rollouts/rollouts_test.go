@@ -52,7 +52,7 @@ func TestStalledAndFailedComeFirstAndOnesOwnCancelIsNoFailure(t *testing.T) {
 		d.Show(busyFleet()).Press(keymap.ShowRollouts).Golden("standings")
 		d.Sees("✖ 1 failed", "podPidsLimit → 4096", "cancelled by ops@bastion").Lacks("ProcessNodes").Lacks("kubeReserved")
 		rest := d.Frame()
-		for _, standing := range []string{"▲ STALLED", "✖ FAILED", "◐ running", "○ cancelled", "✔ done"} {
+		for _, standing := range []string{"▲ STALLED", "✖ FAILED", "◐ running", "○ cancelled", "✔ succeeded"} {
 			_, after, found := strings.Cut(rest, standing)
 			if !found {
 				t.Fatalf("%s is missing or out of order:\n%s", standing, d.Frame())

@@ -27,11 +27,11 @@ const (
 	paused
 	running
 	cancelled
-	done
+	succeeded
 )
 
 func (s standing) String() string {
-	return [...]string{"stalled", "failed", "paused", "running", "cancelled", "done"}[s]
+	return [...]string{"stalled", "failed", "paused", "running", "cancelled", "succeeded"}[s]
 }
 
 func standingOf(operation model.Operation, now time.Time) standing {
@@ -45,7 +45,7 @@ func standingOf(operation model.Operation, now time.Time) standing {
 	case operation.Status == model.Cancelled:
 		return cancelled
 	case operation.Status == model.Succeeded:
-		return done
+		return succeeded
 	}
 	return running
 }

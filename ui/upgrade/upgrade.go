@@ -96,7 +96,7 @@ func versionItem(pool *model.Pool, version string) picker.Item {
 		item.Note = "current; its rollout is unfinished"
 	case order == 0:
 		item.Note = "current"
-		item.Unavailable = "The pool already runs this version."
+		item.Unavailable = "It is the current version."
 	case order < 0:
 		item.Note = "older than the pool's"
 	case version == pool.Parent.Version:
