@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/model"
+	"pooldeck/model/plan"
 	"pooldeck/ui/picker"
 	"pooldeck/ui/screen"
 )
@@ -72,6 +73,10 @@ func (p *VersionPicker) receive(msg versionsMsg) {
 		}
 		items = append(items, item)
 	}
+	items = append(items, picker.Item{
+		Name: plan.ClusterVersion, Note: "the newest offered, up to the control plane's",
+		Request: pickedMsg{p.question.form, plan.ClusterVersion},
+	})
 	status := ""
 	if msg.err != nil {
 		status = "The versions cannot be read: " + msg.err.Error() + ". You can still type one in the form."
