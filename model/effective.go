@@ -3,7 +3,6 @@ package model
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
@@ -26,51 +25,18 @@ func (p *Pool) Node() kubelet.Node {
 	return node
 }
 
-// nodeShape is all that the kubelet rules look at.
-type nodeShape struct {
-	platform          *kubelet.Platform
-	version, settings string
-	machine           kubelet.Machine
-}
-
-// byShape spares a query the kubelet's arithmetic for every pool: a fleet has few distinct shapes.
-type byShape[T any] struct {
-	mu    sync.Mutex
-	known map[nodeShape]T
-}
-
 var (
 	knownDefaults    byShape[kubelet.Settings]
 	knownAllocations byShape[kubelet.Allocation]
 )
 
-func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) T {
-	const mostShapes = 8192
-	var values strings.Builder
-	for _, entry := range p.Settings.Under(settings.KubeletPrefix) {
-		values.WriteString(entry.Key[len(settings.KubeletPrefix):] + "=" + entry.Text + "\n")
-	}
-	shape := nodeShape{p.Schema.Kubelet, p.Version(), values.String(), p.Machine}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	result, ok := b.known[shape]
-	if !ok {
-		if b.known == nil || len(b.known) >= mostShapes {
-			b.known = map[nodeShape]T{}
-		}
-		result = compute(p.Node())
-		b.known[shape] = result
-	}
-	return result
-}
-
 // Allocation is what one of the pool's nodes leaves for pods: as the nodes report it, if they have been read.
 func (p *Pool) Allocation() kubelet.Allocation {
 	computed := knownAllocations.get(p, kubelet.Node.Allocation)
 	if usage, _ := p.Usage(); usage != nil {
-		return measured(computed, usage)
+		return measured(*computed, usage)
 	}
-	return computed
+	return *computed
 }
 
 // Default is what the provider applies to a key that is not set. Row may be nil.
@@ -87,7 +53,8 @@ func (p *Pool) Default(key string, row *settings.Setting) settings.Value {
 	if row == nil && !slices.Contains(allocatableFields, field) {
 		return settings.Value{}
 	}
-	text, known := knownDefaults.get(p, kubelet.Node.Defaults)[name]
+	defaults := *knownDefaults.get(p, kubelet.Node.Defaults)
+	text, known := defaults[name]
 	return settings.Value{Text: text, Set: known}
 }
 

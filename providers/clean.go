@@ -29,6 +29,9 @@ func newCleanSource(source Source, schema *model.Schema) *cleanSource {
 func (s *cleanSource) remember(pools ...*model.Pool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.raw) == 0 {
+		s.raw = make(map[model.Place]settings.Packed, len(pools))
+	}
 	for _, pool := range pools {
 		s.raw[pool.Place] = pool.Raw
 	}

@@ -65,10 +65,7 @@ type invocation struct {
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
-	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
+	tuneCollector()
 	// SIGHUP is a dropped SSH link.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

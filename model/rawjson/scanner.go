@@ -118,8 +118,15 @@ func (s *Scanner) Elements() func(yield func() bool) {
 
 // Text reads a string.
 func (s *Scanner) Text() string {
-	s.Peek()
+	isString := s.Peek() == '"'
 	start := s.at
+	if isString {
+		end := endOfPlainText(s.text, start+1)
+		if end < len(s.text) && s.text[end] == '"' {
+			s.at = end + 1
+			return s.text[start+1 : end]
+		}
+	}
 	hasEscapes, isASCII := s.skipString()
 	if s.err != nil {
 		return ""

@@ -20,6 +20,10 @@ func FuzzScannerAgreesWithTheStandardLibrary(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s := rawjson.Scan(text)
 		raw := s.Raw()
+		root, _, err := new(rawjson.Outline).Read(text)
+		if root.Raw() != raw || !errors.Is(err, s.Err()) {
+			t.Fatalf("%q is outlined as %q, %v", text, root.Raw(), err)
+		}
 		if errors.Is(s.Err(), rawjson.ErrTooDeep) {
 			return
 		}
@@ -35,6 +39,13 @@ func FuzzScannerAgreesWithTheStandardLibrary(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnOutlineFindsMembersHoweverTheyAreSpelt(t *testing.T) {
+	root := rawjson.Parse(` { "a" : [ {"b":1} , 2 ] , "\u00e9" : {"b":"x"}, "b" : null } `)
+	if got := root.Member("é").Member("b").Raw() + root.Member("b").Raw() + root.Member("c").Raw(); got != `"x"null` {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestScannerSaysWhyItFailed(t *testing.T) {

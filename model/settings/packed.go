@@ -27,9 +27,17 @@ func (t *Table) Pack(raw string) Packed {
 		return Packed{data: strings.Clone(raw)}
 	}
 	t.packer.once.Do(func() { t.packer.dictionary = s2.MakeDict([]byte(raw), nil) })
+	space := packingSpaces.Get().(*packingSpace)
+	defer packingSpaces.Put(space)
+	space.raw = append(space.raw[:0], raw...)
 	//nolint:staticcheck // the newer format is of no use to data that never leaves the process
-	return Packed{string(t.packer.dictionary.Encode(nil, []byte(raw))), t.packer.dictionary}
+	space.packed = t.packer.dictionary.Encode(space.packed[:cap(space.packed)], space.raw)
+	return Packed{string(space.packed), t.packer.dictionary}
 }
+
+type packingSpace struct{ raw, packed []byte }
+
+var packingSpaces = sync.Pool{New: func() any { return new(packingSpace) }}
 
 // Empty reports whether there is no JSON.
 func (p Packed) Empty() bool { return p.data == "" }

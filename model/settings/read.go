@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"slices"
 	"strings"
 	"unique"
 
@@ -13,13 +12,15 @@ import (
 type pathNode struct {
 	row      *Setting
 	children map[string]*pathNode
-	implied  []*Setting // of the whole tree; kept on its root
+	// rank is the place of the row's key among the table's keys.
+	rank int
+	// impliedEntries is what the row reads as when it is absent. The root lists the nodes that have any.
+	impliedEntries []Entry
+	implied        []*pathNode
 }
 
-func (n *pathNode) add(path []string, row *Setting) {
-	if row.Implied != "" {
-		n.implied = append(n.implied, row)
-	}
+func (n *pathNode) add(path []string, row *Setting) *pathNode {
+	root := n
 	for _, part := range path {
 		if n.children == nil {
 			n.children = map[string]*pathNode{}
@@ -30,38 +31,11 @@ func (n *pathNode) add(path []string, row *Setting) {
 		n = n.children[part]
 	}
 	n.row = row
-}
-
-func (n *pathNode) read(value gjson.Result, entries []Entry) []Entry {
-	if n.row != nil {
-		return n.row.read(value, entries)
+	if row.Implied != "" {
+		n.impliedEntries = []Entry{{row.Key, row.Implied}}
+		root.implied = append(root.implied, n)
 	}
-	value.ForEach(func(key, child gjson.Result) bool {
-		if next := n.children[key.Str]; next != nil {
-			entries = next.read(child, entries)
-		}
-		return true
-	})
-	return entries
-}
-
-// Read takes a pool's settings from its JSON. Secrets are replaced by a placeholder.
-func (t *Table) Read(raw string) Values {
-	entries := t.paths.read(gjson.Parse(raw), make([]Entry, 0, 48))
-	for _, row := range t.paths.implied {
-		entries = append(entries, Entry{row.Key, row.Implied})
-	}
-	return NewValues(entries)
-}
-
-// Shared returns a copy to keep. Pools mostly agree on their values, so those are stored once, and apart from
-// the reply that they came in. The keys are shared already.
-func (v Values) Shared() Values {
-	shared := make(Values, len(v))
-	for i, entry := range v {
-		shared[i] = Entry{entry.Key, unique.Make(entry.Text).Value()}
-	}
-	return shared
+	return n
 }
 
 // Details takes the provider's bookkeeping from a pool's JSON: values that are shown, but are not settings.
@@ -87,7 +61,10 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 		}
 		return entries
 	}
-	first := len(entries)
+	var taintAt map[string]int
+	if s.Shape != Object && s.Shape != Pairs {
+		taintAt = map[string]int{}
+	}
 	value.ForEach(func(key, item gjson.Result) bool {
 		if s.Shape != Object {
 			key = item.Get("key")
@@ -100,9 +77,10 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 			entries = append(entries, Entry{flat, item.Get("value").String()})
 		default:
 			taint := s.taintOf(item)
-			if i := slices.IndexFunc(entries[first:], func(e Entry) bool { return e.Key == flat }); i >= 0 {
-				entries[first+i].Text = WithTaint(entries[first+i].Text, taint)
+			if i, isKnown := taintAt[flat]; isKnown {
+				entries[i].Text = WithTaint(entries[i].Text, taint)
 			} else {
+				taintAt[flat] = len(entries)
 				entries = append(entries, Entry{flat, taint})
 			}
 		}

@@ -4,6 +4,7 @@ package settings
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"pooldeck/model/words"
 )
@@ -19,6 +20,7 @@ type Table struct {
 	// paths holds those of the settings, and ignored those of the bookkeeping.
 	paths, ignored *pathNode
 	packer         *packer
+	readers        *sync.Pool
 }
 
 // name is what one spelling of a key stands for: a row, or the parent of several.
@@ -34,6 +36,12 @@ func NewTable(t Table) *Table {
 	t.paths = &pathNode{}
 	t.ignored = pathTree(t.Bookkeeping.Paths...)
 	t.packer = &packer{}
+	t.readers = &sync.Pool{New: func() any { return &reader{known: map[*Setting]*rowReadings{}} }}
+	var keys []string
+	for i := range t.Settings {
+		keys = append(keys, t.Settings[i].Key)
+	}
+	slices.Sort(keys)
 	for i := range t.Settings {
 		row := &t.Settings[i]
 		if row.Access == Detail {
@@ -48,7 +56,8 @@ func NewTable(t Table) *Table {
 			t.names[words.Fold(parent)] = name{parent: parent}
 		}
 		if row.Path != "" {
-			t.paths.add(strings.Split(row.Path, "."), row)
+			node := t.paths.add(strings.Split(row.Path, "."), row)
+			node.rank, _ = slices.BinarySearch(keys, row.Key)
 		}
 	}
 	return &t

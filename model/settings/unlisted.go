@@ -32,11 +32,6 @@ func (t *Table) SavedUnlisted(saved string) string {
 	return t.Redact(string(unlisted))
 }
 
-// ReadStated is Read for a part of a pool's JSON, in which an absent field implies nothing.
-func (t *Table) ReadStated(part string) Values {
-	return NewValues(t.paths.read(gjson.Parse(part), nil))
-}
-
 // appendUnlisted writes an object without the paths at which either tree ends.
 // It reports false when that leaves nothing of an object that had members.
 func appendUnlisted(out []byte, object gjson.Result, table, ignored *pathNode) (_ []byte, keep bool) {

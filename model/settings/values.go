@@ -72,8 +72,18 @@ func NewValues(entries []Entry) Values {
 	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Key == b.Key })
 }
 
+// search is spelt out because every cell, filter and sort comes here, and the generic one takes twice as long.
 func (v Values) search(key string) (int, bool) {
-	return slices.BinarySearchFunc(v, key, func(e Entry, key string) int { return strings.Compare(e.Key, key) })
+	low, high := 0, len(v)
+	for low < high {
+		middle := (low + high) / 2
+		if v[middle].Key < key {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(v) && v[low].Key == key
 }
 
 // Get returns the value of a key.
@@ -144,11 +154,15 @@ func Keys(all ...Values) []string {
 
 // Merge adds entries for keys that are not set yet.
 func (v Values) Merge(entries []Entry) Values {
-	merged := append(make(Values, 0, len(v)+len(entries)), v...)
+	return append(make(Values, 0, len(v)+len(entries)), v...).Add(entries)
+}
+
+// Add is Merge in place, for values that nothing else refers to yet.
+func (v Values) Add(entries []Entry) Values {
 	for _, entry := range entries {
-		if i, found := merged.search(entry.Key); !found {
-			merged = slices.Insert(merged, i, entry)
+		if i, found := v.search(entry.Key); !found {
+			v = slices.Insert(v, i, entry)
 		}
 	}
-	return merged
+	return v
 }

@@ -27,14 +27,17 @@ const anyRegion = ""
 
 // read makes a GET, and repeats it after a passing failure. A request without a path is a call to ECS or VPC.
 func (s *source) read(ctx context.Context, region string, request plan.Request) (gjson.Result, error) {
+	reply, err := s.fetch(ctx, region, request)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	return reply.JSON()
+}
+
+// fetch is read without the validation.
+func (s *source) fetch(ctx context.Context, region string, request plan.Request) (wire.Reply, error) {
 	request.Method = http.MethodGet
-	return wire.Retry(ctx, func() (gjson.Result, error) {
-		reply, err := s.exchange(ctx, region, request)
-		if err != nil {
-			return gjson.Result{}, err
-		}
-		return reply.JSON()
-	})
+	return wire.Retry(ctx, func() (wire.Reply, error) { return s.exchange(ctx, region, request) })
 }
 
 // exchange sends one request, within the rate limit.

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/plan"
+	"pooldeck/model/rawjson"
 	"pooldeck/providers"
 	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/internal/wire"
@@ -91,25 +92,32 @@ func (s *source) listPools(ctx context.Context, clusters []*model.Cluster, decod
 
 func (s *source) poolsOf(ctx context.Context, cluster *model.Cluster, decoding *cache.Decoding) ([]*model.Pool, error) {
 	request := plan.Request{Action: "DescribeClusterNodePools", Path: wire.Path("clusters", cluster.ID, "nodepools")}
-	reply, err := s.read(ctx, cluster.Location, request)
+	reply, err := s.fetch(ctx, cluster.Location, request)
 	if err != nil {
 		return nil, err
 	}
-	list := reply.Get("nodepools")
-	return decoding.Pools(list.Raw, *cluster, func() ([]*model.Pool, error) {
-		items, err := wire.Items(list, "nodepools")
+	return decoding.Pools(wire.FingerprintOf(reply.Body), *cluster, func() (pools []*model.Pool, err error) {
+		err = wire.Outlined(reply.Body, func(root rawjson.Node) (err error) {
+			pools, err = decodePools(root.Member("nodepools"), s.account.Profile(), cluster)
+			return err
+		})
+		return pools, err
+	})
+}
+
+func decodePools(list rawjson.Node, profile string, cluster *model.Cluster) ([]*model.Pool, error) {
+	items, err := wire.Nodes(list, "nodepools")
+	if err != nil {
+		return nil, err
+	}
+	pools := make([]*model.Pool, len(items))
+	for i, item := range items {
+		pools[i], err = decodePool(item, profile, cluster)
 		if err != nil {
 			return nil, err
 		}
-		pools := make([]*model.Pool, len(items))
-		for i, item := range items {
-			pools[i], err = readPool(item, s.account.Profile(), cluster)
-			if err != nil {
-				return nil, err
-			}
-		}
-		return pools, nil
-	})
+	}
+	return pools, nil
 }
 
 // causes fetches, for each pool, what only the detail call says of a failure.

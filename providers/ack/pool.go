@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unique"
 
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/internal/wire"
@@ -59,10 +61,14 @@ func clusterVSwitches(fields wire.Fields) string {
 }
 
 func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model.Pool, error) {
+	return decodePool(rawjson.Parse(item.Raw), profile, cluster)
+}
+
+func decodePool(item rawjson.Node, profile string, cluster *model.Cluster) (*model.Pool, error) {
 	raw := wire.Compact(item)
-	fields := wire.Fields(gjson.Parse(raw).Map())
-	id := strings.Clone(fields["nodepool_info"].Get("nodepool_id").Str)
-	name := cmp.Or(strings.Clone(fields["nodepool_info"].Get("name").Str), id)
+	info := item.Member("nodepool_info")
+	id := strings.Clone(info.Member("nodepool_id").Text())
+	name := cmp.Or(strings.Clone(info.Member("name").Text()), id)
 	if name == "" || id == "" && profile != model.Unnamed {
 		return nil, providers.Errorf(providers.Malformed, "a pool has no ID")
 	}
@@ -75,9 +81,9 @@ func readPool(item gjson.Result, profile string, cluster *model.Cluster) (*model
 		Parent:   cluster,
 		Schema:   schema,
 		Raw:      schema.Pack(raw),
-		Settings: readSettings(raw, fields),
+		Settings: readSettings(item),
 	}
-	readStatus(pool, fields["status"])
+	readStatus(pool, item.Member("status").Result())
 	pool.Machine = describeMachine(pool.Settings, cluster)
 	return pool, nil
 }
@@ -106,22 +112,22 @@ func readStatus(pool *model.Pool, status gjson.Result) {
 	}
 }
 
-func readSettings(raw string, fields wire.Fields) settings.Values {
-	values := schema.Read(raw).Merge(computed(fields))
-	values = withInheritedKubelet(values, fields["node_components"])
-	management := fields["management"]
+func readSettings(item rawjson.Node) settings.Values {
+	values := schema.ReadNode(item).Add(computed(item))
+	values = withInheritedKubelet(values, item.Member("node_components").Result())
+	management := item.Member("management").Result()
 	hasOnlyOlderSwitch := !management.Get("auto_upgrade").Exists() && management.Get("upgrade_config.auto_upgrade").Bool()
 	if hasOnlyOlderSwitch {
 		values = values.With(keyAutoUpgrade, settings.Is("true"))
 	}
-	return values.Shared()
+	return values
 }
 
-func computed(fields wire.Fields) []settings.Entry {
+func computed(item rawjson.Node) []settings.Entry {
 	var entries []settings.Entry
 	add := func(key, text string) { entries = append(entries, settings.Entry{Key: key, Text: text}) }
 
-	scaling := fields["auto_scaling"]
+	scaling := item.Member("auto_scaling").Result()
 	autoscaled := scaling.Get("enable").Bool()
 	add(settings.KeyAutoscaling, strconv.FormatBool(autoscaled))
 	if autoscaled {
@@ -129,15 +135,15 @@ func computed(fields wire.Fields) []settings.Entry {
 		add(settings.KeyMax, strconv.FormatInt(scaling.Get("max_instances").Int(), 10))
 	}
 	// A pool without a desired size aims for nothing but the nodes that it has.
-	size := countOf(fields["scaling_group"].Get("desired_size"))
+	size := countOf(item.Member("scaling_group").Member("desired_size").Result())
 	if autoscaled || !size.Known {
-		size = countOf(fields["status"].Get("total_nodes"))
+		size = countOf(item.Member("status").Result().Get("total_nodes"))
 	}
 	if size.Known {
 		add(settings.KeySize, size.String())
 	}
-	if version := fields["node_components"].Get(`#(name=="kubelet").version`).Str; version != "" {
-		add(settings.KeyVersion, version)
+	if version := item.Member("node_components").Result().Get(`#(name=="kubelet").version`).Str; version != "" {
+		add(settings.KeyVersion, unique.Make(version).Value())
 	}
 	return entries
 }

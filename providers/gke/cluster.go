@@ -6,45 +6,50 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/providers/google"
 	"pooldeck/providers/internal/wire"
 )
 
 // readCluster reads a cluster and the pools embedded in it. An empty project is taken from its link.
 func readCluster(item gjson.Result, project string) (*model.Cluster, []*model.Pool, error) {
-	fields := wire.Fields(item.Map())
-	name, err := wire.Name(fields["name"], "name")
+	return decodeCluster(rawjson.Parse(item.Raw), project)
+}
+
+func decodeCluster(item rawjson.Node, project string) (*model.Cluster, []*model.Pool, error) {
+	field := func(name string) gjson.Result { return item.Member(name).Result() }
+	name, err := wire.Name(field("name"), "name")
 	if err != nil {
 		return nil, nil, err
 	}
-	link := fields["selfLink"].Str
-	stated := cmp.Or(wire.Text(fields["location"]), wire.Text(fields["zone"]))
+	link := field("selfLink").Str
+	stated := cmp.Or(wire.Text(field("location")), wire.Text(field("zone")))
 	cluster := &model.Cluster{
-		ID: name, Name: name, UID: wire.Text(fields["id"]), Version: wire.Text(fields["currentMasterVersion"]),
+		ID: name, Name: name, UID: wire.Text(field("id")), Version: wire.Text(field("currentMasterVersion")),
 		Location: cmp.Or(stated, google.Segment(link, "locations", "zones"), model.Unnamed),
-		Channel:  wire.Text(fields["releaseChannel"].Get("channel")), Zones: len(fields["locations"].Array()),
+		Channel:  wire.Text(field("releaseChannel").Get("channel")), Zones: len(field("locations").Array()),
 		OwnScope: google.Segment(link, "projects"),
 	}
-	cluster.PrivateNodes = fields["privateClusterConfig"].Get("enablePrivateNodes").Bool()
-	if private := fields["networkConfig"].Get("defaultEnablePrivateNodes"); private.Exists() {
+	cluster.PrivateNodes = field("privateClusterConfig").Get("enablePrivateNodes").Bool()
+	if private := field("networkConfig").Get("defaultEnablePrivateNodes"); private.Exists() {
 		cluster.PrivateNodes = private.Bool()
 	}
-	if fields["autopilot"].Get("enabled").Bool() {
+	if field("autopilot").Get("enabled").Bool() {
 		cluster.ReadOnly = autopilotReason
 	}
 	for _, manager := range managers {
-		if cluster.ManagedBy == "" && fields["resourceLabels"].Get(manager.label).String() == "true" {
+		if cluster.ManagedBy == "" && field("resourceLabels").Get(manager.label).String() == "true" {
 			cluster.ManagedBy = manager.tool
 		}
 	}
-	items, err := wire.Items(fields["nodePools"], "nodePools")
+	items, err := wire.Nodes(item.Member("nodePools"), "nodePools")
 	if err != nil {
 		return nil, nil, err
 	}
-	project = cmp.Or(project, google.Segment(link, "projects"), model.Unnamed)
+	project = cmp.Or(project, cluster.OwnScope, model.Unnamed)
 	pools := make([]*model.Pool, len(items))
 	for i, item := range items {
-		pools[i], err = readPool(item, project, cluster)
+		pools[i], err = decodePool(item, project, cluster)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
@@ -29,32 +30,34 @@ type group struct {
 	target, idle settings.Count
 }
 
-func readGroup(item gjson.Result) group {
+func readGroup(item rawjson.Node) group {
 	return group{
-		target: settings.ParseCount(item.Get("targetSize").String()),
-		idle:   settings.ParseCount(item.Get("currentActions.none").String()),
+		target: settings.ParseCount(item.Member("targetSize").Result().String()),
+		idle:   settings.ParseCount(item.Member("currentActions").Member("none").Result().String()),
 	}
 }
 
 func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
 	ctx, cancel := wire.Optional(ctx, countingTime)
 	defer cancel()
-	groups := map[string]group{}
+	groups := make(map[string]group, s.groupCount.Load())
 	call := google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "aggregated", "instanceGroupManagers"),
 		Query: url.Values{"maxResults": {"500"}, "returnPartialSuccess": {"true"},
 			"fields": {"nextPageToken,unreachables,items/*/instanceGroupManagers(" + groupFields + ")"}}}
 	var unreachable []string
-	err := s.login.Pages(ctx, call, func(page gjson.Result) error {
-		for _, scope := range page.Get("unreachables").Array() {
+	readPage := func(root rawjson.Node) error {
+		for _, scope := range root.Member("unreachables").Result().Array() {
 			unreachable = append(unreachable, path.Base(wire.Text(scope)))
 		}
-		for scope, managers := range page.Get("items").ForEach {
-			for _, item := range managers.Get("instanceGroupManagers").ForEach {
-				groups[strings.TrimPrefix(scope.Str, "zones/")+"/"+item.Get("name").Str] = readGroup(item)
+		for scope, managers := range root.Member("items").Children() {
+			for _, item := range managers.Member("instanceGroupManagers").Children() {
+				groups[strings.TrimPrefix(scope, "zones/")+"/"+item.Member("name").Text()] = readGroup(item)
 			}
 		}
 		return nil
-	})
+	}
+	err := s.login.Pages(ctx, call, func(page gjson.Result) error { return wire.Outlined(page.Raw, readPage) })
+	s.groupCount.Store(int64(len(groups)))
 	if err == nil && len(unreachable) > 0 {
 		err = providers.Errorf(providers.Unavailable, "Compute could not reach %s", strings.Join(unreachable, ", "))
 	}
@@ -80,7 +83,7 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 		defer mu.Unlock()
 		switch {
 		case err == nil:
-			groups[name] = readGroup(item)
+			groups[name] = readGroup(rawjson.Parse(item.Raw))
 		case providers.KindOf(err) != providers.NotFound:
 			failure = err
 		}
@@ -112,7 +115,7 @@ func servingGroups(pool *model.Pool) []string {
 
 // count gives a pool its size, in place of any that it had. One missing manager makes it unknown, not smaller.
 // Failure is why managers may be missing.
-func count(pool *model.Pool, groups map[string]group, failure error) {
+func count(pool *model.Pool, groups map[string]group, failure error, settingsAre sharing) {
 	names := servingGroups(pool)
 	if len(names) == 0 {
 		return
@@ -120,13 +123,13 @@ func count(pool *model.Pool, groups map[string]group, failure error) {
 	pool.Nodes = settings.Count{}
 	pool.Uneven = nil
 	pool.Unread.Size = ""
-	var targets []int
+	targets := make([]int, 0, 4)
 	size := 0
 	idle := settings.Counted(0)
 	for _, name := range names {
 		found := groups[name]
 		if !found.target.Known {
-			pool.Settings = pool.Settings.With(settings.KeySize, settings.Value{}).With(keySizePerZone, settings.Value{})
+			pool.Settings = withSize(pool.Settings, settings.Value{}, settings.Value{}, settingsAre)
 			if failure != nil {
 				pool.Unread.Size = failure.Error()
 			}
@@ -139,12 +142,31 @@ func count(pool *model.Pool, groups map[string]group, failure error) {
 	var perZone settings.Value
 	switch {
 	case slices.Min(targets) != slices.Max(targets):
-		pool.Uneven = targets
+		pool.Uneven = slices.Clone(targets)
 	case len(names) == zoneCount(pool, pool.Settings):
 		perZone = settings.Number(targets[0])
 	}
-	pool.Settings = pool.Settings.With(settings.KeySize, settings.Number(size)).With(keySizePerZone, perZone)
+	pool.Settings = withSize(pool.Settings, settings.Number(size), perZone, settingsAre)
 	if idle.Known {
 		pool.Nodes = idle
 	}
+}
+
+// sharing says whether another reading of a pool may hold the same slice of settings.
+type sharing bool
+
+const (
+	shared   sharing = true
+	unshared sharing = false
+)
+
+// withSize copies the values only if they are shared, and change.
+func withSize(values settings.Values, size, perZone settings.Value, valuesAre sharing) settings.Values {
+	if values.Get(settings.KeySize) == size && values.Get(keySizePerZone) == perZone {
+		return values
+	}
+	if valuesAre == shared || cap(values) < len(values)+2 {
+		values = append(make(settings.Values, 0, len(values)+2), values...)
+	}
+	return values.Put(settings.KeySize, size).Put(keySizePerZone, perZone)
 }

@@ -9,6 +9,7 @@ import (
 
 	"pooldeck/model"
 	"pooldeck/model/kubelet"
+	"pooldeck/model/rawjson"
 	"pooldeck/model/settings"
 	"pooldeck/providers"
 	"pooldeck/providers/internal/wire"
@@ -20,6 +21,10 @@ var states = map[string]model.State{
 }
 
 func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model.Pool, error) {
+	return decodePool(rawjson.Parse(item.Raw), project, cluster)
+}
+
+func decodePool(item rawjson.Node, project string, cluster *model.Cluster) (*model.Pool, error) {
 	raw := wire.Compact(item)
 	pool := &model.Pool{
 		Address: model.Address{
@@ -27,13 +32,13 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 		},
 		Parent: cluster, Schema: schema, Raw: schema.Pack(raw), ReadOnly: cluster.ReadOnly,
 	}
-	var autoscaling, config, maskSize gjson.Result
-	for key, value := range gjson.Parse(raw).ForEach {
-		switch key.Str {
+	var autoscaling, config, maskSize rawjson.Node
+	for name, value := range item.Children() {
+		switch name {
 		case "name":
-			pool.Name = strings.Clone(value.Str)
+			pool.Name = strings.Clone(value.Text())
 		case "status":
-			pool.ProviderState = wire.Text(value)
+			pool.ProviderState = wire.Text(value.Result())
 		case "autoscaling":
 			autoscaling = value
 		case "config":
@@ -41,13 +46,11 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 		case "podIpv4CidrSize":
 			maskSize = value
 		case "instanceGroupUrls":
-			for _, link := range value.ForEach {
-				pool.Groups = append(pool.Groups, groupName(link.Str))
-			}
+			pool.Groups = groupNames(value, cluster.Zones)
 		case "statusMessage":
-			pool.AddMessage(value.Str)
+			pool.AddMessage(value.Result().Str)
 		case "conditions":
-			for _, condition := range value.Array() {
+			for _, condition := range value.Result().Array() {
 				code := cmp.Or(condition.Get("canonicalCode").Str, condition.Get("code").Str)
 				pool.AddMessage(cmp.Or(condition.Get("message").Str, code))
 			}
@@ -60,11 +63,23 @@ func readPool(item gjson.Result, project string, cluster *model.Cluster) (*model
 	pool.Key = model.Key(pool.String() + "@" + cluster.UID)
 	pool.State = cmp.Or(states[pool.ProviderState], model.Unknown)
 	pool.Reconciling = pool.State == model.Reconciling
-	pool.Settings = withoutStockImage(schema.Read(raw))
-	pool.Settings = pool.Settings.Merge(limits(autoscaling, zoneCount(pool, pool.Settings))).Shared()
-	pool.Machine = describeMachine(kubelet.Machine{PodCIDRMask: int(maskSize.Int())}, pool.Settings)
-	readReservations(&pool.Machine, config)
+	pool.Settings = withoutStockImage(schema.ReadNode(item))
+	pool.Settings = pool.Settings.Add(limits(autoscaling, zoneCount(pool, pool.Settings)))
+	pool.Machine = describeMachine(kubelet.Machine{PodCIDRMask: int(maskSize.Result().Int())}, pool.Settings)
+	readReservations(&pool.Machine, config.Member("kubeletConfig").Member("reservedResourcesConfig").Result())
 	return pool, nil
+}
+
+func groupNames(links rawjson.Node, expected int) []string {
+	var names []string
+	for _, link := range links.Children() {
+		if names == nil {
+			names = make([]string, 0, expected)
+		}
+		text := rawjson.Scan(link.View())
+		names = append(names, groupName(text.Text()))
+	}
+	return names
 }
 
 // groupName reduces a manager's link to ZONE/NAME, the only parts that every API spells alike.
@@ -74,9 +89,11 @@ func groupName(link string) string {
 	return zone + "/" + link[strings.LastIndexByte(link, '/')+1:]
 }
 
-func limits(autoscaling gjson.Result, zones int) []settings.Entry {
-	enabled := autoscaling.Get("enabled").Bool()
-	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)}}
+func limits(autoscaling rawjson.Node, zones int) []settings.Entry {
+	field := func(name string) gjson.Result { return autoscaling.Member(name).Result() }
+	enabled := field("enabled").Bool()
+	entries := make([]settings.Entry, 0, 5)
+	entries = append(entries, settings.Entry{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)})
 	pair := func(lowKey, highKey string, low, high int64) {
 		entries = append(entries,
 			settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)},
@@ -85,11 +102,11 @@ func limits(autoscaling gjson.Result, zones int) []settings.Entry {
 	if !enabled {
 		return entries
 	}
-	if total := autoscaling.Get("totalMaxNodeCount").Int(); total > 0 {
-		pair(settings.KeyMin, settings.KeyMax, autoscaling.Get("totalMinNodeCount").Int(), total)
+	if total := field("totalMaxNodeCount").Int(); total > 0 {
+		pair(settings.KeyMin, settings.KeyMax, field("totalMinNodeCount").Int(), total)
 		return entries
 	}
-	low, high := autoscaling.Get("minNodeCount").Int(), autoscaling.Get("maxNodeCount").Int()
+	low, high := field("minNodeCount").Int(), field("maxNodeCount").Int()
 	pair(keyMinPerZone, keyMaxPerZone, low, high)
 	if zones > 0 {
 		pair(settings.KeyMin, settings.KeyMax, low*int64(zones), high*int64(zones))
@@ -97,12 +114,11 @@ func limits(autoscaling gjson.Result, zones int) []settings.Entry {
 	return entries
 }
 
-func readReservations(machine *kubelet.Machine, config gjson.Result) {
-	if !strings.Contains(config.Raw, `"reservedResourcesConfig"`) {
+func readReservations(machine *kubelet.Machine, reserved gjson.Result) {
+	if !reserved.Exists() {
 		return
 	}
 	// The effective figure is the default only while no override hides it.
-	reserved := config.Get("kubeletConfig.reservedResourcesConfig")
 	if !reserved.Get("cpuReservedMillicore").Exists() {
 		machine.ReservedCPUMillis = reserved.Get("effectiveCpuReservedMillicore").Int()
 	}

@@ -30,7 +30,7 @@ type answer[T any] struct {
 }
 
 func (r *recent[T]) get(ctx context.Context, key string, fetch func(context.Context) (T, error)) (T, error) {
-	shared, _, _ := r.calls.Do(key, func() (any, error) {
+	outcome, _, _ := r.calls.Do(key, func() (any, error) {
 		kept, found := r.answers.Load(key)
 		if found && time.Now().Before(kept.(answer[T]).expires) {
 			return kept, nil
@@ -47,6 +47,6 @@ func (r *recent[T]) get(ctx context.Context, key string, fetch func(context.Cont
 		}
 		return fresh, nil
 	})
-	result := shared.(answer[T])
+	result := outcome.(answer[T])
 	return result.value, result.err
 }

@@ -4,10 +4,12 @@ package gke
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
 	"pooldeck/providers/internal/cache"
@@ -33,7 +35,9 @@ type source struct {
 	login   *google.Login
 	project string
 	memo    cache.Memo
-	offers  offers
+	// groupCount is how many managers the last listing had.
+	groupCount atomic.Int64
+	offers     offers
 }
 
 func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
@@ -56,7 +60,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	counting.Go(func() { groups, countErr = s.allGroups(ctx) })
 
 	decoding := s.memo.Begin()
-	listing, err := s.clusters(ctx, decoding)
+	listing, isNew, err := s.clusters(ctx, decoding)
 	if err != nil || len(listing.Pools) == 0 {
 		return listing, err
 	}
@@ -66,31 +70,27 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 		listing.Caveat = "node counts are unknown: " + countErr.Error()
 	}
 	for _, pool := range listing.Pools {
-		count(pool, groups, countErr)
+		count(pool, groups, countErr, sharing(!isNew[pool.Parent]))
 	}
 	decoding.End()
 	return listing, nil
 }
 
-func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listing providers.Listing, err error) {
-	reply, err := s.get(ctx, "-", "clusters")
-	if err != nil {
-		return listing, err
-	}
-	defer wire.AcquireDecodeSlot()()
-	fields := wire.Fields(reply.Map())
-	items, err := wire.Items(fields["clusters"], "clusters")
-	if err != nil {
-		return listing, err
-	}
-	for _, item := range items {
+// clusters also says which of them had to be decoded anew.
+func (s *source) clusters(
+	ctx context.Context, decoding *cache.Decoding,
+) (listing providers.Listing, isNew map[*model.Cluster]bool, err error) {
+	isNew = map[*model.Cluster]bool{}
+	list := &wire.List{Name: "clusters", Earlier: decoding.Earlier(), Begin: func() { listing = providers.Listing{} }}
+	list.Take = func(item wire.Fingerprint, read func() rawjson.Node) error {
 		var cluster *model.Cluster
-		pools, err := decoding.Pools(item.Raw, model.Cluster{}, func() (pools []*model.Pool, err error) {
-			cluster, pools, err = readCluster(item, s.project)
+		pools, err := decoding.Pools(item, model.Cluster{}, func() (pools []*model.Pool, err error) {
+			cluster, pools, err = decodeCluster(read(), s.project)
+			isNew[cluster] = true
 			return pools, err
 		})
 		if err != nil {
-			return providers.Listing{}, err
+			return err
 		}
 		if cluster == nil {
 			cluster = pools[0].Parent
@@ -99,8 +99,17 @@ func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listin
 			listing.Clusters = append(listing.Clusters, cluster)
 			listing.Pools = append(listing.Pools, pools...)
 		}
+		return nil
 	}
-	for _, missing := range fields["missingZones"].Array() {
+	call := google.Call{API: google.Container, Path: google.Path(s.project, "-", "clusters"), List: list}
+	rest, err := s.login.Read(ctx, call)
+	if err == nil {
+		_, err = wire.Items(rest.Get(list.Name), list.Name) // it may be no list at all
+	}
+	if err != nil {
+		return providers.Listing{}, nil, err
+	}
+	for _, missing := range rest.Get("missingZones").Array() {
 		zone := wire.Text(missing)
 		if !s.login.Wanted(zone) {
 			continue
@@ -110,7 +119,7 @@ func (s *source) clusters(ctx context.Context, decoding *cache.Decoding) (listin
 		listing.Gaps = append(listing.Gaps, providers.Gap{Location: zone, Err: cause},
 			providers.Gap{Location: regionOf(zone), Err: cause})
 	}
-	return listing, nil
+	return listing, isNew, nil
 }
 
 func (s *source) Lookup(ctx context.Context, location, name string) (providers.Listing, error) {
@@ -146,7 +155,7 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 	learning.Go(func() { groups, countErr = s.groupsOf(ctx, fresh.Groups) })
 	s.learnMachines(ctx, []*model.Pool{fresh})
 	learning.Wait()
-	count(fresh, groups, countErr)
+	count(fresh, groups, countErr, unshared)
 	return fresh, nil
 }
 
@@ -168,7 +177,7 @@ func (s *source) CompletePools(ctx context.Context, pools []*model.Pool) bool {
 	}
 	s.learnMachines(ctx, pools)
 	for _, pool := range pools {
-		count(pool, groups, err)
+		count(pool, groups, err, shared)
 	}
 	return true
 }

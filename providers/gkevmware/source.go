@@ -34,7 +34,7 @@ func (*Provider) Schema() *model.Schema { return schema }
 
 // Source opens a project.
 func (p *Provider) Source(_ context.Context, project string) (providers.Source, error) {
-	return source{anthos.Source{API: api, Login: p.Login, Project: project}}, nil
+	return source{anthos.NewSource(api, p.Login, project)}, nil
 }
 
 // Open reads a saved pool or list of pools.

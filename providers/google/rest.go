@@ -30,6 +30,8 @@ type Call struct {
 	Path     string
 	Query    url.Values
 	Body     string
+	// List takes a long list out of the reply as it arrives.
+	List *wire.List
 }
 
 // Read makes a call that changes nothing, and repeats it after a passing failure.
@@ -42,7 +44,7 @@ func (l *Login) Read(ctx context.Context, call Call) (gjson.Result, error) {
 
 // Write sends a request once.
 func (l *Login) Write(ctx context.Context, api API, location string, request plan.Request) (gjson.Result, error) {
-	return l.do(ctx, Call{api, location, request.Method, request.Path, request.Query, request.Body})
+	return l.do(ctx, Call{api, location, request.Method, request.Path, request.Query, request.Body, nil})
 }
 
 // Pages reads every page of a listing.
@@ -132,7 +134,7 @@ func (l *Login) exchange(ctx context.Context, account *signin.Account, call Call
 	if quotaProject != "" {
 		request.Header.Set("X-Goog-User-Project", quotaProject)
 	}
-	return l.http.Exchange(ctx, request)
+	return l.http.ExchangeList(ctx, request, call.List)
 }
 
 func reason(reply wire.Reply) string {

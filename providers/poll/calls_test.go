@@ -1,6 +1,8 @@
 package poll_test
 
 import (
+	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -32,6 +34,31 @@ func (w watched) callsAMinute(calls int64, counts func(path string) bool) float6
 	})
 	testkit.Eventually(w.t, "the calls have been made", func() bool { return seen.Load() >= calls })
 	return float64(seen.Load()) / float64(time.Since(start)) * float64(minute)
+}
+
+// A listing reads replies into a buffer that it uses again, so a pool that kept a part of one would change.
+func TestAListedPoolEqualsOneThatIsReadAlone(t *testing.T) {
+	t.Parallel()
+	r := testkit.New(t, sandbox.Options{Quiet: true})
+	hub := r.Hub()
+	poller := testkit.Poller(hub, poll.DefaultIntervals)
+	fleet := poller.Load(t.Context())
+	testkit.New(t, sandbox.Options{Quiet: true, Pools: 1000}).Fleet()
+	for _, listed := range fleet.Pools {
+		source, _ := hub.Source(t.Context(), listed.Source())
+		lookup, err := source.Lookup(t.Context(), listed.Location, listed.Place.Cluster)
+		if err != nil {
+			t.Fatal(err)
+		}
+		alone := lookup.Pools[slices.IndexFunc(lookup.Pools, listed.SameIdentity)]
+		source.CompletePools(t.Context(), []*model.Pool{alone})
+		if listed.Provider == "ack" {
+			alone.Parent, alone.Machine = listed.Parent, listed.Machine // a lookup adds the cluster's network
+		}
+		if !reflect.DeepEqual(listed, alone) {
+			t.Errorf("listed as\n%+v\nand alone\n%+v", *listed, *alone)
+		}
+	}
 }
 
 // isOfWeb picks the calls for one pool: itself, its three managers and its operation.
@@ -68,4 +95,21 @@ func TestAChangingPoolTakesFewerCallsWhileItStandsStill(t *testing.T) {
 	}
 	w.Release("prod-eu/web")
 	w.until("its end is noticed", func(fleet *model.Fleet) bool { return !fleet.Find(pool.Key).Changing() })
+}
+
+// BenchmarkListing includes the sandbox's own work.
+func BenchmarkListing(b *testing.B) {
+	r := testkit.New(b, sandbox.Options{Quiet: true, Pools: 10_000})
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			testkit.Poller(r.Hub("gke"), poll.DefaultIntervals).Load(b.Context())
+		}
+	})
+	b.Run("unchanged", func(b *testing.B) {
+		poller := testkit.Poller(r.Hub("gke"), poll.DefaultIntervals)
+		poller.Load(b.Context())
+		for b.Loop() {
+			poller.Load(b.Context())
+		}
+	})
 }

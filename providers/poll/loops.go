@@ -36,6 +36,9 @@ func (p *Poller) pollFleet(ctx context.Context, s *source) {
 		}
 		p.mu.Unlock()
 		p.changed.raise()
+		if first && !p.isLoading() {
+			p.loaded.raise()
+		}
 		woken := pace.wait(ctx, delay, s.listNow)
 		priority = providers.Background
 		if woken {

@@ -36,12 +36,16 @@ type Poller struct {
 	// clock orders reads by when they began, so that an old reply never overwrites a newer one.
 	clock   atomic.Uint64
 	changed signal
+	// loaded is raised when the last source has answered for the first time.
+	loaded signal
 
 	mu        sync.Mutex
 	sources   map[model.SourceID]*source
 	connected map[string]bool // by provider
 	open      model.Key
-	reconnect []signal
+	// openCluster is that of the open pool.
+	openCluster model.ClusterKey
+	reconnect   []signal
 
 	usage      map[model.ClusterKey]*usageReading
 	wantsUsage func(*model.Pool) bool
@@ -52,6 +56,7 @@ type Poller struct {
 func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool, readUsage UsageReader) *Poller {
 	return &Poller{
 		hub: hub, intervals: intervals, hidden: hidden, readUsage: readUsage, changed: newSignal(), usageNow: newSignal(),
+		loaded:  newSignal(),
 		sources: map[model.SourceID]*source{}, connected: map[string]bool{}, usage: map[model.ClusterKey]*usageReading{},
 	}
 }
@@ -165,7 +170,7 @@ func (p *Poller) Next(ctx context.Context) *model.Fleet {
 	case <-ctx.Done():
 		return nil
 	}
-	sleep(ctx, gather, nil)
+	sleep(ctx, gather, p.loaded)
 	p.changed.clear()
 	return p.Snapshot()
 }
@@ -198,6 +203,7 @@ func (p *Poller) Open(pool *model.Pool) {
 	}
 	if s := p.sources[pool.Source()]; s != nil {
 		p.open = pool.Key
+		p.openCluster = pool.ClusterKey()
 		s.resumePace(pool.Place)
 		s.changeSuspected.raise()
 		p.usageNow.raise()

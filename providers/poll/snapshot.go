@@ -37,9 +37,6 @@ func (p *Poller) Snapshot() *model.Fleet {
 		active := s.addOperations(fleet, seenOperations, hidden)
 		s.addPools(fleet, owners, active, hidden, p.usage)
 	}
-	if len(p.usage) > 0 {
-		nameHolds(fleet)
-	}
 	slices.SortFunc(fleet.Operations, func(a, b model.Operation) int {
 		return cmp.Or(b.Started.Compare(a.Started), strings.Compare(a.ID, b.ID))
 	})
@@ -62,16 +59,19 @@ func (s *source) addPools(
 	var cluster *model.Cluster
 	var isDuplicate bool
 	var usage *model.ClusterUsage
+	var isAnnotated bool
+	withOperations := s.clustersWithOperations(active)
 	for _, entry := range s.sorted() {
 		pool := entry.pool
-		if pool.Parent != cluster {
-			cluster = pool.Parent
+		if entry.cluster != cluster {
+			cluster = entry.cluster
 			id := clusterID{pool.Provider, cluster.UID}
 			if owners[id] == nil {
 				owners[id] = s
 			}
 			isDuplicate = cluster.UID != "" && owners[id] != s
 			usage = readings[pool.ClusterKey()].latest()
+			isAnnotated = usage != nil || withOperations[pool.Place.Cluster]
 		}
 		if isDuplicate {
 			fleet.Duplicates = append(fleet.Duplicates, pool)
@@ -81,12 +81,12 @@ func (s *source) addPools(
 			fleet.Hidden = append(fleet.Hidden, pool)
 			continue
 		}
-		if len(active) > 0 || len(s.unfinished) > 0 || usage != nil {
+		if isAnnotated {
 			operation, busy := active[pool.Place]
-			if busy {
-				fleet.Active[pool.Key] = operation
-			}
 			pool = entry.annotated(busy, describe.Stall(operation, time.Now()), s.unfinished[pool.Place], usage)
+			if busy {
+				fleet.Active[pool.Key] = withHold(fleet, pool, operation)
+			}
 		}
 		if entry.stale != "" {
 			fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
@@ -96,6 +96,18 @@ func (s *source) addPools(
 		status.Pools++
 	}
 	fleet.Sources = append(fleet.Sources, status)
+}
+
+// clustersWithOperations holds the IDs of those that have an operation in flight or unfinished.
+func (s *source) clustersWithOperations(active map[model.Place]model.Operation) map[string]bool {
+	clusters := map[string]bool{}
+	for place := range active {
+		clusters[place.Cluster] = true
+	}
+	for place := range s.unfinished {
+		clusters[place.Cluster] = true
+	}
+	return clusters
 }
 
 // addOperations adds those not seen through another source, and returns the ones in flight on pools.

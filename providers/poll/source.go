@@ -40,6 +40,8 @@ type source struct {
 
 type entry struct {
 	pool *model.Pool
+	// cluster is the pool's, here so that a snapshot need not look into every pool.
+	cluster *model.Cluster
 	// shown is the pool with what its operations add, kept so that snapshots share it.
 	shown    *model.Pool
 	began    uint64
@@ -80,6 +82,9 @@ func (s *source) fail(err error) {
 }
 
 func (s *source) putListing(listing providers.Listing, began uint64, now time.Time) {
+	if len(s.entries) == 0 {
+		s.entries = make(map[model.Place]*entry, len(listing.Pools))
+	}
 	for _, pool := range listing.Pools {
 		if s.gone[pool.Place] < began {
 			s.put(pool, began, now)
@@ -139,7 +144,7 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 	case old == nil && began < s.listed, old != nil && old.began > began:
 		return false
 	case old == nil || old.pool.Key != pool.Key:
-		s.entries[pool.Place] = &entry{pool: pool, began: began, read: now}
+		s.entries[pool.Place] = &entry{pool: pool, cluster: pool.Parent, began: began, read: now}
 		s.ordered = nil
 		return true
 	}
@@ -156,6 +161,7 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 	s.resumePace(pool.Place)
 	old.recordChanges(pool, now)
 	old.pool = pool
+	old.cluster = pool.Parent
 	old.shown = nil
 	return true
 }

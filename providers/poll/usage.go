@@ -28,24 +28,6 @@ func (r *usageReading) latest() *model.ClusterUsage {
 	return r.usage
 }
 
-// nameHolds tells each operation in flight which budget and pod hold its pool's nodes, where that is known.
-func nameHolds(fleet *model.Fleet) {
-	for _, pool := range fleet.Pools {
-		usage, _ := pool.Usage()
-		operation, isActive := fleet.Active[pool.Key]
-		if usage == nil || !isActive {
-			continue
-		}
-		operation.HeldBy = describe.Held(usage)
-		fleet.Active[pool.Key] = operation
-		for i, listed := range fleet.Operations {
-			if listed.ID == operation.ID && listed.Concerns(pool) {
-				fleet.Operations[i] = operation
-			}
-		}
-	}
-}
-
 // WantUsage says whose clusters to keep reading, besides the open pool's. Nil is none.
 func (p *Poller) WantUsage(wanted func(*model.Pool) bool) {
 	p.mu.Lock()
@@ -125,7 +107,7 @@ func (p *Poller) makeUsageDue() {
 func (p *Poller) startDueUsage() [][]*model.Pool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.wantsUsage == nil && p.open == "" && len(p.usage) == 0 {
+	if !p.mayUsageBeDue() {
 		return nil
 	}
 	var due [][]*model.Pool
@@ -146,6 +128,19 @@ func (p *Poller) startDueUsage() [][]*model.Pool {
 		}
 	}
 	return due
+}
+
+// mayUsageBeDue spares going through the whole fleet while only the open pool's cluster is wanted, and is fresh.
+func (p *Poller) mayUsageBeDue() bool {
+	if p.wantsUsage != nil || p.open != "" && p.usage[p.openCluster] == nil {
+		return true
+	}
+	for _, reading := range p.usage {
+		if !reading.isUnderWay && !time.Now().Before(reading.due) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Poller) listedPools() []*model.Pool {
@@ -175,4 +170,20 @@ func (p *Poller) updateUsage(ctx context.Context, pools []*model.Pool) {
 	defer p.mu.Unlock()
 	p.usage[pools[0].ClusterKey()] = &usageReading{usage: usage, due: time.Now().Add(rest)}
 	p.changed.raise()
+}
+
+// withHold tells an operation in flight which budget and pod hold its pool's nodes, where that is known.
+// It tells the fleet's list of operations too.
+func withHold(fleet *model.Fleet, pool *model.Pool, operation model.Operation) model.Operation {
+	usage, _ := pool.Usage()
+	if usage == nil {
+		return operation
+	}
+	operation.HeldBy = describe.Held(usage)
+	for i, listed := range fleet.Operations {
+		if listed.ID == operation.ID && listed.Concerns(pool) {
+			fleet.Operations[i] = operation
+		}
+	}
+	return operation
 }

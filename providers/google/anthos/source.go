@@ -9,12 +9,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
+	"unique"
 
 	"github.com/tidwall/gjson"
 
 	"pooldeck/model"
+	"pooldeck/model/rawjson"
 	"pooldeck/providers"
 	"pooldeck/providers/google"
+	"pooldeck/providers/internal/cache"
 	"pooldeck/providers/internal/wire"
 	"pooldeck/providers/parallel"
 )
@@ -36,6 +40,13 @@ type Source struct {
 	*API
 	Login   *google.Login
 	Project string
+	// memos holds a *cache.Memo for each location.
+	memos *sync.Map
+}
+
+// NewSource opens a project.
+func NewSource(api *API, login *google.Login, project string) Source {
+	return Source{API: api, Login: login, Project: project, memos: new(sync.Map)}
 }
 
 var largePages = url.Values{"pageSize": {"1000"}}
@@ -70,8 +81,11 @@ func (s Source) ListIn(ctx context.Context, location string) (providers.Listing,
 	if err != nil {
 		return providers.Listing{}, err
 	}
+	memo, _ := s.memos.LoadOrStore(location, new(cache.Memo))
+	decoding := memo.(*cache.Memo).Begin()
+	defer decoding.End()
 	parts := make([]providers.Listing, len(listing.Clusters))
-	parallel.Each(listing.Clusters, func(i int, cluster *model.Cluster) { parts[i] = s.pools(ctx, cluster) })
+	parallel.Each(listing.Clusters, func(i int, cluster *model.Cluster) { parts[i] = s.pools(ctx, cluster, decoding) })
 	for _, part := range parts {
 		listing.Pools = append(listing.Pools, part.Pools...)
 		listing.Gaps = append(listing.Gaps, part.Gaps...)
@@ -102,20 +116,16 @@ func (a *API) cluster(item gjson.Result) (*model.Cluster, error) {
 		OwnScope: google.Segment(name, "projects"), UID: wire.Text(item.Get("uid")), Version: wire.Text(item.Get(a.ClusterVersion))}, nil
 }
 
-func (s Source) pools(ctx context.Context, cluster *model.Cluster) (listing providers.Listing) {
+func (s Source) pools(ctx context.Context, cluster *model.Cluster, decoding *cache.Decoding) (listing providers.Listing) {
 	gap := providers.Gap{Location: cluster.Location, Cluster: cluster.ID}
 	call := s.Call(cluster.Location, s.Clusters, cluster.ID, s.Pools)
 	call.Query = largePages
 	err := s.Login.Pages(ctx, call, func(page gjson.Result) error {
 		listing.Gaps = append(listing.Gaps, unreachable(page, gap)...)
-		items, err := wire.Items(page.Get(s.Pools), s.Pools)
-		for _, item := range items {
-			pool, err := s.live(item, cluster)
-			if err != nil {
-				return err
-			}
-			listing.Pools = append(listing.Pools, pool)
-		}
+		pools, err := decoding.Pools(wire.FingerprintOf(page.Raw), *cluster, func() ([]*model.Pool, error) {
+			return s.poolsIn(page, cluster)
+		})
+		listing.Pools = append(listing.Pools, pools...)
 		return err
 	})
 	if err != nil && providers.KindOf(err) != providers.NotFound {
@@ -123,6 +133,18 @@ func (s Source) pools(ctx context.Context, cluster *model.Cluster) (listing prov
 		return providers.Listing{Gaps: []providers.Gap{gap}}
 	}
 	return listing
+}
+
+func (s Source) poolsIn(page gjson.Result, cluster *model.Cluster) ([]*model.Pool, error) {
+	items, err := wire.Items(page.Get(s.Pools), s.Pools)
+	pools := make([]*model.Pool, len(items))
+	for i := 0; i < len(items) && err == nil; i++ {
+		pools[i], err = s.live(items[i], cluster)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return pools, nil
 }
 
 func (s Source) live(item gjson.Result, cluster *model.Cluster) (*model.Pool, error) {
@@ -133,13 +155,14 @@ func (s Source) live(item gjson.Result, cluster *model.Cluster) (*model.Pool, er
 }
 
 func (a *API) decode(item gjson.Result, project string, cluster *model.Cluster) *model.Pool {
-	raw := wire.Compact(item)
-	fields := wire.Fields(gjson.Parse(raw).Map())
+	outlined := rawjson.Parse(item.Raw)
+	raw := wire.Compact(outlined)
+	fields := wire.FieldsOf(outlined)
 	name := cmp.Or(google.Segment(fields["name"].Str, a.Pools), model.Unnamed)
 	pool := &model.Pool{
 		Address: model.Address{Provider: a.Schema.Provider, Scope: project, Location: cluster.Location, Cluster: cluster.Name, Name: name},
 		Place:   model.Place{Location: cluster.Location, Cluster: cluster.ID, Pool: name},
-		Parent:  cluster, Schema: a.Schema, Raw: a.Schema.Pack(raw), Settings: a.Schema.Read(raw),
+		Parent:  cluster, Schema: a.Schema, Raw: a.Schema.Pack(raw), Settings: a.Schema.ReadNode(outlined),
 		State: model.Unknown, ProviderState: wire.Text(fields["state"]), Reconciling: fields["reconciling"].Bool(),
 	}
 	pool.Key = model.Key(a.Schema.Provider + ":" + cmp.Or(fields["uid"].Str, pool.String()))
@@ -147,7 +170,9 @@ func (a *API) decode(item gjson.Result, project string, cluster *model.Cluster) 
 		pool.State = state
 	}
 	a.Complete(pool, fields)
-	pool.Settings = pool.Settings.Shared()
+	for i, entry := range pool.Settings {
+		pool.Settings[i].Text = unique.Make(entry.Text).Value() // what Complete added may be a part of the reply
+	}
 	return pool
 }
 
@@ -163,7 +188,7 @@ func (s Source) Lookup(ctx context.Context, location, name string) (providers.Li
 	if err != nil {
 		return providers.Listing{}, err
 	}
-	listing := s.pools(ctx, cluster)
+	listing := s.pools(ctx, cluster, nil)
 	listing.Clusters = []*model.Cluster{cluster}
 	return listing, nil
 }

@@ -1,49 +1,60 @@
 package cache
 
 import (
-	"hash/maphash"
 	"sync"
 	"sync/atomic"
 
 	"pooldeck/model"
+	"pooldeck/providers/internal/wire"
 )
 
 // Memo spares a source decoding clusters whose JSON has not changed since its last listing.
 // Every listing still asks the cloud.
 type Memo struct {
-	last atomic.Pointer[map[memoKey][]*model.Pool]
+	last atomic.Pointer[decoded]
+}
+
+type decoded struct {
+	pools map[memoKey][]*model.Pool
+	// order holds the JSON's fingerprints as they came.
+	order []wire.Fingerprint
 }
 
 type memoKey struct {
-	sum    uint64
+	json   wire.Fingerprint
 	parent model.Cluster
 }
-
-var memoSeed = maphash.MakeSeed()
 
 // Decoding is one listing's use of a Memo. A nil Decoding remembers nothing.
 type Decoding struct {
 	memo *Memo
+	last decoded
 	mu   sync.Mutex
-	seen map[memoKey][]*model.Pool
+	seen decoded
 }
 
 // Begin starts a listing.
-func (m *Memo) Begin() *Decoding { return &Decoding{memo: m, seen: map[memoKey][]*model.Pool{}} }
+func (m *Memo) Begin() *Decoding {
+	d := &Decoding{memo: m, seen: decoded{pools: map[memoKey][]*model.Pool{}}}
+	if last := m.last.Load(); last != nil {
+		d.last = *last
+	}
+	return d
+}
 
-// Pools returns what decode makes of raw under a parent. The caller may change the pools until it calls End,
+// Earlier lists what the last listing was given, in order.
+func (d *Decoding) Earlier() []wire.Fingerprint { return d.last.order }
+
+// Pools returns what decode makes of some JSON under a parent. The caller may change the pools until it calls End,
 // and may get them back next time with those changes.
 func (d *Decoding) Pools(
-	raw string, parent model.Cluster, decode func() ([]*model.Pool, error),
+	json wire.Fingerprint, parent model.Cluster, decode func() ([]*model.Pool, error),
 ) (pools []*model.Pool, err error) {
 	if d == nil {
 		return decode()
 	}
-	key := memoKey{maphash.String(memoSeed, raw), parent}
-	var kept []*model.Pool
-	if last := d.memo.last.Load(); last != nil {
-		kept = (*last)[key]
-	}
+	key := memoKey{json, parent}
+	kept := d.last.pools[key]
 	for _, pool := range kept {
 		pools = append(pools, new(*pool))
 	}
@@ -56,9 +67,10 @@ func (d *Decoding) Pools(
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.seen[key] = kept
+	d.seen.pools[key] = kept
+	d.seen.order = append(d.seen.order, json)
 	return pools, nil
 }
 
 // End makes this listing the one that the next is compared with.
-func (d *Decoding) End() { d.memo.last.Store(&d.seen) }
+func (d *Decoding) End() { d.memo.last.Store(new(d.seen)) }

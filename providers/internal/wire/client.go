@@ -2,6 +2,7 @@
 package wire
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -58,7 +59,12 @@ type Reply struct {
 func (r Reply) OK() bool { return r.Status/100 == 2 }
 
 // Exchange sends a request once and follows no redirect. Its errors never hold the URL, which may be signed.
-func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Reply, err error) {
+func (c *Client) Exchange(ctx context.Context, request *http.Request) (Reply, error) {
+	return c.ExchangeList(ctx, request, nil)
+}
+
+// ExchangeList is Exchange for a reply that holds a long list. List may be nil.
+func (c *Client) ExchangeList(ctx context.Context, request *http.Request, list *List) (reply Reply, err error) {
 	ctx, cancel := withLimits(ctx, request.Method)
 	defer cancel()
 	var connected atomic.Bool
@@ -67,9 +73,10 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 
 	host := request.URL.Host
 	start := time.Now()
+	body := &heardReader{ctx: ctx}
 	defer func() {
 		c.log.Debug("request", "method", request.Method, "host", host, "path", request.URL.Path,
-			"status", reply.Status, "bytes", len(reply.Body), "took", time.Since(start), "error", err)
+			"status", reply.Status, "bytes", body.length, "took", time.Since(start), "error", err)
 	}()
 	response, err := c.transport.RoundTrip(request.WithContext(ctx))
 	if err != nil {
@@ -78,16 +85,28 @@ func (c *Client) Exchange(ctx context.Context, request *http.Request) (reply Rep
 	defer func() { _ = response.Body.Close() }()
 
 	providers.Heard(ctx, 0)
-	var body strings.Builder
-	body.Grow(int(min(max(response.ContentLength, 0), MaxReply)))
-	if _, err := io.CopyBuffer(&body, io.LimitReader(heardReader{ctx, response.Body}, MaxReply+1), make([]byte, 4<<10)); err != nil {
-		return Reply{}, transportError(ctx, host, err, true)
+	body.from = io.LimitReader(response.Body, MaxReply+1)
+	reply = Reply{Status: response.StatusCode, Header: response.Header}
+	var listErr error
+	if list != nil && reply.OK() {
+		reply.Body, err, listErr = list.read(body)
+	} else {
+		reply.Body, err = readAll(body, response.ContentLength)
 	}
-	if body.Len() > MaxReply {
+	switch {
+	case err != nil:
+		return Reply{}, transportError(ctx, host, err, true)
+	case body.length > MaxReply:
 		return Reply{}, providers.Errorf(providers.Malformed,
 			"the reply from %s is over the limit of %d MiB", host, MaxReply>>20)
 	}
-	return Reply{response.StatusCode, response.Header, body.String()}, nil
+	return reply, listErr
+}
+
+func readAll(body io.Reader, announced int64) (string, error) {
+	text := bytes.NewBuffer(make([]byte, 0, min(max(announced, 0), MaxReply)+bytes.MinRead))
+	_, err := text.ReadFrom(body)
+	return asText(text.Bytes()), err // nothing else refers to the buffer
 }
 
 func withLimits(ctx context.Context, method string) (context.Context, context.CancelFunc) {
@@ -104,12 +123,14 @@ func withLimits(ctx context.Context, method string) (context.Context, context.Ca
 
 // heardReader tells whoever waits that a reply is arriving.
 type heardReader struct {
-	ctx  context.Context
-	body io.Reader
+	ctx    context.Context
+	from   io.Reader
+	length int
 }
 
-func (r heardReader) Read(buffer []byte) (int, error) {
-	n, err := r.body.Read(buffer)
+func (r *heardReader) Read(buffer []byte) (int, error) {
+	n, err := r.from.Read(buffer)
+	r.length += n
 	if n > 0 {
 		providers.Heard(r.ctx, n)
 	}

@@ -2,72 +2,80 @@ package wire
 
 import (
 	"errors"
-	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"pooldeck/model/rawjson"
 	"pooldeck/providers"
 )
 
-// MaxDepth is some five times the nesting of a real cluster.
-const MaxDepth = 64
-
 // The ways in which text fails to be a JSON document.
 var (
-	ErrTooDeep  = fmt.Errorf("is nested more than %d levels deep", MaxDepth)
-	ErrCutShort = errors.New("is cut short")
-	ErrNotJSON  = errors.New("is not JSON")
+	ErrTooDeep  = rawjson.ErrTooDeep
+	ErrCutShort = rawjson.ErrCutShort
+	ErrNotJSON  = rawjson.ErrNotJSON
 )
 
 // Split returns the JSON object or array that text starts with, and the rest.
 func Split(text string) (document gjson.Result, rest string, err error) {
-	text = strings.TrimLeft(text, " \t\r\n")
-	if text == "" || text[0] != '{' && text[0] != '[' {
+	scanner := rawjson.Scan(text)
+	if first := scanner.Peek(); first != '{' && first != '[' {
 		return gjson.Result{}, "", ErrNotJSON
 	}
-	// The depth is measured first because the validator recurses.
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i = endOfString(text, i)
-		case '{', '[':
-			depth++
-			if depth > MaxDepth {
-				return gjson.Result{}, "", ErrTooDeep
-			}
-		case '}', ']':
-			depth--
-			if depth > 0 {
-				continue
-			}
-			if !gjson.Valid(text[:i+1]) {
-				return gjson.Result{}, "", ErrNotJSON
-			}
-			return gjson.Parse(text[:i+1]), text[i+1:], nil
-		}
-	}
-	return gjson.Result{}, "", ErrCutShort
+	raw := scanner.Raw()
+	return gjson.Parse(raw), scanner.Rest(), scanner.Err()
 }
 
-// endOfString is the index of the quote that closes the one at start, or past the text's end.
-func endOfString(text string, start int) int {
-	for i := start; ; {
-		next := strings.IndexByte(text[i+1:], '"')
-		if next < 0 {
-			return len(text)
-		}
-		i += next + 1
-		escapes := 0
-		for text[i-escapes-1] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return i
+func malformed(cause error) error {
+	return providers.Errorf(providers.Malformed, "the reply %v", cause)
+}
+
+func notObjects(name string) error {
+	return providers.Errorf(providers.Malformed, "%q is not a list of objects", name)
+}
+
+var outlines = sync.Pool{New: func() any { return new(rawjson.Outline) }}
+
+// Outlined validates a body, which must be one object, for a reader that wants much of it.
+// The nodes are good until read returns.
+func Outlined(body string, read func(root rawjson.Node) error) error {
+	outline := outlines.Get().(*rawjson.Outline)
+	defer outlines.Put(outline)
+	root, end, _ := outline.Read(body)
+	if root.IsObject() && strings.TrimSpace(body[end:]) == "" {
+		return read(root)
+	}
+	_, err := Reply{Body: body}.JSON()
+	return err
+}
+
+// FieldsOf splits an object that has been outlined.
+func FieldsOf(object rawjson.Node) Fields {
+	fields := Fields{}
+	for name, member := range object.Children() {
+		if !fields[name].Exists() {
+			fields[strings.Clone(name)] = member.Result()
 		}
 	}
+	return fields
+}
+
+// Nodes is Items for a list that has been outlined.
+func Nodes(list rawjson.Node, name string) ([]rawjson.Node, error) {
+	if parsed := gjson.Parse(list.View()); parsed.Type != gjson.Null && !parsed.IsArray() {
+		return nil, notObjects(name)
+	}
+	var items []rawjson.Node
+	for _, item := range list.Children() {
+		if !item.IsObject() {
+			return nil, notObjects(name)
+		}
+		items = append(items, item)
+	}
+	return items, nil
 }
 
 // JSON is the reply's body, which must be one object.
@@ -77,7 +85,7 @@ func (r Reply) JSON() (gjson.Result, error) {
 		err = errors.New("is not one JSON object")
 	}
 	if err != nil {
-		return gjson.Result{}, providers.Errorf(providers.Malformed, "the reply %v", err)
+		return gjson.Result{}, malformed(err)
 	}
 	return document, nil
 }
@@ -96,7 +104,7 @@ func Items(list gjson.Result, name string) ([]gjson.Result, error) {
 		ok = ok && item.IsObject()
 	}
 	if !ok {
-		return nil, providers.Errorf(providers.Malformed, "%q is not a list of objects", name)
+		return nil, notObjects(name)
 	}
 	return items, nil
 }
@@ -128,10 +136,10 @@ func Time(value gjson.Result) time.Time {
 	}
 }
 
-// Compact is JSON without its white space.
-func Compact(value gjson.Result) string {
-	if strings.IndexByte(value.Raw, '\n') >= 0 {
-		return value.Get("@ugly").Raw
+// Compact is a view of JSON without its white space.
+func Compact(value rawjson.Node) string {
+	if strings.IndexByte(value.View(), '\n') >= 0 {
+		return value.Result().Get("@ugly").Raw
 	}
-	return value.Raw
+	return value.View()
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -60,13 +59,4 @@ func Optional(ctx context.Context, silence time.Duration) (context.Context, cont
 		cancel()
 		release()
 	}
-}
-
-var decodeSlots = make(chan struct{}, runtime.GOMAXPROCS(0))
-
-// AcquireDecodeSlot waits for a processor to decode a large reply on, and returns the function that frees it.
-// Decoded side by side, every reply would stay in memory until the last was done.
-func AcquireDecodeSlot() (done func()) {
-	decodeSlots <- struct{}{}
-	return func() { <-decodeSlots }
 }
