@@ -32,7 +32,7 @@ var (
 
 // Allocation is what one of the pool's nodes leaves for pods: as the nodes report it, if they have been read.
 func (p *Pool) Allocation() kubelet.Allocation {
-	computed := knownAllocations.get(p, kubelet.Node.Allocation)
+	computed := p.computedAllocation()
 	if usage, _ := p.Usage(); usage != nil {
 		return measured(*computed, usage)
 	}
@@ -53,8 +53,7 @@ func (p *Pool) Default(key string, row *settings.Setting) settings.Value {
 	if row == nil && !slices.Contains(allocatableFields, field) {
 		return settings.Value{}
 	}
-	defaults := *knownDefaults.get(p, kubelet.Node.Defaults)
-	text, known := defaults[name]
+	text, known := knownDefaults.get(p, kubelet.Node.Defaults).result[name]
 	return settings.Value{Text: text, Set: known}
 }
 

@@ -95,6 +95,8 @@ type Pool struct {
 	SavedDetails settings.Values
 	// Saved is nil unless the pool comes from a snapshot or from a file for create.
 	Saved *Saved
+
+	shortcut allocationShortcut
 }
 
 // Size is the target number of nodes in the whole pool.

@@ -91,6 +91,9 @@ func (s *cleanSource) listing(listing Listing, err error) (Listing, error) {
 
 func (s *cleanSource) List(ctx context.Context) (Listing, error) {
 	listing, err := s.Source.List(ctx)
+	for _, pool := range listing.Pools {
+		pool.Prepare()
+	}
 	if err == nil && len(listing.Gaps) == 0 {
 		s.forgetAllBut(listing.Pools)
 	}

@@ -104,20 +104,19 @@ const noPool model.Key = "-"
 // It maps each one's address by ID to the latest address by name that matches.
 func poolsWrittenTo(from *store.Journal, name string) (map[string]string, error) {
 	written := map[string]string{}
-	for entry, err := range from.Since(time.Time{}) {
+	for write, err := range from.OfNamesakes(name) {
 		if err != nil {
 			return nil, err
 		}
-		for _, write := range journal.Flatten([]journal.Entry{entry}) {
-			address, isPool := model.ParseAddress(write.Target)
-			byID, hasID := model.ParseAddress(write.TargetByID)
-			if !hasID {
-				byID = address
-			}
-			pool := model.Pool{Address: address, Place: model.Place{Cluster: byID.Cluster, Pool: byID.Name}}
-			if isPool && write.Kind != model.BatchKind && pool.MatchesAddress(name) {
-				written[byID.String()] = write.Target
-			}
+		address, isPool := model.ParseAddress(write.Target)
+		byID, hasID := model.ParseAddress(write.TargetByID)
+		if !hasID {
+			byID = address
+		}
+		pool := model.Pool{Address: address, Place: model.Place{Cluster: byID.Cluster, Pool: byID.Name}}
+		isLatest := written[byID.String()] == ""
+		if isPool && isLatest && write.Kind != model.BatchKind && pool.MatchesAddress(name) {
+			written[byID.String()] = write.Target
 		}
 	}
 	return written, nil

@@ -11,7 +11,7 @@ import (
 const (
 	// While a fleet loads, nearly all that is allocated stays in use, so the collector would run a dozen times
 	// for little. For the first moments it runs only at loadingLimit, until the heap outgrows that.
-	loadingTime  = 2 * time.Second
+	loadingTime  = time.Second
 	loadingLimit = 66 << 20
 	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
 	collectorPercent = 40
@@ -30,7 +30,7 @@ func tuneCollector() {
 	debug.SetGCPercent(-1)
 	go func() {
 		for start := time.Now(); time.Since(start) < loadingTime && liveHeap() < loadingLimit/2; {
-			time.Sleep(loadingTime / 100)
+			time.Sleep(loadingTime / 50)
 		}
 		debug.SetGCPercent(collectorPercent)
 		debug.SetMemoryLimit(math.MaxInt64)

@@ -96,6 +96,11 @@ func (j *Journal) OfPool(key model.Key, addresses ...string) Entries {
 	return j.having(terms...)
 }
 
+// OfNamesakes lists the entries for all pools whose name or ID is the last part of an address, newest first.
+func (j *Journal) OfNamesakes(address string) Entries {
+	return j.having(byName.term(lastPart(address)))
+}
+
 // ForNewNodesOnly lists a pool's writes that were kept off its existing nodes, newest first.
 func (j *Journal) ForNewNodesOnly(key model.Key) Entries {
 	return j.having(newNodesOnly.term(string(key)))

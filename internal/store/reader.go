@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,7 @@ type reader struct {
 	err     error
 
 	sections map[int][]posting
-	// window holds whole lines of the journal, from windowStart on.
+	// window holds the journal from windowStart to the end of a line.
 	window      []byte
 	windowStart int64
 	// holders remembers what undoneBy found, since a chain of undos would be followed from each of its links.
@@ -81,24 +82,35 @@ func (r *reader) lookup(wanted term) []posting {
 
 // line is the one that starts at an offset. It is good only until the next call.
 func (r *reader) line(offset int64) string {
-	const usualLine = 4 << 10
+	const usualEntry = 8 << 10
 	end := r.windowStart + int64(len(r.window))
-	if offset < r.windowStart || offset >= end {
-		size := int64(usualLine)
-		isReadingOn := offset >= end && offset < end+blockSize && len(r.window) > 0
-		if isReadingOn {
-			size = blockSize
-		}
-		var err error
-		r.windowStart = offset
-		r.window, err = readAtLeastOneLine(r.file, offset, r.catalog.stamp.Size, r.window, size)
-		if err != nil {
-			r.err = err
-			return ""
-		}
+	// A query that goes from line to line, in either direction, gets a block at a time.
+	switch {
+	case r.isInWindow(offset) || len(r.window) == 0:
+	case offset >= end && offset < end+usualEntry:
+		r.moveWindow(offset, blockSize)
+	case offset < r.windowStart && offset > r.windowStart-usualEntry:
+		r.moveWindow(max(offset-blockSize, 0), blockSize+usualEntry)
+	}
+	if !r.isInWindow(offset) {
+		r.moveWindow(offset, usualEntry)
+	}
+	if !r.isInWindow(offset) {
+		return ""
 	}
 	line, _, _ := bytes.Cut(r.window[offset-r.windowStart:], []byte{'\n'})
 	return borrowed(line)
+}
+
+func (r *reader) isInWindow(offset int64) bool {
+	return offset >= r.windowStart && offset < r.windowStart+int64(len(r.window))
+}
+
+func (r *reader) moveWindow(start, size int64) {
+	var err error
+	r.windowStart = start
+	r.window, err = readLines(r.file, start, r.catalog.stamp.Size, r.window, size)
+	r.err = cmp.Or(r.err, err)
 }
 
 // located is an entry, and the offset of its first line, which gives it its place in the journal.

@@ -53,7 +53,7 @@ func scan(file io.ReaderAt, from prefix, to int64) ([]*block, prefix, error) {
 		if from.Length >= to || readErr != nil {
 			return nil, nil
 		}
-		buffer, readErr = readLines(file, from.Length, to, buffer)
+		buffer, readErr = readLines(file, from.Length, to, buffer, blockSize)
 		blocks = append(blocks, &block{offset: from.Length})
 		from = prefix{from.Length + int64(len(buffer)), crc32.Update(from.Checksum, castagnoli, buffer)}
 		return blocks[len(blocks)-1], buffer
@@ -80,12 +80,8 @@ func borrowed(buffer []byte) string {
 	return unsafe.String(unsafe.SliceData(buffer), len(buffer)) //nolint:gosec // saves copying the whole journal
 }
 
-// readLines reads about a block of whole lines, and at least one. Only at the end may a line lack its line break.
-func readLines(file io.ReaderAt, from, to int64, buffer []byte) ([]byte, error) {
-	return readAtLeastOneLine(file, from, to, buffer, blockSize)
-}
-
-func readAtLeastOneLine(file io.ReaderAt, from, to int64, buffer []byte, size int64) ([]byte, error) {
+// readLines reads about size bytes, up to the end of a line. Only the file's last line may lack its line break.
+func readLines(file io.ReaderAt, from, to int64, buffer []byte, size int64) ([]byte, error) {
 	for ; ; size *= 4 {
 		length := min(size, to-from)
 		buffer = slices.Grow(buffer[:0], int(length))[:length]

@@ -18,6 +18,8 @@ const (
 	byUndoes
 	byPool
 	byTarget
+	// byName holds the last parts of the targets, by which people mostly name a pool.
+	byName
 	byOperation
 	// newNodesOnly holds the pools that had a change for new nodes only, and unfinished the kinds of
 	// the entries that did not end well. Both are rare, and so are looked up without reading the rest.
@@ -43,14 +45,18 @@ func withPlainSpacing(target string) string {
 	return strings.Join(strings.Fields(target), " ")
 }
 
+func lastPart(address string) string { return address[strings.LastIndexByte(address, '/')+1:] }
+
 // termsOf reports every field and value that finds an entry, apart from its ID.
 func termsOf(entry *journal.Entry, add func(field, string)) {
 	add(byBatch, entry.Batch)
 	add(byUndoes, entry.Undoes)
 	add(byPool, string(entry.Key))
 	add(byTarget, entry.Target)
+	add(byName, lastPart(entry.Target))
 	if entry.TargetByID != entry.Target {
 		add(byTarget, entry.TargetByID)
+		add(byName, lastPart(entry.TargetByID))
 	}
 	for _, step := range entry.Steps {
 		add(byOperation, step.Operation)

@@ -110,7 +110,7 @@ func (e Entry) Summary() string {
 	switch e.Kind {
 	case model.EditKind:
 		for _, diff := range e.ChangesAskedFirst() {
-			parts = append(parts, fmt.Sprintf("%s %s → %s", diff.Key, diff.Old, diff.New))
+			parts = append(parts, diff.Key+" "+diff.Old.String()+" → "+diff.New.String())
 		}
 	case model.BatchKind:
 		for _, edit := range e.Edits {

@@ -55,6 +55,7 @@ func TestAListedPoolEqualsOneThatIsReadAlone(t *testing.T) {
 		if listed.Provider == "ack" {
 			alone.Parent, alone.Machine = listed.Parent, listed.Machine // a lookup adds the cluster's network
 		}
+		alone.Prepare()
 		if !reflect.DeepEqual(listed, alone) {
 			t.Errorf("listed as\n%+v\nand alone\n%+v", *listed, *alone)
 		}
