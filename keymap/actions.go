@@ -19,6 +19,7 @@ const (
 	History  Scope = "History"
 	Compare  Scope = "Compare"
 	Sources  Scope = "Sources"
+	Batch    Scope = "Batch"
 	Typing   Scope = "Typing a filter"
 	Form     Scope = "Form"
 	Confirm  Scope = "Confirmation"
@@ -62,6 +63,8 @@ const (
 	Create   Action = "create"
 	Delete   Action = "delete"
 	Steer    Action = "steer"
+	Migrate  Action = "migrate"
+	KubeTool Action = "k9s"
 	YAML     Action = "yaml"
 	Copy     Action = "copy"
 	Mark     Action = "mark"
@@ -85,6 +88,16 @@ const (
 	PrevMatch       Action = "previous-match"
 	RunningKubelet  Action = "running-kubelet"
 	IssueCredential Action = "temporary-credential"
+
+	Cordon     Action = "cordon"
+	Uncordon   Action = "uncordon"
+	Drain      Action = "drain"
+	RepairNode Action = "repair-node"
+	RemoveNode Action = "remove-node"
+
+	PauseBatch Action = "pause-batch"
+	StopBatch  Action = "stop-batch"
+	SkipSoak   Action = "skip-soak"
 
 	Fix            Action = "fix"
 	Undo           Action = "undo"
@@ -122,12 +135,18 @@ const (
 	LessAtOnce     Action = "fewer-at-once"
 	NewOnly        Action = "new-nodes-only"
 	CheckPods      Action = "check-pods"
+	ChooseSoak     Action = "choose-soak"
+	ChooseCanary   Action = "choose-canary"
+	Detach         Action = "detach"
+	DeleteOldPool  Action = "delete-after"
+	MigrateInstead Action = "migrate-instead"
+	EmptiestNodes  Action = "emptiest-nodes"
 )
 
 // StartsText reports whether an action opens something to type in, so that text may follow its key.
 func StartsText(action Action) bool {
 	switch action {
-	case Filter, Palette, Edit, EditYAML, Scale, Upgrade, Clone, Create, Delete, Steer, Columns, Fix, Undo:
+	case Filter, Palette, Edit, EditYAML, Scale, Upgrade, Clone, Create, Delete, Steer, Migrate, Columns, Fix, Undo:
 		return true
 	}
 	return false
@@ -156,7 +175,7 @@ var defaults = []Binding{
 	{ShowAudit, Global, keys("a"), "audit", "Audit the pools that the filter matches"},
 	{ShowHistory, Global, keys("H"), "history", "Show the journal of writes"},
 	{ShowSources, Global, keys("i"), "sources", "Show each source's identity and health"},
-	{ShowBatch, Global, keys(), "batch", "Show the batch that is running"},
+	{ShowBatch, Global, keys("B"), "batch", "Show the batch, migration or drain that runs, or the last one"},
 
 	{Down, Move, keys("j", "down"), "down", "Move down"},
 	{Up, Move, keys("k", "up"), "up", "Move up"},
@@ -175,9 +194,11 @@ var defaults = []Binding{
 	{Create, Pool, keys(), "create", "Create a pool in this cluster from a YAML file"},
 	{Delete, Pool, keys("D"), "delete", "Delete the pool"},
 	{Steer, Pool, keys("x"), "steer", "Pause, resume, cancel, roll back or complete its rollout"},
+	{Migrate, Pool, keys("m"), "migrate", "Move its pods to a new pool or another one, node by node"},
+	{KubeTool, Pool, keys("K"), "k9s", "Open its nodes in k9s or kubectl, or copy the command"},
 	{YAML, Pool, keys("y"), "YAML", "Show the API's own description, as YAML"},
 	{Copy, Pool, keys("c"), "copy", "Copy the pool's address"},
-	{Mark, Pool, keys("space"), "mark", "Mark the pool, to edit or compare several and to hear when its rollout ends"},
+	{Mark, Pool, keys("space"), "mark", "Mark the pool, to edit or compare several and to hear when its rollout ends; on the Nodes tab, the node"},
 
 	{Pane, List, keys("tab"), "pane", "Move between the list and the detail pane"},
 	{MarkAll, List, keys("*"), "mark all", "Mark every pool shown, or none"},
@@ -198,6 +219,11 @@ var defaults = []Binding{
 	{PrevMatch, Detail, keys("b"), "previous", "Go to the previous match"},
 	{RunningKubelet, Detail, keys("R"), "running", "Show or hide a node's running kubelet configuration"},
 	{IssueCredential, Detail, keys("T"), "credential", "Read the pods with a temporary credential"},
+	{Cordon, Detail, keys("z"), "cordon", "Keep new pods off the node, or all marked nodes"},
+	{Uncordon, Detail, keys("u"), "uncordon", "Let pods onto them again"},
+	{Drain, Detail, keys("r"), "drain", "Cordon them and evict their pods, within their budgets"},
+	{RepairNode, Detail, keys("F"), "repair", "Have the provider repair them"},
+	{RemoveNode, Detail, keys("X"), "remove", "Drain and remove them, and lower the pool's size"},
 
 	{Fix, Audit, keys("f"), "fix", "Start the fix, or a problem's next action"},
 	{Undo, History, keys("u"), "undo", "Plan the reverse of the entry"},
@@ -205,6 +231,9 @@ var defaults = []Binding{
 	{PickDifference, Compare, keys("space"), "pick", "Pick a difference to copy; enter then reviews the picks"},
 	{PickAll, Compare, keys("*"), "pick all", "Pick every difference shown that can be copied, or none"},
 	{Retry, Sources, keys("r"), "retry", "Read the source again now"},
+	{PauseBatch, Batch, keys("p"), "pause", "Start nothing more, or go on after a pause"},
+	{StopBatch, Batch, keys("x"), "stop", "End it once what was sent has finished"},
+	{SkipSoak, Batch, keys("s"), "skip soak", "End the soak now, if the canary is well; press it twice"},
 
 	{EarlierFilter, Typing, keys("up", "ctrl+p"), "earlier filter", "Bring back an earlier filter"},
 	{LaterFilter, Typing, keys("down", "ctrl+n"), "later", "Come forward again"},
@@ -239,6 +268,12 @@ var defaults = []Binding{
 	{LessAtOnce, Confirm, keys("-", "ctrl+o"), "fewer", "Restart fewer at a time"},
 	{NewOnly, Confirm, keys("n", "ctrl+n"), "new nodes only", "Keep labels and taints off existing nodes, or not"},
 	{CheckPods, Confirm, keys("ctrl+k"), "check pods", "Check the pods with a temporary credential"},
+	{ChooseSoak, Confirm, keys("ctrl+w"), "soak", "Choose how long the canary is watched"},
+	{ChooseCanary, Confirm, keys("ctrl+a"), "canary", "Choose the pool or node that goes first"},
+	{Detach, Confirm, keys("ctrl+d"), "detach", "Run it in a background pooldeck that survives a dropped link, or not"},
+	{DeleteOldPool, Confirm, keys("ctrl+x"), "delete", "Delete the old pool at the end of the migration, or not"},
+	{MigrateInstead, Confirm, keys("ctrl+t"), "migrate instead", "Move the pods to another pool first, node by node"},
+	{EmptiestNodes, Confirm, keys("ctrl+e"), "emptiest", "Shrink by draining and removing the emptiest nodes"},
 
 	{Mouse, Anywhere, keys("ctrl+s"), "mouse", "Free the mouse for selecting text, or take it back"},
 	{ForceQuit, Anywhere, keys("ctrl+c"), "quit", "Quit; if that would leave part of a write unsent, press it twice"},

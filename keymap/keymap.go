@@ -92,7 +92,7 @@ func (m *Map) Rebind(action Action, names []string) error {
 // screens are the sets of scopes that apply together.
 var screens = [][]Scope{
 	{Global, Move, Pool, List, Detail}, {Global, Move, Pool, Audit}, {Global, Move, History},
-	{Global, Move, Compare, Detail}, {Global, Move, Sources}, {Typing}, {Form}, {Confirm},
+	{Global, Move, Compare, Detail}, {Global, Move, Sources}, {Global, Move, Batch, History}, {Typing}, {Form}, {Confirm},
 }
 
 // Conflict is two actions on one key on some screen.

@@ -15,8 +15,8 @@ func (r *Root) unavailable(action keymap.Action) string {
 		return r.unavailableOnPool(action)
 	case action == keymap.ComparePool:
 		return r.cannotCompare()
-	case action == keymap.ShowBatch && r.runningBatch() == nil:
-		return "No batch is running."
+	case action == keymap.ShowBatch && len(r.state.Batches) == 0:
+		return "No batch has run lately."
 	case scope == keymap.List:
 		return r.list.Unavailable(action)
 	case scope == keymap.Detail && !r.isInScope(keymap.Detail) && r.selected() == nil:

@@ -29,7 +29,7 @@ func (r *Root) layout() {
 	f := &r.frame
 	f.frozen = nil
 	area := layout.Area{Width: f.width, Height: f.height, Theme: r.appearance.theme}
-	banners := area.Lines(r.header.Banners(r.alerts, f.width)...).AtMost(f.height / 4)
+	banners := area.Lines(append(r.header.Banners(r.alerts, f.width), r.batchBanner(area)...)...).AtMost(f.height / 4)
 	f.head = layout.Stack(area.Lines(r.header.Line(f.width)), banners)
 	f.foot = r.footer(area).AtMost(max(f.height/4, 1))
 	f.body = area.Without(f.head, f.foot)

@@ -76,7 +76,7 @@ func hasQuit(d *uitest.Dashboard) bool { return slices.Contains(d.Seen, tea.Msg(
 func TestForcingQuitDuringABatchAsksAndThenAlwaysQuits(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		d.Show(uitest.Fleet()).Press(keymap.MarkAll, keymap.Edit).Set("labels", "wave=1\n").Press(keymap.Review).Rest()
-		d.Type("4").Press(keymap.Choose).Sees("Batch").Press(keymap.ForceQuit).Sees("Press ctrl+c again to quit", "prod/web")
+		d.Type("4").Press(keymap.Choose).Sees("0 of 4 done").Press(keymap.ForceQuit).Sees("Press ctrl+c again to quit", "prod/web")
 		if hasQuit(d) {
 			d.T.Fatal("the first press quit")
 		}

@@ -7,15 +7,18 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	auditrules "pooldeck/model/audit"
+	"pooldeck/model/journal"
 	"pooldeck/model/policy"
 	"pooldeck/model/query"
 	"pooldeck/ui/audit"
+	"pooldeck/ui/batch"
 	"pooldeck/ui/confirm"
 	"pooldeck/ui/detail"
 	"pooldeck/ui/editor"
 	"pooldeck/ui/form"
 	"pooldeck/ui/fromfile"
 	"pooldeck/ui/history"
+	"pooldeck/ui/kubetool"
 	"pooldeck/ui/machines"
 	"pooldeck/ui/menu"
 	"pooldeck/ui/upgrade"
@@ -42,12 +45,20 @@ type Recoverer interface {
 	Recover(ctx context.Context) []string
 }
 
+// Batches watches and steers long work, whichever process runs it.
+type Batches interface {
+	// WatchBatches reports them whenever they change, until the context ends.
+	WatchBatches(ctx context.Context, report func([]journal.Status))
+	batch.Orderer
+}
+
 // Options are what the dashboard is made from.
 type Options struct {
-	// The root uses these three itself.
+	// The root uses these four itself.
 	Poller    Poller
 	Recoverer Recoverer
 	Locks     audit.Locks
+	Batches   Batches
 
 	// It hands each of these to the one screen that declares it.
 	Details   detail.Reader
@@ -60,6 +71,7 @@ type Options struct {
 	Machines  machines.Lister
 	Templates fromfile.TemplateReader
 	Drafts    editor.Checker
+	Contexts  kubetool.Locator
 
 	Keys     *keymap.Map
 	Catalog  *query.Catalog

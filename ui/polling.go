@@ -51,6 +51,7 @@ func (r *Root) start() {
 		return nil
 	}
 	recoverWrites := func() tea.Msg { return recoveredMsg{recoverer.Recover(ctx)} }
+	r.watchBatches()
 	r.run(poll, recoverWrites, awaitSnapshot(ctx, r.options, nil))
 }
 

@@ -8,6 +8,7 @@ import (
 	"pooldeck/ui/editor"
 	"pooldeck/ui/form"
 	"pooldeck/ui/fromfile"
+	"pooldeck/ui/kubetool"
 	"pooldeck/ui/menu"
 	"pooldeck/ui/problems"
 	"pooldeck/ui/screen"
@@ -21,6 +22,13 @@ func (r *Root) selected() *model.Pool {
 		return selector.Selected()
 	}
 	return nil
+}
+
+func (r *Root) selectedNode() string {
+	if selector, ok := r.Top().(screen.NodeSelector); ok {
+		return selector.SelectedNode()
+	}
+	return ""
 }
 
 func (r *Root) groupsInView() []string {
@@ -43,7 +51,7 @@ func (r *Root) targets() []*model.Pool {
 
 // unavailableOnPool says why an action on a pool cannot be done now, or "".
 func (r *Root) unavailableOnPool(action keymap.Action) string {
-	onlyReads := action == keymap.YAML || action == keymap.Copy || action == keymap.Mark
+	onlyReads := action == keymap.YAML || action == keymap.Copy || action == keymap.Mark || action == keymap.KubeTool
 	switch {
 	case r.selected() == nil:
 		return noPool
@@ -92,6 +100,11 @@ func (r *Root) actOnPool(action keymap.Action) {
 		r.open(upgrade.For(r.ctx, r.options.Versions, r.targets()))
 	case keymap.Steer:
 		r.open(menu.Steer(r.options.Steering, pool, r.state.Fleet))
+	case keymap.Migrate:
+		r.grant(screen.MigrateMsg{Pool: pool}, nil)
+	case keymap.KubeTool:
+		target := kubetool.Target{Pool: pool, Node: r.selectedNode(), ReadOnly: r.options.Locks.Locked(pool) != ""}
+		r.apply(kubetool.Find(r.ctx, r.options.Contexts, target), nil)
 	case keymap.Delete:
 		r.confirm(screen.ConfirmMsg{Title: "Delete " + pool.String(), Intent: plan.DeleteIntent{Pool: pool}})
 	case keymap.Copy:

@@ -12,6 +12,7 @@ import (
 	"pooldeck/ui/fleet"
 	"pooldeck/ui/form"
 	"pooldeck/ui/machines"
+	"pooldeck/ui/menu"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
@@ -36,6 +37,12 @@ func (r *Root) grant(request tea.Msg, sender screen.Screen) {
 		r.open(form.Edit(shared, r.options.Previewer, []*model.Pool{request.Pool}, request.Edits...))
 	case screen.CreateMsg:
 		r.open(form.Create(shared, r.options.Previewer, request.Template))
+	case screen.MigrateMsg:
+		r.open(menu.Migrate(request, r.state.Fleet))
+	case menu.MigrateToNewMsg:
+		r.open(form.Migrate(shared, r.options.Previewer, request.MigrateMsg, request.Name))
+	case screen.ShowBatchMsg:
+		r.openBatch(request.ID)
 	case form.PickMachineMsg:
 		r.open(machines.New(r.ctx, r.options.Machines, request.Question))
 	case form.PickVersionMsg:

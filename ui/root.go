@@ -16,6 +16,7 @@ import (
 	"pooldeck/ui/editor"
 	"pooldeck/ui/fleet"
 	"pooldeck/ui/header"
+	"pooldeck/ui/kubetool"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
@@ -28,10 +29,11 @@ type Root struct {
 	state   *screen.State
 
 	// stack is the open screens, the top one last. The first is list, which never closes.
-	stack  []screen.Screen
-	list   *fleet.Screen
-	editor *editor.Editor
-	writes *writes.Tracker
+	stack   []screen.Screen
+	list    *fleet.Screen
+	editor  *editor.Editor
+	writes  *writes.Tracker
+	batches batches
 
 	header     header.Header
 	flash      flash
@@ -158,6 +160,12 @@ func (r *Root) handle(msg tea.Msg) {
 		r.start()
 	case snapshotMsg:
 		r.receive(msg)
+	case batchesMsg:
+		r.receiveBatches(msg)
+	case kubetool.FoundMsg:
+		r.apply(kubetool.Open(r.ctx, msg), nil)
+	case kubetool.ExitedMsg:
+		r.apply(kubetool.Exited(msg), nil)
 	case recoveredMsg:
 		r.alert(msg.notices...)
 	case tickMsg:

@@ -11,10 +11,8 @@ import (
 
 // title shows the progress of the rollouts that the operator started or marked, for a window in the background.
 func (r *Root) title() string {
-	for _, run := range r.writes.Runs() {
-		if run.Review().IsBatch {
-			return fmt.Sprintf("pooldeck: batch %d/%d pools", run.Finished(), len(run.Review().Pools))
-		}
+	if batches := r.state.Batches; len(batches) > 0 && batches[0].State.IsLive() {
+		return safetext.Clean(fmt.Sprintf("pooldeck: %s %s", batches[0].Kind, batches[0].Count()))
 	}
 	var watched []model.Operation
 	var done, total int

@@ -10,36 +10,19 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model/journal"
-	"pooldeck/ui/batch"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
 	"pooldeck/ui/writes"
 )
 
 func (r *Root) startWrite(msg writes.StartMsg) {
-	run, command := r.writes.Start(msg)
-	r.run(command)
+	r.run(r.writes.Start(msg))
 	if msg.Review.IsBatch {
 		clear(r.state.Marks)
-		r.open(batch.New(run))
 	}
-}
-
-// runningBatch is nil if there is none.
-func (r *Root) runningBatch() *writes.Run {
-	for _, run := range r.writes.Runs() {
-		if run.Review().IsBatch {
-			return run
-		}
-	}
-	return nil
-}
-
-func (r *Root) showBatch() {
-	if run := r.runningBatch(); run != nil {
-		r.open(batch.New(run))
-	} else {
-		r.say(text.Warn, r.unavailable(keymap.ShowBatch))
+	if steering := msg.Review.Steering; steering != nil {
+		r.expectBatch(steering.Status)
+		r.openBatch(steering.Status.ID)
 	}
 }
 
@@ -50,6 +33,10 @@ func (r *Root) endWrite(msg writes.EndedMsg) {
 		follower, ok := open.(writes.Follower)
 		return ok && follower.Follows(msg.Run)
 	})
+	if steering := run.Review().Steering; steering != nil {
+		isOnScreen = r.showsBatch(steering.Status.ID)
+		r.endBatch(steering.Status, msg.Result)
+	}
 	r.broadcast(msg)
 
 	result := msg.Result
@@ -65,7 +52,7 @@ func (r *Root) endWrite(msg writes.EndedMsg) {
 	case !isOnScreen:
 		r.alert(report)
 	}
-	if run.AnyAccepted() {
+	if run.TookTime() {
 		r.announce(report)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/query"
+	"pooldeck/providers/parallel"
 	"pooldeck/providers/poll"
 	"pooldeck/ui"
 	"pooldeck/ui/glyph"
@@ -28,7 +29,9 @@ func (a *App) Dashboard(ctx context.Context, view query.View) *ui.Root {
 		Previewer: a.Writes,
 		Steering:  a.Writes,
 		Reviewer:  reviewer{a.Writes, a.Inventory},
-		Applier:   applier{a.Poller, a.Writes},
+		Applier:   applier{a.Poller, a},
+		Batches:   a.Writes,
+		Contexts:  a.Inventory,
 		Journal:   a.Writes,
 		Versions:  a.Inventory,
 		Machines:  a.Inventory,
@@ -83,11 +86,28 @@ func (d poolDetails) AllowTemporaryCredential(pool *model.Pool) {
 // applier follows each write to its end. The poller takes the news of it.
 type applier struct {
 	*poll.Poller
-	writes *apply.Service
+	app *App
 }
 
 func (a applier) Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry {
-	return a.writes.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
+	return a.app.Writes.Run(ctx, consent, apply.RunOptions{Wait: true, Progress: progress})
+}
+
+// Detach keeps the demo's work in this process, since its fleet lives here too.
+func (a applier) Detach(ctx context.Context, review *plan.Review, consent plan.Consent) journal.Entry {
+	if !a.app.options.Demo {
+		return a.app.Detach(ctx, review, consent)
+	}
+	started := make(chan journal.Entry, 2)
+	go parallel.Guarded(func() {
+		options := apply.RunOptions{Wait: true, Started: func() { started <- detachedEntry(review.Steering.Status) }}
+		started <- a.app.Writes.Run(ctx, consent, options)
+	})
+	entry := <-started
+	if entry.Result.OK() {
+		entry.Message = "in the demo it runs in this process, and ends with it"
+	}
+	return entry
 }
 
 // templateFiles has no standard input, which is the dashboard's keyboard.

@@ -40,11 +40,17 @@ func (a *App) Detach(ctx context.Context, review *plan.Review, consent plan.Cons
 	case err != nil:
 		entry.Message = err.Error()
 	default:
-		entry.ID = status.ID
-		entry.Result = journal.Accepted
-		entry.Message = fmt.Sprintf("it runs in the background as batch %s; `pooldeck batch watch %[1]s` follows it", status.ID)
+		return detachedEntry(status)
 	}
 	return entry
+}
+
+// detachedEntry reports work that has begun in the background.
+func detachedEntry(status journal.Status) journal.Entry {
+	return journal.Entry{
+		ID: status.ID, Kind: status.Kind, Target: status.Title, Result: journal.Accepted,
+		Message: fmt.Sprintf("it runs in the background as batch %s; `pooldeck batch watch %[1]s` follows it", status.ID),
+	}
 }
 
 func (a *App) startDetached(ctx context.Context, work handover) error {

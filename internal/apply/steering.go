@@ -11,6 +11,7 @@ import (
 
 	"pooldeck/internal/store"
 	"pooldeck/model/journal"
+	"pooldeck/model/words"
 	"pooldeck/providers/parallel"
 )
 
@@ -162,6 +163,8 @@ func (st *steering) end(entry journal.Entry) {
 	<-st.published
 	status := st.status
 	status.State = journal.Ended
+	status.Ended = time.Now().UTC()
+	status.WasStopped = st.order() == journal.Stop && !entry.Result.OK()
 	status.Result = entry.Result
 	status.Message = entry.Message
 	status.SoakEnds = time.Time{}
@@ -172,6 +175,9 @@ func (st *steering) end(entry journal.Entry) {
 		case entry.Result.OK() && (isUnderWay || item.State == journal.ItemWaiting):
 			status.Items[i].State = journal.ItemDone
 			status.Items[i].Text = ""
+		case isUnderWay && status.WasStopped:
+			status.Items[i].State = journal.ItemWaiting
+			status.Items[i].Text = "cut short"
 		case isUnderWay:
 			status.Items[i].State = journal.ItemFailed
 		}
@@ -218,7 +224,7 @@ func (st *steering) sitOutPause(ctx context.Context) time.Duration {
 // beginSoak starts the countdown. The function that it returns ends it.
 func (st *steering) beginSoak(item string, length time.Duration) (end func()) {
 	st.store.TakeSkip(st.id) // one that came too late for the last soak is not for this one
-	st.set(item, journal.ItemSoaking, "soaking")
+	st.set(item, journal.ItemSoaking, "soaking for "+words.Span(length))
 	st.change(func(status *journal.Status) {
 		status.SoakEnds = time.Now().Add(length)
 		status.SoakLength = length

@@ -99,7 +99,7 @@ func TestAMigrationIsSteeredFromAnotherCommand(t *testing.T) {
 
 	c.run("batch", "pause", id).exits(0, "paused", "soaking, ")
 	c.run("batch", "resume", id).exits(0, "running")
-	c.run("batch", "stop", id).exits(0, "partly applied")
+	c.run("batch", "stop", id).exits(0, "stopped")
 	first.wait().exits(1, "told to stop", "No node was removed", "Left cordoned", "pooldeck undo "+id)
 	c.run("batch", "resume", id).exits(2, "run its command again")
 	c.run("migrate", gkeStaging, "--to", "workers", "--yes").exits(2, "to web-2 is unfinished")
@@ -124,7 +124,7 @@ func TestABatchIsPausedStoppedAndGivenItsCanary(t *testing.T) {
 	c.run(command...).exits(2, "another pooldeck is running "+id)
 	c.run("batch", "pause", id).exits(0, "paused")
 	c.run("batch", "skip-soak", id).exits(0, "paused")
-	c.run("batch", "stop", id).exits(0, "partly applied")
+	c.run("batch", "stop", id).exits(0, "stopped")
 	first.wait().exits(1, "an order to stop", "Not started (2)")
 	equal(t, "writes", len(c.Writes()), 1)
 

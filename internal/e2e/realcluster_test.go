@@ -45,7 +45,7 @@ func newRealWorld(t *testing.T) *realWorld {
 	if testing.Short() {
 		t.Skip("a real control plane; run without -short")
 	}
-	w := &realWorld{world: newWorld(t, sandbox.Options{}, ""), fewestReady: map[string]int{}}
+	w := &realWorld{world: newWorldAlone(t, sandbox.Options{}, ""), fewestReady: map[string]int{}}
 	w.plane = controlplane.Start(t)
 	w.plane.RunKubelet()
 	w.Vanish("staging-eu/default-pool")
@@ -156,7 +156,7 @@ func (w *realWorld) deploy(name string, replicas int, spec string) {
 	w.plane.Await(name+" to be ready", func() bool { return w.readyOn(oldPool) == before+replicas })
 	w.inBackground(func(ctx context.Context) {
 		ready := map[string]bool{}
-		_ = w.plane.WatchPods(ctx, func(pod *corev1.Pod, isDeleted bool) error { // it ends with the test
+		err := w.plane.WatchPods(ctx, func(pod *corev1.Pod, isDeleted bool) error {
 			delete(ready, pod.Name)
 			if pod.Labels["app"] == name && isReady(pod) && !isDeleted {
 				ready[pod.Name] = true
@@ -168,6 +168,9 @@ func (w *realWorld) deploy(name string, replicas int, spec string) {
 			}
 			return nil
 		})
+		if ctx.Err() == nil {
+			w.t.Errorf("the watch on %s ended before the test: %v", name, err)
+		}
 	})
 	w.plane.Await("the watch", func() bool { return w.fewest(name) == replicas })
 }

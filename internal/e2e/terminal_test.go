@@ -70,6 +70,12 @@ type world struct {
 func newWorld(t *testing.T, options sandbox.Options, configuration string) *world {
 	t.Helper()
 	t.Parallel()
+	return newWorldAlone(t, options, configuration)
+}
+
+// newWorldAlone is for a test that is too heavy to run beside others.
+func newWorldAlone(t *testing.T, options sandbox.Options, configuration string) *world {
+	t.Helper()
 	options.Quiet, options.Record = true, true
 	if options.OperationTime == 0 {
 		options.OperationTime = 50 * time.Millisecond

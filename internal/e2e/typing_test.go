@@ -50,10 +50,10 @@ func TestTextTypedIntoAComparisonsFilterRunsNothing(t *testing.T) {
 	term.presses(keymap.NextMatch).sees(`n \(next-match\) does nothing here`)
 }
 
-func TestTheBatchScreenHasNoFilter(t *testing.T) {
+func TestTextTypedIntoTheBatchScreensFilterGivesNoOrder(t *testing.T) {
 	w, query, _ := twenty(t)
-	term := markAndLabel(w, query).sees("soaking").presses(keymap.Filter).types("aqqq").sees("Batch", "no filter")
-	term.types(enter).loses("no filter").sees("Batch")
+	term := markAndLabel(w, query).sees("soaking").presses(keymap.Filter).types("xpss" + enter).sees("Nothing matches")
+	term.presses(keymap.Back).sees("Batch", "running", "soaking")
 }
 
 func TestTextTypedAfterARefusalRunsNothing(t *testing.T) {

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"pooldeck/model"
@@ -67,6 +68,7 @@ type Status struct {
 	User  string          `json:"user"`
 	// Started is when this run of it began.
 	Started  time.Time `json:"started"`
+	Ended    time.Time `json:"ended,omitzero"`
 	Detached bool      `json:"detached"`
 	PID      int       `json:"pid"`
 	State    State     `json:"state"`
@@ -75,6 +77,8 @@ type Status struct {
 	SoakEnds   time.Time     `json:"soakEnds,omitzero"`
 	SoakLength time.Duration `json:"soakNanoseconds,omitempty"`
 	PausedAt   time.Time     `json:"pausedAt,omitzero"`
+	// WasStopped is set when it ended because an operator told it to.
+	WasStopped bool `json:"stopped,omitempty"`
 	// Result and Message are those of its entry, once it has ended.
 	Result  Result `json:"outcome,omitempty"`
 	Message string `json:"message,omitempty"`
@@ -104,7 +108,10 @@ func (s Status) SoakLeft(now time.Time) (time.Duration, bool) {
 
 // Standing is the state or, for a batch that has ended, its result.
 func (s Status) Standing() string {
-	if s.State == Ended {
+	switch {
+	case s.WasStopped:
+		return "stopped"
+	case s.State == Ended:
 		return string(s.Result)
 	}
 	return string(s.State)
@@ -152,4 +159,17 @@ func (s Status) Line(now time.Time) string {
 		line += "; " + doing
 	}
 	return line
+}
+
+// Current is the item to look at: one that has failed or is under way, else the next, else the last.
+func (s Status) Current() Item {
+	for _, state := range []ItemState{ItemFailed, ItemSoaking, ItemWorking, ItemWaiting} {
+		if i := slices.IndexFunc(s.Items, func(item Item) bool { return item.State == state }); i >= 0 {
+			return s.Items[i]
+		}
+	}
+	if len(s.Items) == 0 {
+		return Item{}
+	}
+	return s.Items[len(s.Items)-1]
 }

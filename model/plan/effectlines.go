@@ -76,6 +76,13 @@ func signed(resource describe.Resource, amount int64) string {
 	return resource.Format(amount)
 }
 
+func (p *Plan) hasNumberedSteps() bool {
+	return len(p.Steps) > 1 && (p.Migration != nil || p.Kind.IsOnNodes())
+}
+
+// HasNumberedSteps reports whether each of Effects starts with its number and a space.
+func (p PoolReview) HasNumberedSteps() bool { return p.plan.hasNumberedSteps() }
+
 // Impacts say what each step does to the nodes, numbered when there are several.
 func (p *Plan) Impacts() []string {
 	var lines []string
@@ -84,7 +91,7 @@ func (p *Plan) Impacts() []string {
 			return []string{step.Impact}
 		}
 		line := fmt.Sprintf("Step %d, %s: %s", i+1, step.Title, step.Impact)
-		if p.Migration != nil || p.Kind.IsOnNodes() {
+		if p.hasNumberedSteps() {
 			line = fmt.Sprintf("%d. %s", i+1, step.Impact) // their sentences start with the verb
 		}
 		lines = append(lines, line)

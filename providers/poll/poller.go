@@ -234,4 +234,9 @@ func (p *Poller) Touch(pool *model.Pool) {
 		s.due[pool.Place] = true
 		s.watchNow.raise()
 	}
+	if reading := p.usage[pool.ClusterKey()]; reading != nil {
+		reading.due = time.Time{}
+		reading.isOutdated = reading.isUnderWay
+		p.usageNow.raise()
+	}
 }

@@ -19,6 +19,8 @@ type usageReading struct {
 	// due is when it is worth reading again. While it is being read it is not due.
 	due        time.Time
 	isUnderWay bool
+	// isOutdated is set when a write came after the read under way had begun.
+	isOutdated bool
 }
 
 func (r *usageReading) latest() *model.ClusterUsage {
@@ -168,7 +170,11 @@ func (p *Poller) updateUsage(ctx context.Context, pools []*model.Pool) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.usage[pools[0].ClusterKey()] = &usageReading{usage: usage, due: time.Now().Add(rest)}
+	key := pools[0].ClusterKey()
+	if p.usage[key].isOutdated {
+		rest = 0
+	}
+	p.usage[key] = &usageReading{usage: usage, due: time.Now().Add(rest)}
 	p.changed.raise()
 }
 

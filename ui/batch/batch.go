@@ -1,97 +1,159 @@
-// Package batch shows a batch as it runs. Closing the screen leaves the batch running.
+// Package batch shows a batch, a migration or a drain as it runs, and steers it. Closing the screen leaves it running.
 package batch
 
 import (
-	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
 	"pooldeck/model/journal"
-	"pooldeck/model/words"
-	"pooldeck/ui/layout"
+	"pooldeck/model/plan"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
-	"pooldeck/ui/writes"
+	"pooldeck/ui/widget"
 )
 
-// Screen lists each pool with how far it has come.
+// Orderer tells a batch what to do, whichever process runs it.
+type Orderer interface {
+	Order(id string, order journal.Order) error
+}
+
+// Screen lists a batch's items, each with how far it has come.
 type Screen struct {
-	run   *writes.Run
-	title layout.Box
-	pager layout.Pager
+	shared  screen.Shared
+	orderer Orderer
+	// status is the latest that has been seen. It stays when the batch is no longer listed.
+	status journal.Status
+	rows   *rows
+	list   *widget.List[journal.Item]
+	// hasMoved is set once the operator has moved the cursor. Until then it follows the work.
+	hasMoved bool
+	// skipAsked is set after a first request to skip the soak.
+	skipAsked bool
 }
 
-// New shows a run.
-func New(run *writes.Run) *Screen { return &Screen{run: run} }
-
-// Follows its own run.
-func (s *Screen) Follows(run screen.ID) bool { return run == s.run.ID() }
-
-// Scopes are those of a page to read.
-func (*Screen) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Global, keymap.Move} }
-
-// Hints name the way out.
-func (*Screen) Hints() []keymap.Action {
-	return []keymap.Action{keymap.Back, keymap.ShowRollouts, keymap.ShowHistory, keymap.Help}
+// orderedMsg says whether an order could be left for the batch.
+type orderedMsg struct {
+	id  string
+	err error
 }
 
-// Update scrolls.
+// New shows the batch with an ID.
+func New(shared screen.Shared, orderer Orderer, id string) *Screen {
+	rows := &rows{}
+	return &Screen{
+		shared: shared, orderer: orderer, status: journal.Status{ID: id},
+		rows: rows, list: widget.NewList[journal.Item](rows, widget.AnyHeight, nil),
+	}
+}
+
+// ID is the batch's.
+func (s *Screen) ID() string { return s.status.ID }
+
+// Scopes include History's, for undo.
+func (*Screen) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Global, keymap.Move, keymap.Batch, keymap.History}
+}
+
+// Hints name what can be done with it now.
+func (s *Screen) Hints() []keymap.Action {
+	all := []keymap.Action{keymap.PauseBatch, keymap.StopBatch, keymap.SkipSoak, keymap.Undo}
+	return s.list.Hints(slices.DeleteFunc(all, func(action keymap.Action) bool { return s.Unavailable(action) != "" })...)
+}
+
+// HintLabel says which way the pause would go.
+func (s *Screen) HintLabel(action keymap.Action) string {
+	if action == keymap.PauseBatch && s.isPaused() {
+		return "resume"
+	}
+	return ""
+}
+
+func (s *Screen) isPaused() bool {
+	return s.status.State == journal.Paused || s.status.State == journal.Pausing
+}
+
+// Unavailable says why an order would do nothing now.
+func (s *Screen) Unavailable(action keymap.Action) string {
+	isOrder := action == keymap.PauseBatch || action == keymap.StopBatch || action == keymap.SkipSoak
+	_, isSoaking := s.status.SoakLeft(s.shared.Now())
+	switch {
+	case action == keymap.Undo && s.status.State.IsLive():
+		return "It is still running; stop it first, with " + s.shared.Key(keymap.StopBatch) + "."
+	case isOrder && !s.status.State.IsLive():
+		return "It has ended."
+	case isOrder && s.status.State == journal.Stopping:
+		return "It is stopping."
+	case action == keymap.SkipSoak && !isSoaking:
+		return "No canary is soaking now."
+	}
+	return ""
+}
+
+// Takes keys while the filter is being typed.
+func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
+
+// Update follows the batch, and gives it orders.
 func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	switch msg := msg.(type) {
+	case screen.OpenedMsg, screen.BatchesMsg:
+		s.follow()
+	case screen.KeyMsg:
+		s.list.Type(msg)
 	case screen.ActionMsg:
-		return screen.PassUnless(s.pager.Scroll(msg.Action))
+		return s.act(msg.Action)
+	case orderedMsg:
+		if msg.id == s.ID() && msg.err != nil {
+			return screen.Say(text.Warn, msg.err.Error())
+		}
 	case screen.LayoutMsg:
 		s.layout(msg.Area)
 	}
 	return screen.Reply{}
 }
 
-// View draws the count of finished pools above the list.
-func (s *Screen) View() layout.Box { return layout.Stack(s.title, s.pager.View()) }
-
-func (s *Screen) layout(area layout.Area) {
-	pools := s.run.Review().Pools
-	count := fmt.Sprintf("  %d of %s finished", s.run.Finished(), words.Plural(len(pools), "pool"))
-	s.title = area.Lines(text.Of(text.Heading, " Batch").Add(text.Plain, count))
-
-	nameWidth := 0
-	for _, planned := range pools {
-		nameWidth = max(nameWidth, min(text.Width(planned.Pool.Short())+2, area.Width/2))
+func (s *Screen) follow() {
+	batches := s.shared.Batches()
+	i := slices.IndexFunc(batches, func(status journal.Status) bool { return status.ID == s.ID() })
+	if i < 0 {
+		return
 	}
-	lines := append(s.summary(area.Width), nil)
-	for _, planned := range pools {
-		glyph, role, status := describe(s.run.Status(planned.Pool))
-		name := text.Of(role, " "+glyph+" ").Join(text.Of(text.Plain, planned.Pool.Short()).Fit(nameWidth))
-		lines = append(lines, text.Wrap(name, role, status, area.Width)...)
+	s.status = batches[i]
+	s.list.Set(s.status.Items)
+	if !s.hasMoved {
+		current := s.status.Current()
+		s.list.SelectFirst(func(item journal.Item) bool { return item.ID == current.ID })
 	}
-	s.pager.SetLines(area.Without(s.title), lines)
 }
 
-func (s *Screen) summary(width int) []text.Line {
-	ended := s.run.Ended()
-	if ended == nil {
-		const note = "It goes on if you leave this screen. Quitting or a dropped link stops it."
-		return text.Wrap(text.Space(1), text.Dim, note, width)
+func (s *Screen) act(action keymap.Action) screen.Reply {
+	wasSkipAsked := s.skipAsked
+	s.skipAsked = false
+	if reason := s.Unavailable(action); reason != "" {
+		return screen.Say(text.Warn, reason)
 	}
-	outcome := string(ended.Result) + ": " + ended.Message
-	if ended.Result.OK() {
-		return text.Wrap(text.Of(text.Good, " ✔ "), text.Good, outcome, width)
-	}
-	return text.Wrap(text.Of(text.Bad, " ✖ "), text.Bad, outcome, width)
-}
-
-func describe(status writes.PoolStatus) (glyph string, role text.Role, words string) {
-	entry := status.Result
 	switch {
-	case !status.Started:
-		return "·", text.Dim, "not started"
-	case entry == nil || status.IsSoaking:
-		return "◐", text.Busy, status.Doing
-	case entry.Result.OK():
-		return "✔", text.Good, string(entry.Result)
-	case entry.Result == journal.Cancelled:
-		return "○", text.Warn, entry.Message
+	case action == keymap.PauseBatch && s.isPaused():
+		return s.order(journal.Resume)
+	case action == keymap.PauseBatch:
+		return s.order(journal.Pause)
+	case action == keymap.StopBatch:
+		return s.order(journal.Stop)
+	case action == keymap.SkipSoak && !wasSkipAsked:
+		s.skipAsked = true
+		return screen.Say(text.Warn, "Press "+s.shared.Key(keymap.SkipSoak)+" again to skip the soak, and go on with the rest.")
+	case action == keymap.SkipSoak:
+		return s.order(journal.SkipSoak)
+	case action == keymap.Undo:
+		return screen.Ask(screen.ConfirmMsg{Title: "Undo " + s.status.Title, Intent: plan.UndoIntent{Entry: s.ID()}})
 	}
-	return "✖", text.Bad, string(entry.Result) + ": " + entry.Message
+	reply := s.list.Act(action)
+	s.hasMoved = s.hasMoved || !reply.Passed
+	return reply
+}
+
+func (s *Screen) order(order journal.Order) screen.Reply {
+	id, orderer := s.ID(), s.orderer
+	return screen.Run(func() tea.Msg { return orderedMsg{id, orderer.Order(id, order)} })
 }

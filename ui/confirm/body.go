@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/text"
@@ -28,7 +29,8 @@ func (b body) lines() []text.Line {
 	if b.review.IsBatch {
 		return append(lines, b.batchLines()...)
 	}
-	return append(lines, b.poolLines(b.review.Pools[0])...)
+	lines = append(lines, b.poolLines(b.review.Pools[0])...)
+	return append(lines, widget.Sentences(text.Dim, b.review.Procedure, b.area.Width)...)
 }
 
 // batchLines puts the totals first, so that they show on a small screen.
@@ -90,17 +92,27 @@ func (b body) poolLines(planned plan.PoolReview) []text.Line {
 	}
 	var effects []text.Line
 	if b.review.Status == plan.ReviewUnchanged {
-		effects = append(effects, text.Of(text.Good, "No change: the pool is already so, and nothing will be sent."))
+		effects = append(effects, text.Of(text.Good, "No change: it is so already, and nothing will be sent."))
 	}
-	effects = append(effects, widget.Sentences(text.Strong, planned.Effects, width)...)
+	findings := planned.Findings
+	if planned.HasNumberedSteps() {
+		// The steps can fill a small screen, so the reasons why none will be taken come before them.
+		for len(findings) > 0 && findings[0].Severity == diagnostic.Refused {
+			effects = append(effects, widget.Finding(findings[0], width)...)
+			findings = findings[1:]
+		}
+		effects = append(effects, stepLines(planned.Effects, width)...)
+	} else {
+		effects = append(effects, widget.Sentences(text.Strong, planned.Effects, width)...)
+	}
 	effects = append(effects, widget.Sentences(text.Plain, planned.Allocatable, width)...)
 	if pods := podLines(planned.Pods, width); len(pods) > 0 {
 		effects = slices.Concat(effects, []text.Line{nil}, pods)
-		if len(planned.Findings) > 0 {
+		if len(findings) > 0 {
 			effects = append(effects, nil)
 		}
 	}
-	for _, finding := range planned.Findings {
+	for _, finding := range findings {
 		effects = append(effects, widget.Finding(finding, width)...)
 	}
 	diff := diffLines(planned, width)
@@ -111,6 +123,16 @@ func (b body) poolLines(planned plan.PoolReview) []text.Line {
 		return slices.Concat(effects, []text.Line{nil}, diff)
 	}
 	return slices.Concat(diff, []text.Line{nil}, effects)
+}
+
+// stepLines wraps each step beside its number.
+func stepLines(steps []string, width int) []text.Line {
+	var lines []text.Line
+	for _, step := range steps {
+		number, sentence, _ := strings.Cut(step, " ")
+		lines = append(lines, text.Wrap(text.Of(text.Accent, number+" "), text.Plain, sentence, width)...)
+	}
+	return lines
 }
 
 func requestLines(planned plan.PoolReview, width int) []text.Line {

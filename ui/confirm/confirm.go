@@ -121,6 +121,8 @@ func (d *Dialog) Update(msg tea.Msg) screen.Reply {
 		if msg.id == d.awaited {
 			return d.plan(replanning)
 		}
+	case chosenMsg:
+		return d.takeChoice(msg)
 	case quietMsg:
 		return d.revealWhenQuiet(msg.id)
 	case stillBusyMsg:

@@ -13,6 +13,9 @@ import (
 // Takes the keys that come before a plan is on screen, in order to drop them, and then the typed name.
 func (d *Dialog) Takes(key screen.KeyMsg) bool {
 	action := d.shared.Action(key, keymap.Confirm)
+	if isChoice(action) && !d.offers(action) {
+		action = "" // these keys also edit a line
+	}
 	editsName := key.IsText() || action == "" || key.Name == "left" || key.Name == "right"
 	isForName := d.focus == onName && editsName
 	switch d.stage {
@@ -57,6 +60,10 @@ func (d *Dialog) act(action keymap.Action) screen.Reply {
 		return ignored
 	case d.stage == reviewing && action == keymap.Choose:
 		return d.choose()
+	case d.stage == reviewing && action == keymap.CheckPods:
+		return d.allowCredentials() // a write to nodes is refused until its cluster can be reached
+	case d.stage == reviewing && d.offers(action):
+		return d.makeChoice(action)
 	case d.stage == reviewing && d.canGoOn():
 		return d.actOnReview(action)
 	}
@@ -70,8 +77,6 @@ func (d *Dialog) actOnReview(action keymap.Action) screen.Reply {
 	case keymap.Requests:
 		d.showRequests = !d.showRequests
 		d.pager.ScrollTo(0)
-	case keymap.CheckPods:
-		return d.allowCredentials()
 	case keymap.CopySet:
 		return d.copy("pooldeck", plan.PoolReview.Command)
 	case keymap.CopyVendor:

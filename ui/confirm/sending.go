@@ -35,8 +35,8 @@ func (d *Dialog) choose() screen.Reply {
 	}
 	d.begin(sending)
 	start := screen.Ask(writes.StartMsg{Run: d.awaited, Review: d.review, Consent: consent})
-	if d.review.IsBatch {
-		return d.leave().And(start) // a batch has a screen of its own
+	if d.review.Steering != nil {
+		return d.leave().And(start) // long work has a screen of its own
 	}
 	// The dialog, and the form under it, stay until the provider has taken the request.
 	d.status = []string{"Reading the pool once more, then sending…"}

@@ -53,8 +53,9 @@ func (d *Dialog) controls(width int) text.Block {
 		offer := d.shared.Key(keymap.CheckPods) + " asks " + pools[0].Schema.Title + " for a temporary credential, and checks the pods."
 		block.Add(text.Wrap(nil, text.Accent, offer, width)...)
 	}
+	block.Add(d.choiceLines(width)...)
 	if d.asksForName() {
-		if !d.review.IsBatch {
+		if !d.review.IsBatch && len(d.review.Dangers) > 0 {
 			block.Add(dangersInOne(d.review.Dangers, width)...)
 		}
 		block.Add(text.Wrap(nil, text.Warn, d.review.Prompt+".", width)...)

@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/describe"
 	"pooldeck/model/words"
 	"pooldeck/ui/screen"
 	"pooldeck/ui/text"
@@ -18,12 +20,17 @@ import (
 type nodesTab struct {
 	instances *remote[[]model.Instance]
 
+	// count is of all the pool's nodes, and nodes are those that pass the filter.
+	count  int
 	nodes  []model.Node
 	cursor widget.Cursor
 	// hasMoved is set once the operator has chosen a node. Until then the cursor stays on top, where problems are.
 	hasMoved bool
 	// opened is the name of the node on screen, or "" for the list.
 	opened string
+	// marked are by name. They are dropped once the confirmation with the ID inReview has sent its write.
+	marked   []string
+	inReview screen.ID
 
 	list []text.Line
 	// starts is the line of the list at which each node begins.
@@ -32,27 +39,44 @@ type nodesTab struct {
 
 func (*nodesTab) title() string { return "Nodes" }
 
+func (t *nodesTab) isList() bool { return t.opened == "" }
+
 func (t *nodesTab) update(msg tea.Msg, page page) screen.Reply {
 	var reply screen.Reply
 	if page.pool.Schema.ListsNodes {
 		reply = t.instances.update(msg, page)
 	}
-	if _, isOnScreen := msg.(screen.LayoutMsg); isOnScreen {
-		t.join(page.pool)
+	switch msg := msg.(type) {
+	case screen.LayoutMsg:
+		t.join(page)
 		t.layout(page)
+	case screen.SentMsg:
+		if msg.From == t.inReview {
+			t.marked = nil
+		}
 	}
 	return reply
 }
 
 // join brings the nodes up to date, and keeps the cursor on its node.
-func (t *nodesTab) join(pool *model.Pool) {
+func (t *nodesTab) join(page page) {
 	chosen := ""
 	if t.hasMoved && len(t.nodes) > 0 {
 		chosen = t.nodes[t.cursor.Index].Name
 	}
-	t.nodes = pool.WithInstances(&model.InstanceList{Instances: t.instances.value}).JoinNodes()
+	t.nodes = page.pool.WithInstances(&model.InstanceList{Instances: t.instances.value}).JoinNodes()
+	t.count = len(t.nodes)
+	t.marked = slices.DeleteFunc(t.marked, func(name string) bool { return t.indexOf(name) < 0 })
+	t.nodes = slices.DeleteFunc(t.nodes, func(node model.Node) bool {
+		return node.Name != t.opened && !page.shows(searchableWords(node)...)
+	})
 	slices.SortFunc(t.nodes, model.CompareNodes)
 	t.cursor.Keep(t.indexOf(chosen), len(t.nodes))
+}
+
+func searchableWords(node model.Node) []string {
+	words := []string{node.Name, describe.NodeState(node), describe.NodeZone(node), describe.NodeVersion(node), nodeAddress(node)}
+	return append(words, describe.NodeProblems(node)...)
 }
 
 func (t *nodesTab) indexOf(name string) int {
@@ -65,7 +89,7 @@ func (t *nodesTab) layout(page page) {
 	if len(t.nodes) == 0 {
 		return
 	}
-	table := newNodeTable(t.nodes, page)
+	table := newNodeTable(t.nodes, t.marked, page)
 	t.list = append(t.list, table.heading())
 	for i, node := range t.nodes {
 		t.starts = append(t.starts, len(t.list))
@@ -82,7 +106,7 @@ func (t *nodesTab) layout(page page) {
 func (t *nodesTab) sourceLines(page page) []text.Line {
 	usage, _ := page.pool.Usage()
 	isListed := !t.instances.readAt.IsZero() && t.instances.err == nil
-	count := words.Plural(len(t.nodes), "node")
+	count := words.Plural(t.count, "node")
 	var lines []text.Line
 	switch {
 	case isListed:
@@ -93,6 +117,9 @@ func (t *nodesTab) sourceLines(page page) []text.Line {
 		lines = text.Wrap(nil, text.Dim, page.pool.Schema.Title+" does not list a pool's nodes; Kubernetes does.", page.width)
 	case t.instances.err == nil:
 		return []text.Line{text.Of(text.Dim, "Reading…")}
+	}
+	if len(t.marked) > 0 {
+		lines = append(lines, text.Of(text.Marked, fmt.Sprintf("◆ %d marked", len(t.marked))))
 	}
 	if t.instances.err != nil {
 		message := "The machines cannot be listed: " + t.instances.err.Error()
@@ -120,8 +147,18 @@ func (t *nodesTab) act(action keymap.Action, height int) bool {
 	case t.opened != "" && action == keymap.Back:
 		t.opened = ""
 		return true
+	case action == keymap.Back && len(t.marked) > 0:
+		t.marked = nil
+		return true
 	case t.opened != "" || len(t.nodes) == 0:
-		return false
+		// These must not reach the list behind, where they would mark pools.
+		return action == keymap.Mark || action == keymap.MarkAll
+	case action == keymap.Mark:
+		t.toggleMark()
+		return true
+	case action == keymap.MarkAll:
+		t.toggleAllMarks()
+		return true
 	case action == keymap.Open:
 		t.opened = t.nodes[t.cursor.Index].Name
 		t.hasMoved = true

@@ -24,9 +24,9 @@ type nodeColumn struct {
 // nodeTable has the columns that fit.
 type nodeTable []nodeColumn
 
-func newNodeTable(nodes []model.Node, page page) nodeTable {
+func newNodeTable(nodes []model.Node, marked []string, page page) nodeTable {
 	state := measured("STATE", nodeState, nodes)
-	name := measured("NODE", func(node model.Node) text.Line { return text.Of(text.Plain, node.Name) }, nodes)
+	name := measured("NODE", nameCell(marked), nodes)
 	room := page.width - cursorWidth - state.width - columnGap
 	name.width = min(name.width, room)
 	room -= name.width
@@ -83,6 +83,19 @@ func (t nodeTable) line(cell func(nodeColumn) text.Line) text.Line {
 		line = line.Join(cell(column).Fit(column.width))
 	}
 	return line
+}
+
+func nameCell(marked []string) func(model.Node) text.Line {
+	isMarked := map[string]bool{}
+	for _, name := range marked {
+		isMarked[name] = true
+	}
+	return func(node model.Node) text.Line {
+		if isMarked[node.Name] {
+			return text.Of(text.Marked, "◆ "+node.Name)
+		}
+		return text.Of(text.Plain, node.Name)
+	}
 }
 
 func nodeState(node model.Node) text.Line {

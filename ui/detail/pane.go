@@ -77,9 +77,7 @@ func (p *Pane) Hints() []keymap.Action {
 	case *kubeletTab:
 		return slices.Insert(hints, 1, keymap.RunningKubelet)
 	case *nodesTab:
-		if tab.opened == "" {
-			return slices.Insert(hints, 1, keymap.Open)
-		}
+		return tab.hints()
 	}
 	return hints
 }
@@ -88,6 +86,8 @@ func (p *Pane) Hints() []keymap.Action {
 func (p *Pane) Unavailable(action keymap.Action) string {
 	canIssue := p.pool != nil && p.pool.ClusterUsage != nil && p.pool.ClusterUsage.CanIssue
 	switch {
+	case nodeActions[action] != "":
+		return p.cannotActOnNodes(nodeActions[action])
 	case action == keymap.IssueCredential && !canIssue:
 		return "No temporary credential is needed or offered for this cluster."
 	case (action == keymap.NextMatch || action == keymap.PrevMatch) && p.search.needle == "":
@@ -149,6 +149,9 @@ func (p *Pane) showsList() bool {
 }
 
 func (p *Pane) act(action keymap.Action) screen.Reply {
+	if kind := nodeActions[action]; kind != "" {
+		return p.actOnNodes(kind)
+	}
 	switch action {
 	case keymap.NextTab:
 		p.goToTab(p.current + 1)

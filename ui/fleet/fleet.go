@@ -77,6 +77,9 @@ func (s *Screen) Selected() *model.Pool {
 	return s.underCursor()
 }
 
+// SelectedNode is the one in the open pool's Nodes tab, or "".
+func (s *Screen) SelectedNode() string { return s.pane.SelectedNode() }
+
 // Viewed is the pane's pool, while the pane is on screen.
 func (s *Screen) Viewed() *model.Pool {
 	if s.inPane || s.sideBySide {

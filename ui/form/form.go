@@ -32,6 +32,8 @@ type Form struct {
 	pools     []*model.Pool
 	// template is set when the form makes a new pool.
 	template *model.Pool
+	// migration is set when the new pool is to take the template's pods.
+	migration *screen.MigrateMsg
 	// compact is set for the quick resize, which is a dialog.
 	compact bool
 
@@ -103,6 +105,18 @@ func Create(shared screen.Shared, previewer Previewer, template *model.Pool) *Fo
 	f.template = template
 	nameRow := &settings.Setting{Key: "name", Group: "New pool", Required: true, Help: "Name of the new pool."}
 	f.fields = append([]*field{{kind: nameField, row: nameRow, key: nameRow.Key}}, buildFields(f.pools, true)...)
+	return f
+}
+
+// Migrate is the form for the new pool of a migration, with a name and some edits already typed in.
+func Migrate(shared screen.Shared, previewer Previewer, migration screen.MigrateMsg, name string) *Form {
+	f := Create(shared, previewer, migration.Pool)
+	f.title = "Migrate " + migration.Pool.Short() + " to a new pool like it"
+	f.migration = &migration
+	f.fields[0].text = name
+	for _, edit := range slices.Backward(migration.Edits) {
+		f.fill(edit)
+	}
 	return f
 }
 

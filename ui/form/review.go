@@ -64,6 +64,8 @@ func (f *Form) review() screen.Reply {
 
 func (f *Form) intent(change plan.Change) plan.Intent {
 	switch {
+	case f.migration != nil:
+		return plan.MigrateIntent{Pool: f.template, To: f.plan.Pool.Name, Change: change, Delete: f.migration.Delete}
 	case f.template != nil:
 		address := f.plan.Pool.Address
 		address.Cluster = f.template.Place.Cluster

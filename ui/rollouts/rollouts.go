@@ -10,6 +10,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/activity"
+	"pooldeck/model/journal"
 	"pooldeck/model/query"
 	"pooldeck/ui/origins"
 	"pooldeck/ui/screen"
@@ -22,12 +23,13 @@ type Screen struct {
 	origins *origins.Finder
 	// items are the fleet's operations, those that need attention first.
 	items []activity.Activity
-	list  *widget.List[activity.Activity]
+	// list has the batches, and then the items.
+	list *widget.List[row]
 }
 
 // New shows the fleet's operations.
-func New(shared screen.Shared, catalog *query.Catalog, journal origins.Journal) *Screen {
-	return &Screen{shared: shared, origins: origins.NewFinder(journal), list: widget.NewList(rows{shared}, rowHeight, catalog)}
+func New(shared screen.Shared, catalog *query.Catalog, entries origins.Journal) *Screen {
+	return &Screen{shared: shared, origins: origins.NewFinder(entries), list: widget.NewList(rows{shared}, rowHeight, catalog)}
 }
 
 // Scopes include a pool's actions.
@@ -36,7 +38,17 @@ func (*Screen) Scopes() []keymap.Scope {
 }
 
 // Hints name what is most useful here.
-func (s *Screen) Hints() []keymap.Action { return s.list.Hints(keymap.Steer, keymap.Open, keymap.Mark) }
+func (s *Screen) Hints() []keymap.Action {
+	if s.selectedBatch() != nil {
+		return s.list.Hints(keymap.Open)
+	}
+	return s.list.Hints(keymap.Steer, keymap.Open, keymap.Mark)
+}
+
+func (s *Screen) selectedBatch() *journal.Status {
+	item, _ := s.list.Selected()
+	return item.batch
+}
 
 // Takes keys while the filter is being typed.
 func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
@@ -44,7 +56,7 @@ func (s *Screen) Takes(key screen.KeyMsg) bool { return s.list.Takes(key) }
 // Selected is the pool of the operation under the cursor, if it has one.
 func (s *Screen) Selected() *model.Pool {
 	item, ok := s.list.Selected()
-	if !ok {
+	if !ok || item.batch != nil {
 		return nil
 	}
 	return poolOf(item.Operation, s.shared.Fleet())
@@ -74,9 +86,14 @@ func (s *Screen) Update(msg tea.Msg) screen.Reply {
 	case screen.OpenedMsg, screen.FleetMsg:
 		s.arrange()
 		return s.origins.Want(s.shared.Fleet().Operations)
+	case screen.BatchesMsg:
+		s.arrange()
 	case screen.KeyMsg:
 		s.list.Type(msg)
 	case screen.ActionMsg:
+		if batch := s.selectedBatch(); batch != nil && (msg.Action == keymap.Open || msg.Action == keymap.Steer) {
+			return screen.Ask(screen.ShowBatchMsg{ID: batch.ID})
+		}
 		if msg.Action == keymap.Open && s.Selected() != nil {
 			return screen.Ask(screen.ShowPoolMsg{Pool: s.Selected()})
 		}
@@ -103,5 +120,12 @@ func (s *Screen) arrange() {
 	slices.SortStableFunc(s.items, func(a, b activity.Activity) int {
 		return cmp.Compare(standingOf(a.Operation, now), standingOf(b.Operation, now))
 	})
-	s.list.Set(s.items)
+	var all []row
+	for _, status := range recentBatches(s.shared.Batches(), now) {
+		all = append(all, row{batch: &status})
+	}
+	for _, item := range s.items {
+		all = append(all, row{Activity: item})
+	}
+	s.list.Set(all)
 }

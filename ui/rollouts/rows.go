@@ -9,6 +9,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/activity"
 	"pooldeck/model/describe"
+	"pooldeck/model/journal"
 	"pooldeck/model/words"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/screen"
@@ -17,6 +18,8 @@ import (
 )
 
 const rowHeight = 2
+
+const cursorWidth, standingWidth, widestTarget, widestBar, indent = 2, 12, 36, 22, 4
 
 // standing is how an operation is doing. The screen lists them in this order.
 type standing int
@@ -50,7 +53,13 @@ func standingOf(operation model.Operation, now time.Time) standing {
 	return running
 }
 
-// rows describes operations to the list.
+// row is a batch or, if that is nil, an operation.
+type row struct {
+	batch *journal.Status
+	activity.Activity
+}
+
+// rows describes batches and operations to the list.
 type rows struct{ shared screen.Shared }
 
 func poolOf(operation model.Operation, fleet *model.Fleet) *model.Pool {
@@ -61,10 +70,18 @@ func poolOf(operation model.Operation, fleet *model.Fleet) *model.Pool {
 	return fleet.Pools[i]
 }
 
-func (rows) Same(a, b activity.Activity) bool { return a.ID == b.ID }
+func (rows) Same(a, b row) bool {
+	if a.batch != nil && b.batch != nil {
+		return a.batch.ID == b.batch.ID
+	}
+	return a.ID == b.ID
+}
 
-func (r rows) Searchable(item activity.Activity) (string, *model.Pool) {
+func (r rows) Searchable(item row) (string, *model.Pool) {
 	now := r.shared.Now()
+	if item.batch != nil {
+		return item.batch.Line(now) + " " + item.batch.User, nil
+	}
 	address := item.Source.String() + "/" + item.Place.Location + "/" + describe.Target(item.Operation)
 	parts := []string{
 		address, item.What(), item.Kind, item.Outcome(), standingOf(item.Operation, now).String(),
@@ -73,9 +90,15 @@ func (r rows) Searchable(item activity.Activity) (string, *model.Pool) {
 	return strings.Join(parts, " "), poolOf(item.Operation, r.shared.Fleet())
 }
 
-// Row has the pool, the change and the standing on one line, and the progress and its reason on the next.
-func (r rows) Row(item activity.Activity, area layout.Area) []text.Line {
-	const cursorWidth, standingWidth, widestTarget, indent = 2, 12, 36, 4
+func (r rows) Row(item row, area layout.Area) []text.Line {
+	if item.batch != nil {
+		return batchRow(*item.batch, r.shared.Now(), area)
+	}
+	return r.operationRow(item.Activity, area)
+}
+
+// operationRow has the pool, the change and the standing on one line, and the progress and its reason on the next.
+func (r rows) operationRow(item activity.Activity, area layout.Area) []text.Line {
 	now := r.shared.Now()
 	glyph, role := widget.OperationLook(item.Operation, now)
 	standing := standingOf(item.Operation, now)
@@ -114,7 +137,6 @@ func ageOf(operation model.Operation, now time.Time) string {
 }
 
 func progressOf(operation model.Operation, area layout.Area) text.Line {
-	const widestBar = 22
 	if operation.Total == 0 {
 		return text.Of(text.Dim, "no node counts")
 	}

@@ -3,6 +3,7 @@ package rollouts
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/activity"
@@ -27,7 +28,7 @@ func (s *Screen) title() []text.Line {
 	if err := s.origins.Err(); err != nil {
 		lines = append(lines, text.Of(text.Warn, " ▲ "+err.Error()))
 	}
-	if len(fleet.Operations) == 0 {
+	if s.list.Len() == 0 {
 		lines = append(lines, nil, text.Of(text.Dim, "  Nothing is in flight."))
 	}
 	return lines
@@ -55,30 +56,47 @@ func (s *Screen) totals() text.Line {
 }
 
 func (s *Screen) details(area layout.Area) layout.Box {
-	const height, mostRows = 6, 12
+	const height, mostRows, labelWidth = 6, 12, 11
 	item, ok := s.list.Selected()
 	if !ok {
 		return layout.Box{}
 	}
 	now := s.shared.Now()
 	var lines []text.Line
-	add := func(label string, role text.Role, value string) {
-		const labelWidth = 11
-		if value != "" {
-			lines = append(lines, text.Wrap(text.Of(text.Dim, " "+label).Fit(labelWidth), role, value, area.Width-1)...)
-		}
+	facts := operationFacts(item.Activity, now)
+	if item.batch != nil {
+		facts = batchFacts(*item.batch, now)
 	}
-	_, role := widget.OperationLook(item.Operation, now)
-	add("held by", role, describe.Stall(item.Operation, now))
-	add("provider", role, item.Message)
-	add("operation", text.Plain, providerWords(item.Operation))
-	add("changes", text.Plain, changesOf(item))
-	add("time", text.Plain, widget.Timing(item.Operation, now))
-	if item.Entry.ID != "" {
-		add("started", text.Plain, "by "+item.Entry.User+", journal entry "+item.Entry.ID)
+	for _, fact := range facts {
+		if fact.value != "" {
+			label := text.Of(text.Dim, " "+fact.label).Fit(labelWidth)
+			lines = append(lines, text.Wrap(label, fact.role, fact.value, area.Width-1)...)
+		}
 	}
 	panel := area.Panel(area.Lines(lines...))
 	return panel.Fit(min(max(panel.Height(), height), area.Height/2, mostRows))
+}
+
+// fact is a line of the details. One with no value is left out.
+type fact struct {
+	label string
+	role  text.Role
+	value string
+}
+
+func operationFacts(item activity.Activity, now time.Time) []fact {
+	_, role := widget.OperationLook(item.Operation, now)
+	facts := []fact{
+		{"held by", role, describe.Stall(item.Operation, now)},
+		{"provider", role, item.Message},
+		{"operation", text.Plain, providerWords(item.Operation)},
+		{"changes", text.Plain, changesOf(item)},
+		{"time", text.Plain, widget.Timing(item.Operation, now)},
+	}
+	if item.Entry.ID != "" {
+		facts = append(facts, fact{"started", text.Plain, "by " + item.Entry.User + ", journal entry " + item.Entry.ID})
+	}
+	return facts
 }
 
 // providerWords are what to look for in the provider's own console.

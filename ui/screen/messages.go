@@ -25,6 +25,9 @@ type ClosedMsg struct{}
 // It is where a screen works out its window, its column widths and whatever else depends on its size.
 type LayoutMsg struct{ Area layout.Area }
 
+// BatchesMsg says that Shared has newer batches.
+type BatchesMsg struct{}
+
 // FleetMsg tells every open screen that Shared has a newer fleet.
 type FleetMsg struct{}
 

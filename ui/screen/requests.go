@@ -40,6 +40,16 @@ type EditMsg struct {
 // CreateMsg opens the form for a new pool. A template without a name came from a file.
 type CreateMsg struct{ Template *model.Pool }
 
+// MigrateMsg asks where a pool's pods should go. A new pool starts with the edits.
+type MigrateMsg struct {
+	Pool   *model.Pool
+	Edits  []settings.Edit
+	Delete bool
+}
+
+// ShowBatchMsg opens the screen of a batch, a migration or a drain.
+type ShowBatchMsg struct{ ID string }
+
 // ConfirmMsg opens the confirmation, the only way to a write.
 type ConfirmMsg struct {
 	Title  string

@@ -35,6 +35,12 @@ type PoolSelector interface {
 	Selected() *model.Pool
 }
 
+// NodeSelector is a screen that may have a node under its cursor.
+type NodeSelector interface {
+	// SelectedNode is a name, or "".
+	SelectedNode() string
+}
+
 // PoolViewer is a screen that shows a pool in detail, so that the pool is polled more often.
 type PoolViewer interface {
 	// Viewed may be nil.

@@ -5,6 +5,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/journal"
 	"pooldeck/model/problem"
 )
 
@@ -15,6 +16,8 @@ type State struct {
 	// Now is when the latest message arrived.
 	Now   time.Time
 	Marks map[model.Key]bool
+	// Batches are those that run, in whichever process, and then the latest that have ended.
+	Batches []journal.Status
 	// Sightings say since when the fleet's problems have been seen.
 	Sightings problem.Sightings
 }
@@ -33,6 +36,9 @@ func (s Shared) Now() time.Time { return s.state.Now }
 
 // Sightings say since when the fleet's problems have been seen.
 func (s Shared) Sightings() problem.Sightings { return s.state.Sightings }
+
+// Batches are those that run, and then the latest that have ended. The caller must not change them.
+func (s Shared) Batches() []journal.Status { return s.state.Batches }
 
 // IsMarked reports whether the operator has marked a pool.
 func (s Shared) IsMarked(pool *model.Pool) bool { return s.state.Marks[pool.Key] }

@@ -27,10 +27,17 @@ type Cloud struct {
 	// Pods, if set, are what each review finds after PodsTime. Wanted is whose pods the dashboard last asked for.
 	Pods   *plan.Pods
 	Wanted func(*model.Pool) bool
+	// Offers come with the pods.
+	Offers []plan.Offer
 	// Applied gets the work of each write. Progress and Results feed the one under way.
 	Applied  chan *plan.Work
 	Progress chan plan.Progress
 	Results  chan journal.Entry
+	// Batches holds the statuses that the dashboard has yet to take, and Orders are those that it has given.
+	Batches chan []journal.Status
+	Orders  []journal.Order
+	// Context is the one that leads to every cluster.
+	Context model.KubeContext
 }
 
 // NewCloud has no fleet yet.
@@ -41,6 +48,7 @@ func NewCloud() *Cloud {
 		Applied:   make(chan *plan.Work, room),
 		Progress:  make(chan plan.Progress),
 		Results:   make(chan journal.Entry),
+		Batches:   make(chan []journal.Status),
 	}
 }
 
@@ -50,7 +58,7 @@ func (c *Cloud) Options() ui.Options {
 	view, _ := catalog.View(query.ViewSpec{}) // it names nothing that could be unknown
 	return ui.Options{
 		Poller: c, Recoverer: c, Locks: c, Details: c, Previewer: c, Steering: c, Reviewer: c, Applier: c,
-		Journal: c, Versions: c, Machines: c, Templates: c, Drafts: c,
+		Journal: c, Versions: c, Machines: c, Templates: c, Drafts: c, Batches: c, Contexts: c,
 		Keys: keymap.Default(), Catalog: catalog, View: view, Theme: "dark", Mouse: true, Log: slog.New(slog.DiscardHandler),
 	}
 }

@@ -88,14 +88,20 @@ func (c *Cloud) review(intent plan.Intent, options plan.Options) (*plan.Review, 
 		draft.Delete("Each is drained first.", plan.Request{Method: "DELETE", Path: "/pools/" + intent.Pool.Name}, nil)
 		return plan.ReviewOf(draft.Finish()), nil
 	case plan.BatchIntent:
-		return plan.ReviewOfBatch(c.batch(intent)), nil
+		return plan.ReviewOfBatch(c.batch(intent, options)), nil
+	case plan.NodeIntent:
+		return plan.ReviewOf(nodesPlan(intent, options)), nil
+	case plan.MigrateIntent:
+		return plan.ReviewOf(c.migration(intent, options)), nil
 	}
 	return nil, fmt.Errorf("the made-up clouds cannot plan a %T", intent)
 }
 
 // batch skips the pools that are changing, and has a canary for each cloud and effect.
-func (c *Cloud) batch(intent plan.BatchIntent) *plan.Batch {
-	batch := &plan.Batch{Change: intent.Change, Soak: plan.DefaultSoak}
+func (c *Cloud) batch(intent plan.BatchIntent, options plan.Options) *plan.Batch {
+	batch := &plan.Batch{
+		ID: BatchID, Selection: "marked pools", Change: intent.Change, Soak: soakOf(options), Detached: options.Detach,
+	}
 	hasCanary := map[string]bool{}
 	for _, pool := range intent.Pools {
 		planned := c.Preview(pool, intent.Change)

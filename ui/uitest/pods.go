@@ -20,6 +20,7 @@ func (c *Cloud) CheckPods(_ context.Context, review *plan.Review) *plan.Review {
 	return review.WithPods(func(plans []*plan.Plan) {
 		for _, planned := range plans {
 			planned.Pods = *c.Pods
+			planned.Offers = c.Offers
 			for _, verdict := range c.Pods.Workloads {
 				if verdict.Outcome == workload.Stranded {
 					planned.AddDanger(plan.DangerStranded, "this leaves pods of "+verdict.String()+" without a node")

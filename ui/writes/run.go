@@ -16,60 +16,26 @@ type Run struct {
 	review *plan.Review
 	feed   screen.Feed
 	done   chan journal.Entry
-
-	pools map[model.Key]PoolStatus
-	// latest is the pool that was last heard of.
-	latest model.Key
-	ended  *journal.Entry
+	pools  map[model.Key]poolProgress
 }
 
-// PoolStatus is how far one pool of a run has come.
-type PoolStatus struct {
-	Started bool
-	// Doing is the latest news, for people.
-	Doing string
-	// Result is nil until the pool's write has ended.
-	Result *journal.Entry
-	// IsSoaking is set while a canary is being watched after that.
-	IsSoaking bool
-	// Operations are those that the provider has accepted, by ID.
-	Operations []string
+// poolProgress is how far one pool of a run has come.
+type poolProgress struct {
+	hasEnded bool
+	// operations are those that the provider has accepted, by ID.
+	operations []string
 }
-
-// ID is the one that the run was started with.
-func (r *Run) ID() screen.ID { return r.id }
 
 // Review is what the operator consented to.
 func (r *Run) Review() *plan.Review { return r.review }
 
-// Ended is nil until the whole run is over.
-func (r *Run) Ended() *journal.Entry { return r.ended }
-
 // Done gets the result even when the event loop has stopped.
 func (r *Run) Done() <-chan journal.Entry { return r.done }
 
-// Status is that of one of the review's pools.
-func (r *Run) Status(pool *model.Pool) PoolStatus {
-	status := r.pools[pool.Key]
-	status.IsSoaking = status.IsSoaking && r.latest == pool.Key && r.ended == nil
-	return status
-}
-
-// Finished counts the pools whose writes have ended.
-func (r *Run) Finished() int {
-	count := 0
-	for _, status := range r.pools {
-		if status.Result != nil {
-			count++
-		}
-	}
-	return count
-}
-
-// AnyAccepted reports whether a provider has taken any request.
-func (r *Run) AnyAccepted() bool {
-	for _, status := range r.pools {
-		if len(status.Operations) > 0 {
+// TookTime reports whether the operator may have walked away: a provider has taken a request, or pods were drained.
+func (r *Run) TookTime() bool {
+	for _, progress := range r.pools {
+		if len(progress.operations) > 0 || r.review.Steering != nil {
 			return true
 		}
 	}
@@ -78,12 +44,15 @@ func (r *Run) AnyAccepted() bool {
 
 // NotStarted names what would never be sent if pooldeck quit now.
 func (r *Run) NotStarted() []string {
+	if steering := r.review.Steering; steering != nil && !r.review.IsBatch {
+		return []string{"the rest of " + steering.Status.Title}
+	}
 	var names []string
 	for _, planned := range r.review.Pools {
-		status := r.pools[planned.Pool.Key]
-		sent := len(status.Operations)
+		progress := r.pools[planned.Pool.Key]
+		sent := len(progress.operations)
 		switch {
-		case status.Result != nil || sent >= planned.Steps():
+		case progress.hasEnded || sent >= planned.Steps():
 		case sent == 0:
 			names = append(names, planned.Pool.Short())
 		default:
@@ -93,22 +62,15 @@ func (r *Run) NotStarted() []string {
 	return names
 }
 
-func (r *Run) note(progress plan.Progress) {
-	key := progress.Pool.Key
+func (r *Run) note(news plan.Progress) {
+	key := news.Pool.Key
 	if !r.review.IsBatch {
 		key = r.review.Pools[0].Pool.Key // a new pool has no key until it exists
 	}
-	status := r.pools[key]
-	status.Started = true
-	status.Doing = progress.Text
-	// Only a soak has news of a pool after its result.
-	status.IsSoaking = status.Result != nil
-	if progress.Finished != nil {
-		status.Result = progress.Finished
+	progress := r.pools[key]
+	progress.hasEnded = progress.hasEnded || news.Finished != nil
+	if operation := news.Operation; operation != nil && !slices.Contains(progress.operations, operation.ID) {
+		progress.operations = append(progress.operations, operation.ID)
 	}
-	if operation := progress.Operation; operation != nil && !slices.Contains(status.Operations, operation.ID) {
-		status.Operations = append(status.Operations, operation.ID)
-	}
-	r.pools[key] = status
-	r.latest = key
+	r.pools[key] = progress
 }

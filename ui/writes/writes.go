@@ -17,6 +17,8 @@ import (
 type Applier interface {
 	// Apply returns when the write has ended. It may call progress from several goroutines.
 	Apply(ctx context.Context, consent plan.Consent, progress func(plan.Progress)) journal.Entry
+	// Detach hands a Review over to a background process, and returns once that has begun.
+	Detach(ctx context.Context, review *plan.Review, consent plan.Consent) journal.Entry
 	// Track and Touch make the fleet show an operation, and what it did to a pool, without waiting for a poll.
 	Track(operation model.Operation)
 	Touch(pool *model.Pool)
@@ -44,28 +46,37 @@ func NewTracker(ctx context.Context, applier Applier) *Tracker {
 // Runs are those under way.
 func (t *Tracker) Runs() []*Run { return slices.Clone(t.runs) }
 
-// Start returns the new run, and the command that carries it out.
-func (t *Tracker) Start(msg StartMsg) (*Run, tea.Cmd) {
+// Start returns the command that carries a write out.
+func (t *Tracker) Start(msg StartMsg) tea.Cmd {
 	run := &Run{
 		id:     msg.Run,
 		review: msg.Review,
 		feed:   screen.NewFeed(t.ctx),
 		done:   make(chan journal.Entry, 1),
-		pools:  map[model.Key]PoolStatus{},
+		pools:  map[model.Key]poolProgress{},
 	}
 	t.runs = append(t.runs, run)
-	return run, tea.Batch(apply(t.ctx, t.applier, msg, run.feed, run.done), run.feed.Next)
+	return tea.Batch(apply(t.ctx, t.applier, msg, run.feed, run.done), run.feed.Next)
 }
 
 // apply sends the result through the same feed as the progress, so that no progress can arrive after it.
 func apply(ctx context.Context, applier Applier, msg StartMsg, feed screen.Feed, done chan<- journal.Entry) tea.Cmd {
 	return func() tea.Msg {
-		result := applier.Apply(ctx, msg.Consent, func(progress plan.Progress) {
+		report := func(progress plan.Progress) {
 			feed.Send(ProgressMsg{Run: msg.Run, Progress: progress})
 			if progress.Operation != nil {
 				applier.Track(*progress.Operation)
 			}
-		})
+			if progress.Lasts {
+				applier.Touch(progress.Pool)
+			}
+		}
+		var result journal.Entry
+		if msg.Review.Detaches() {
+			result = applier.Detach(ctx, msg.Review, msg.Consent)
+		} else {
+			result = applier.Apply(ctx, msg.Consent, report)
+		}
 		done <- result
 		for _, planned := range msg.Review.Pools {
 			isPool := func(entry journal.Entry) bool { return entry.Key == planned.Pool.Key }
@@ -92,7 +103,6 @@ func (t *Tracker) Note(msg ProgressMsg) tea.Cmd {
 func (t *Tracker) End(msg EndedMsg) *Run {
 	i := t.indexOf(msg.Run)
 	run := t.runs[i]
-	run.ended = &msg.Result
 	t.runs = slices.Delete(t.runs, i, i+1)
 	return run
 }
@@ -103,7 +113,7 @@ func (t *Tracker) indexOf(id screen.ID) int {
 
 // IsChanging reports whether a run under way has had a request for the pool accepted.
 func (t *Tracker) IsChanging(pool model.Key) bool {
-	return slices.ContainsFunc(t.runs, func(run *Run) bool { return len(run.pools[pool].Operations) > 0 })
+	return slices.ContainsFunc(t.runs, func(run *Run) bool { return len(run.pools[pool].operations) > 0 })
 }
 
 // Reports says whether a run has told, or will tell, the operator how an operation on a pool ended.

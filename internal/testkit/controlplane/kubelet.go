@@ -62,7 +62,9 @@ func (c *ControlPlane) tendPods(ctx context.Context) error {
 
 // WatchPods hands over every pod that has a node, and then each change to one, until there is an error.
 func (c *ControlPlane) WatchPods(ctx context.Context, see func(pod *corev1.Pod, isDeleted bool) error) error {
-	stream, err := c.open(ctx, http.MethodGet, "/api/v1/pods?watch=true&fieldSelector=spec.nodeName!%3D", nil)
+	// Version 0 starts from the server's cache. Without it the watch fails until the cache has caught up with etcd.
+	const path = "/api/v1/pods?watch=true&resourceVersion=0&fieldSelector=spec.nodeName!%3D"
+	stream, err := c.open(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return err
 	}
