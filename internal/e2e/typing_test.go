@@ -66,7 +66,7 @@ func TestTextTypedAfterARefusalRunsNothing(t *testing.T) {
 		"clone":          {[]keymap.Action{keymap.Clone}, "web-faq", "POOL", "Read-only"},
 		"fix":            {[]keymap.Action{keymap.ShowAudit, keymap.Fix}, "wish", "Audit", "finding"},
 		"another screen": {[]keymap.Action{keymap.ShowHistory, keymap.Edit}, "qual", "History", "e does nothing here"},
-		"plain paste":    {nil, "rm -f quota" + enter + "wait", "POOL", "r does nothing here"},
+		"plain paste":    {nil, "rm -f quota" + enter + "wait", "POOL", "It works on nodes"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, sandbox.Options{}, "")
