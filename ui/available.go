@@ -2,6 +2,7 @@ package ui
 
 import (
 	"pooldeck/keymap"
+	"pooldeck/ui/detail"
 	"pooldeck/ui/screen"
 )
 
@@ -21,6 +22,9 @@ func (r *Root) unavailable(action keymap.Action) string {
 		return r.list.Unavailable(action)
 	case scope == keymap.Detail && !r.isInScope(keymap.Detail) && r.selected() == nil:
 		return noPool
+	case scope == keymap.Detail && !r.isInScope(keymap.Detail):
+		// The palette would open the pool first.
+		return detail.New(r.ctx, r.state.Shared(), r.options.Details, r.selected()).Unavailable(action)
 	}
 	if explainer, ok := r.Top().(screen.Explainer); ok {
 		return explainer.Unavailable(action)

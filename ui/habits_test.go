@@ -61,6 +61,8 @@ func TestActionsThatCannotApplySayWhyBeforeTheyAreChosen(t *testing.T) {
 		d.Press(keymap.Back, keymap.Palette).Type("pool").Sees("· Read-only: a policy protects it.").Golden("palette-reasons")
 		d.Send(uitest.Key("esc")).Press(keymap.Down, keymap.Steer).Sees("▸ pause", "it is running, not paused", "not on North")
 		d.Send(uitest.Key("esc")).Press(keymap.Down, keymap.Steer).Sees("no rollout has been seen in flight")
+		d.Send(uitest.Key("esc")).Press(keymap.ShowAudit, keymap.Palette).Type("cordon").Sees("It works on nodes")
+		d.Send(uitest.Key("esc")).Press(keymap.Palette).Type("skip-soak").Sees("No batch has run")
 	})
 }
 

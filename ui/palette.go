@@ -24,6 +24,7 @@ var screenOpeners = map[keymap.Scope]keymap.Action{
 	keymap.Audit:   keymap.ShowAudit,
 	keymap.Sources: keymap.ShowSources,
 	keymap.History: keymap.ShowHistory,
+	keymap.Batch:   keymap.ShowBatch,
 }
 
 // palette finds every action by name, the configured views, and the fleet's clusters and pools.
@@ -89,6 +90,7 @@ func (r *Root) itemElsewhere(binding keymap.Binding) picker.Item {
 	case binding.Scope == keymap.List, binding.Scope == keymap.Pool, binding.Scope == keymap.Detail:
 	case hasOpener:
 		item.Note = "Open " + string(opener) + ", where " + r.keyFor(binding.Action) + " does it"
+		item.Unavailable = r.unavailable(opener)
 		item.Request = screen.DoMsg{Action: opener}
 	default:
 		item.Unavailable = "It works only in: " + string(binding.Scope) + "."

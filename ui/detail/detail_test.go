@@ -88,5 +88,7 @@ func TestSearchingFiltersATabThatIsAList(t *testing.T) {
 		d.Show(uitest.WithUsage(uitest.Fleet())).Press(keymap.Open).Click("Workloads")
 		d.Press(keymap.Filter).Type("daemon\n").Sees("kube-proxy").Lacks("checkout").Press(keymap.Back).Sees("checkout")
 		d.Press(keymap.NextTab).Rest().Sees("was created", "3 → 6").Press(keymap.Filter).Type("created\n").Lacks("size 3 → 6")
+		d.Press(keymap.Back).Click("Nodes").Rest().Click("web-a1").Press(keymap.Open).Sees("Zone", "web-a1").Press(keymap.Back)
+		d.Press(keymap.Filter).Type("stopped posting\n").Sees("2 nodes", "web-b2", "drain").Lacks("web-a1")
 	})
 }

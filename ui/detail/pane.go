@@ -66,7 +66,7 @@ func (p *Pane) Hints() []keymap.Action {
 	switch {
 	case p.search.input != nil:
 		return widget.FilterHints()
-	case p.search.needle != "":
+	case p.search.needle != "" && !p.showsList():
 		return []keymap.Action{keymap.NextMatch, keymap.PrevMatch, keymap.Back, keymap.Help}
 	}
 	hints := []keymap.Action{
