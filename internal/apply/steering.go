@@ -18,7 +18,7 @@ import (
 // orderInterval is how often a batch looks for orders, and at most publishes its status.
 const orderInterval = 100 * time.Millisecond
 
-var errStopped = errors.New("an order to stop")
+var errStopped = errors.New("an operator's order")
 
 // steering lets any pooldeck watch and steer the long work of this one, through the state folder.
 // A nil steering never pauses or stops.

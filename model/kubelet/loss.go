@@ -1,6 +1,6 @@
 package kubelet
 
-const lossConsequence = "which can evict or reject running pods when the kubelet restarts; check that they fit first"
+const lossConsequence = "which can evict or reject running pods when the kubelet restarts"
 
 // loss is what one setting takes from a node's allocatable. It is negative for a setting that gives some back.
 type loss struct {

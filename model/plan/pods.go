@@ -39,6 +39,8 @@ type Pods struct {
 	// Shortfall is set when the pods certainly ask for more room than is left.
 	Shortfall string
 	Load      workload.Load
+	// Readmitted is set when kubelets restart, and are expected to admit every pod again.
+	Readmitted bool
 }
 
 // FullyRead reports whether the prediction had all that it reads from a cluster.
@@ -124,6 +126,8 @@ func (p *Plan) takePrediction(prediction workload.Prediction) {
 		pods.Unchecked = append(pods.Unchecked,
 			"which nodes are rolled back, and to what: all were taken to be replaced by ones like them")
 	}
+	isUndisturbed := len(pods.Workloads) == 0 && len(pods.Unchecked) == 0 && len(prediction.Warnings) == 0
+	pods.Readmitted = p.Effect() == settings.KubeletRestart && isUndisturbed
 	for _, warning := range prediction.Warnings {
 		p.Add(diagnostic.Warning, "", "%s", safetext.Clean(warning))
 	}

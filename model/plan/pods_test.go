@@ -251,8 +251,13 @@ func TestACKRestartsKubeletsWithLessAllocatable(t *testing.T) {
 	r := newPodRig(t, "prod-hz/default-nodepool")
 	r.run("older", "100m", "6Gi", "default-nodepool-1", nil)
 	r.run("younger", "100m", "6Gi", "default-nodepool-1", nil)
-	r.expect("", r.edit("default-nodepool", "kubelet.podPidsLimit=4096"))
+	if harmless := r.expect("", r.edit("default-nodepool", "kubelet.podPidsLimit=4096")); !harmless.Pods.Readmitted {
+		t.Errorf("a harmless restart says %v", harmless.Pods.Lines())
+	}
 	planned := r.expect("younger moves", r.edit("default-nodepool", "kubelet.systemReserved.memory=4Gi"))
+	if planned.Pods.Readmitted {
+		t.Error("a restart that rejects a pod says that all fit")
+	}
 	if text := fmt.Sprint(planned.Pods.Lines()); !strings.Contains(text, "OutOfmemory") || !strings.Contains(text, "usage is unknown") {
 		t.Errorf("got %s", text)
 	}

@@ -53,6 +53,9 @@ func (p Pods) Lines() []PodLine {
 	if closing := p.closing(fine); closing != "" {
 		lines = append(lines, PodLine{Level: PodsFine, Reason: closing})
 	}
+	if p.Readmitted {
+		lines = append(lines, PodLine{Level: PodsFine, Reason: "every pod should still fit its node after the restart"})
+	}
 	for _, text := range p.Unchecked {
 		prefix := "not checked: "
 		if !p.Checked {

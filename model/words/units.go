@@ -47,8 +47,10 @@ func Age(d time.Duration) string {
 	return fmt.Sprintf("%dd", seconds/86400)
 }
 
-// Span writes a duration exactly, without the zero seconds of whole minutes.
-func Span(length time.Duration) string { return strings.Replace(length.String(), "m0s", "m", 1) }
+// Span writes a duration exactly, without the zeros that end whole minutes and hours.
+func Span(length time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(length.String())
+}
 
 // Countdown writes the time left as a clock does, such as 1:05.
 func Countdown(left time.Duration) string {

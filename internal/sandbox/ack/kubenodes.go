@@ -36,8 +36,15 @@ func (Dialect) Nodes(pool *cloud.Pool) []cloud.Node {
 		nodes[i].Zone = pool.Cluster.Location + "-" + string(rune('h'+pool.Serial("", i)%2))
 		nodes[i].Ready = row.Get("node_status").Str == "Ready"
 		nodes[i].Machine = machineOf(pool, row.Get("instance_type").Str)
+		nodes[i].MemoryPressure = i == 0 && reservesNoMemory(pool)
 	}
 	return nodes
+}
+
+// reservesNoMemory gives the demo an incident with a cause to find and mend.
+func reservesNoMemory(pool *cloud.Pool) bool {
+	memory, err := resource.ParseQuantity(pool.Get(kubeletPath + ".kubeReserved.memory").Str)
+	return err == nil && memory.Value() < 1<<20
 }
 
 // machineOf splits ACK's default reservation evenly between the kubelet and the system, unless the pool sets either.

@@ -6,6 +6,7 @@ type Node struct {
 	Name, ProviderID, Zone string
 	Version                string
 	Ready                  bool
+	MemoryPressure         bool
 	// Labels are the pool's and the provider's own. Kubernetes adds the well-known ones.
 	Labels map[string]string
 	Taints []NodeTaint

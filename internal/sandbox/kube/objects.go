@@ -52,6 +52,11 @@ func (n *node) object() corev1.Node {
 	if !n.Ready {
 		object.Spec.Taints = append(object.Spec.Taints, corev1.Taint{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule})
 	}
+	if n.MemoryPressure {
+		object.Status.Conditions = append(object.Status.Conditions, corev1.NodeCondition{
+			Type: corev1.NodeMemoryPressure, Status: corev1.ConditionTrue, Message: "kubelet has insufficient memory available",
+		})
+	}
 	if n.cordoned {
 		object.Spec.Taints = append(object.Spec.Taints, corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule})
 	}
