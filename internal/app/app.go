@@ -108,7 +108,7 @@ func (a *App) wire() (err error) {
 		Policies:  a.Config.Policies,
 		Fleet:     a.LoadFleet,
 		ReadOnly:  a.readOnlyReason(),
-		User:      operator(),
+		User:      a.operator(),
 		Interval:  a.Config.Poll.Changing,
 	}
 	return nil

@@ -47,7 +47,10 @@ func (a *App) openLog() (*slog.Logger, error) {
 }
 
 // operator says who is writing. People share bastion accounts, so it adds what else is known.
-func operator() string {
+func (a *App) operator() string {
+	if a.options.Demo {
+		return "you" // the demo is shown to others
+	}
 	name := cmp.Or(os.Getenv("USER"), "unknown")
 	account, err := user.Current()
 	if err == nil {

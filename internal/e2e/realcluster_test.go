@@ -45,7 +45,7 @@ func newRealWorld(t *testing.T) *realWorld {
 	if testing.Short() {
 		t.Skip("a real control plane; run without -short")
 	}
-	w := &realWorld{world: newWorldAlone(t, sandbox.Options{}, ""), fewestReady: map[string]int{}}
+	w := &realWorld{world: startWorld(t, sandbox.Options{Quiet: true}, ""), fewestReady: map[string]int{}}
 	w.plane = controlplane.Start(t)
 	w.plane.RunKubelet()
 	w.Vanish("staging-eu/default-pool")

@@ -70,13 +70,14 @@ type world struct {
 func newWorld(t *testing.T, options sandbox.Options, configuration string) *world {
 	t.Helper()
 	t.Parallel()
-	return newWorldAlone(t, options, configuration)
+	options.Quiet = true
+	return startWorld(t, options, configuration)
 }
 
-// newWorldAlone is for a test that is too heavy to run beside others.
-func newWorldAlone(t *testing.T, options sandbox.Options, configuration string) *world {
+// startWorld is newWorld for a test that needs the demo's rollouts, or is too heavy to run beside others.
+func startWorld(t *testing.T, options sandbox.Options, configuration string) *world {
 	t.Helper()
-	options.Quiet, options.Record = true, true
+	options.Record = true
 	if options.OperationTime == 0 {
 		options.OperationTime = 50 * time.Millisecond
 	}

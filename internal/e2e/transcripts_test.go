@@ -31,7 +31,8 @@ var (
 // Its yaml blocks must load as configuration.
 func TestTheExamplesInTheDocsWork(t *testing.T) {
 	eachPage(t, func(t *testing.T, path, text string) {
-		w := newWorld(t, sandbox.Options{}, "")
+		t.Parallel()
+		w := startWorld(t, sandbox.Options{}, "")
 		rewritten := fenced.ReplaceAllStringFunc(text, func(block string) string {
 			parts := fenced.FindStringSubmatch(block)
 			if parts[1] == "yaml" {
@@ -78,7 +79,7 @@ func (w *world) shell(line string) string {
 	if got := strconv.Itoa(shell.ProcessState.ExitCode()); got != want {
 		w.t.Errorf("%s exits %s:\n%s", line, got, output)
 	}
-	return string(output)
+	return strings.ReplaceAll(string(output), "\r\n", "\n") // CSV ends its lines so
 }
 
 // steady masks what varies, and with it the width of columns.
