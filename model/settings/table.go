@@ -176,9 +176,23 @@ func (t *Table) Holds(key string, sent, read Value) bool {
 // Diff lists the keys whose values differ.
 func (t *Table) Diff(before, after Values) []Diff {
 	var diffs []Diff
-	for _, key := range Keys(before, after) {
-		if old, next := before.Get(key), after.Get(key); !t.Same(key, old, next) {
-			diffs = append(diffs, Diff{Key: key, Old: old, New: next})
+	// Both are sorted, so one pass takes the lesser key from the front of each.
+	for len(before) > 0 || len(after) > 0 {
+		var diff Diff
+		isBefore := len(after) == 0 || len(before) > 0 && before[0].Key <= after[0].Key
+		isAfter := len(before) == 0 || len(after) > 0 && after[0].Key <= before[0].Key
+		if isBefore {
+			diff.Key = before[0].Key
+			diff.Old = Is(before[0].Text)
+			before = before[1:]
+		}
+		if isAfter {
+			diff.Key = after[0].Key
+			diff.New = Is(after[0].Text)
+			after = after[1:]
+		}
+		if !t.Same(diff.Key, diff.Old, diff.New) {
+			diffs = append(diffs, diff)
 		}
 	}
 	return diffs
