@@ -72,6 +72,7 @@ type Pool struct {
 	Nodes    settings.Count // ready
 	Failed   settings.Count
 	Settings settings.Values
+	prepared prepared
 	Machine  kubelet.Machine
 	Unread   Unread
 	// Unfinished is the rollout that stopped halfway, if the cluster's operations have been read and show one.
@@ -95,12 +96,7 @@ type Pool struct {
 	SavedDetails settings.Values
 	// Saved is nil unless the pool comes from a snapshot or from a file for create.
 	Saved *Saved
-
-	shortcut allocationShortcut
 }
-
-// Size is the target number of nodes in the whole pool.
-func (p *Pool) Size() settings.Count { return p.Settings.Count(settings.KeySize) }
 
 // Version is the pool's Kubernetes or product version, or "" when unknown.
 func (p *Pool) Version() string { return p.Settings.Get(settings.KeyVersion).Text }

@@ -58,30 +58,3 @@ func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) *shaped[T] {
 	b.count++
 	return made
 }
-
-// allocationShortcut leads from a pool to its allocation without a search through its settings, which in a large
-// fleet are never in the processor's cache. A copy of the pool with other settings or another machine ignores it.
-type allocationShortcut struct {
-	settings settings.Values
-	to       *shaped[kubelet.Allocation]
-}
-
-func (p *Pool) hasShortcut() bool {
-	from := p.shortcut.settings
-	isSameSlice := len(from) > 0 && len(from) == len(p.Settings) && &from[0] == &p.Settings[0]
-	return isSameSlice && p.shortcut.to.machine == p.Machine
-}
-
-// Prepare makes Allocation quicker. It is for a pool that is complete, and has not been handed out.
-func (p *Pool) Prepare() {
-	if len(p.Settings) > 0 && !p.hasShortcut() {
-		p.shortcut = allocationShortcut{p.Settings, knownAllocations.get(p, kubelet.Node.Allocation)}
-	}
-}
-
-func (p *Pool) computedAllocation() *kubelet.Allocation {
-	if p.hasShortcut() {
-		return &p.shortcut.to.result
-	}
-	return &knownAllocations.get(p, kubelet.Node.Allocation).result
-}

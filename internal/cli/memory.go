@@ -12,9 +12,9 @@ const (
 	// While a fleet loads, nearly all that is allocated stays in use, so the collector would run a dozen times
 	// for little. For the first moments it runs only at loadingLimit, until the heap outgrows that.
 	loadingTime  = time.Second
-	loadingLimit = 66 << 20
+	loadingLimit = 60 << 20
 	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
-	collectorPercent = 40
+	collectorPercent = 50
 )
 
 // tuneCollector leaves the operator's own settings alone.

@@ -113,7 +113,7 @@ func (p *Poller) startDueUsage() [][]*model.Pool {
 		return nil
 	}
 	var due [][]*model.Pool
-	for _, pools := range model.ByCluster(p.listedPools()) {
+	for _, pools := range model.ByCluster(p.poolsForUsage()) {
 		key := pools[0].ClusterKey()
 		reading := p.usage[key]
 		switch isWanted := slices.ContainsFunc(pools, p.isUsageWanted); {
@@ -145,11 +145,21 @@ func (p *Poller) mayUsageBeDue() bool {
 	return false
 }
 
-func (p *Poller) listedPools() []*model.Pool {
+// poolsForUsage lists the pools of the clusters that may be wanted, or have a reading.
+func (p *Poller) poolsForUsage() []*model.Pool {
 	var pools []*model.Pool
 	for _, s := range p.sources {
+		var cluster *model.Cluster
+		var matters bool
 		for _, entry := range s.sorted() {
-			pools = append(pools, entry.pool)
+			if entry.cluster != cluster {
+				cluster = entry.cluster
+				key := entry.pool.ClusterKey()
+				matters = p.wantsUsage != nil || key == p.openCluster || p.usage[key] != nil
+			}
+			if matters {
+				pools = append(pools, entry.pool)
+			}
 		}
 	}
 	return pools

@@ -70,8 +70,8 @@ func (b bench) gcloudList(env []string) *exec.Cmd {
 func (b bench) listing() error {
 	const (
 		latency = 200 * time.Millisecond
-		// longestChain is ACK's: clusters, then their pools, then a failed pool's cause beside the instance types.
-		longestChain = 3
+		// longestChain is ACK's: clusters, their pools, a failed pool's cause, the tasks, and a failed task's cause.
+		longestChain = 5
 	)
 	printHeading("Default sandbox fleet", "Time", "Against", "Target")
 	err := b.withSandbox(nil, func(env []string) error {

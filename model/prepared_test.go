@@ -18,7 +18,10 @@ func TestAChangedCopyOfAPreparedPoolHasItsOwnAllocation(t *testing.T) {
 	}
 	pool.Prepare()
 	edited, larger := *pool, *pool
-	edited.Settings = pool.Settings.With(reserved, settings.Is("2Gi"))
+	edited.Settings = pool.Settings.With(reserved, settings.Is("2Gi")).With(settings.KeySize, settings.Number(3))
+	if pool.Size().Known || edited.Size() != settings.Counted(3) {
+		t.Errorf("the sizes are %v and %v", pool.Size(), edited.Size())
+	}
 	larger.Machine.MemoryBytes *= 2
 	for _, each := range []*model.Pool{pool, &edited, &larger} {
 		if got, want := each.Allocation(), each.Node().Allocation(); got != want || !got.Memory.Known {
