@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math"
+
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
 )
@@ -8,14 +10,16 @@ import (
 // prepared holds what sorts and snapshots ask of every pool. It spares them a search through the settings,
 // which in a large fleet are never in the processor's cache. A copy of the pool with other settings ignores it.
 type prepared struct {
-	from       settings.Values
-	size       settings.Count
+	// first and count identify the slice of settings.
+	first *settings.Entry
+	count int32
+	// size is negative when it is unknown.
+	size       int32
 	allocation *shaped[kubelet.Allocation]
 }
 
 func (p *Pool) isPrepared() bool {
-	from := p.prepared.from
-	return len(from) > 0 && len(from) == len(p.Settings) && &from[0] == &p.Settings[0]
+	return p.prepared.count > 0 && int(p.prepared.count) == len(p.Settings) && p.prepared.first == &p.Settings[0]
 }
 
 func (p *Pool) hasPreparedAllocation() bool {
@@ -24,15 +28,20 @@ func (p *Pool) hasPreparedAllocation() bool {
 
 // Prepare makes Size and Allocation quicker. It is for a pool that is complete, and has not been handed out.
 func (p *Pool) Prepare() {
-	if len(p.Settings) > 0 && !p.hasPreparedAllocation() {
-		p.prepared = prepared{p.Settings, p.Size(), knownAllocations.get(p, kubelet.Node.Allocation)}
+	if len(p.Settings) == 0 || p.hasPreparedAllocation() {
+		return
 	}
+	made := prepared{&p.Settings[0], int32(len(p.Settings)), -1, knownAllocations.get(p, kubelet.Node.Allocation)}
+	if size := p.Size(); size.Known && size.N <= math.MaxInt32 {
+		made.size = int32(size.N)
+	}
+	p.prepared = made
 }
 
 // Size is the target number of nodes in the whole pool.
 func (p *Pool) Size() settings.Count {
-	if p.isPrepared() {
-		return p.prepared.size
+	if p.isPrepared() && p.prepared.size >= 0 {
+		return settings.Counted(int(p.prepared.size))
 	}
 	return p.Settings.Count(settings.KeySize)
 }

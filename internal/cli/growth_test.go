@@ -4,10 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -158,5 +164,37 @@ func TestAWaitSlowsWhileNothingMoves(t *testing.T) {
 	// At the usual pace there would be 40 polls, and some 10 requests to find the pool.
 	if requests := len(c.Requests()); requests > 30 {
 		t.Errorf("it made %d requests", requests)
+	}
+}
+
+func TestNoWaitSpinsWhileAListingLagsBehindItsOperation(t *testing.T) {
+	c := newCloud(t)
+	c.StartRollout(gkeWeb, sandbox.Script{Hold: true, Duration: time.Millisecond})
+	c.run("get", gkeWeb, "--no-kubernetes").exits(0)
+	isListing := func(path string) bool { return strings.HasSuffix(path, "/-/operations") }
+	requests := c.Requests()
+	stale := requests[slices.IndexFunc(requests, func(r sandbox.Request) bool { return isListing(r.Path) })].Reply
+	c.Release(gkeWeb)
+
+	target, err := url.Parse(c.URL())
+	must(t, err)
+	var calls atomic.Int64
+	lagging := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		calls.Add(1)
+		if isListing(r.URL.Path) {
+			_, _ = io.WriteString(w, stale)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+	}))
+	defer lagging.Close()
+	t.Setenv("CLOUDSDK_API_ENDPOINT_OVERRIDES_CONTAINER", lagging.URL+"/")
+	for _, args := range [][]string{{"wait", gkeWeb}, {"set", gkeWeb, "labels.a=1", "--yes", "--wait-if-busy"}} {
+		calls.Store(0)
+		result := c.run(append(args, "--timeout=2s", "--no-kubernetes")...)
+		// Two calls at each of 20 intervals would be the pace without any slowing.
+		if calls.Load() > 40 || !strings.Contains(result.err, "timed out") {
+			t.Errorf("%q made %d calls in 2 seconds, and said %s", args, calls.Load(), result.err)
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/component-helpers/resource"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 )
 
@@ -47,8 +46,7 @@ func (p hostPort) clashes(other hostPort) bool {
 }
 
 func (c *Cluster) specOf(from *corev1.Pod, isDaemon bool) *spec {
-	options := resource.PodResourcesOptions{UseStatusResources: true, InPlacePodLevelResourcesVerticalScalingEnabled: true}
-	requests := amountsOf(resource.PodRequests(from, options))
+	requests := amountsOf(requestsOf(from))
 	requests.Pods = 1
 	ports := hostPortsOf(&from.Spec)
 	policy := from.Spec.PreemptionPolicy

@@ -6,15 +6,17 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
+	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"pooldeck/providers"
 )
 
 const (
-	pageSize = "500"
+	pageSize = 500
 	// mostPages is twice what the largest cluster that Kubernetes supports needs for its pods.
 	mostPages = 600
 	// acceptProtobuf allows JSON too, which is all that some gateways speak.
@@ -39,6 +41,7 @@ func getPage[List any, Page page[List]](ctx context.Context, c *client, path str
 	}
 	list := Page(new(List))
 	if strings.HasPrefix(answer.contentType, runtime.ContentTypeProtobuf) {
+		makeRoom(list, len(answer.body))
 		err = decodeProtobuf(answer.body, list.Unmarshal)
 	} else {
 		err = decodeJSONList(answer.body, list)
@@ -48,6 +51,14 @@ func getPage[List any, Page page[List]](ctx context.Context, c *client, path str
 		return nil, providers.Errorf(providers.Malformed, "the answer from %s is not a Kubernetes list", c.server.Host)
 	}
 	return list, nil
+}
+
+// makeRoom spares a page of pods, which are large, being copied each time that its slice grows.
+func makeRoom(list any, bytes int) {
+	const smallestPod = 256
+	if pods, isPods := list.(*corev1.PodList); isPods {
+		pods.Items = make([]corev1.Pod, 0, min(bytes/smallestPod, pageSize))
+	}
 }
 
 func decodeProtobuf(body []byte, unmarshal func([]byte) error) error {
@@ -74,7 +85,7 @@ func decodeJSONList(body []byte, list any) error {
 
 // eachPage hands over the pages of a listing one by one, so that each can be reduced and dropped.
 func eachPage[List any, Page page[List]](ctx context.Context, c *client, path string, filter url.Values, take func(Page)) error {
-	query := url.Values{"limit": {pageSize}}
+	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	maps.Copy(query, filter)
 	for range mostPages {
 		list, err := getPage[List, Page](ctx, c, path, query)

@@ -87,7 +87,11 @@ func TestAChangingPoolTakesFewerCallsWhileItStandsStill(t *testing.T) {
 	if calls := w.callsAMinute(120, isOfWeb); calls > 120*1.15 {
 		t.Errorf("open: %.1f calls a minute", calls)
 	}
-	w.StartRollout("prod-eu/web", sandbox.Script{Hold: true, Duration: time.Millisecond})
+	w.Resize("prod-eu/web", 300)
+	w.StartRollout("prod-eu/web", sandbox.Script{Hold: true, Duration: 4 * minute})
+	if calls := w.callsAMinute(100, isOfWeb); calls > 150*1.15 {
+		t.Errorf("changing: %.1f calls a minute", calls)
+	}
 	w.until("it has stood still for two minutes", func(fleet *model.Fleet) bool {
 		return fleet.Active[pool.Key].Quiet(time.Now()) > 2*minute
 	})
