@@ -14,10 +14,10 @@ func (a *App) kubernetes() inventory.Kubernetes {
 		settings.Off = "pools opened with --from have no cluster to read"
 	case a.options.NoKubernetes:
 		settings.Off = "pooldeck was started with --no-kubernetes"
-	case a.options.Demo:
-		settings.TemporaryCredentials = true
 	case !configured.Enabled:
 		settings.Off = "the configuration has kubernetes.enabled: false"
+	case a.options.Demo:
+		settings.TemporaryCredentials = true
 	default:
 		settings.Files = kube.FindFiles(a.options.Kubeconfig)
 		settings.TemporaryCredentials = configured.TemporaryCredentials

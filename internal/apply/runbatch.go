@@ -143,11 +143,17 @@ func (r *batchRun) tryCanary(ctx context.Context, canary plan.Canary) string {
 
 // readyNodesToExpect is how many ready nodes a canary has to keep: those that it has, unless the plan shrinks it.
 func (r *batchRun) readyNodesToExpect(ctx context.Context, planned *plan.Plan) int {
-	ready := r.readyNodes(ctx, planned.Pool).N
-	if planned.SizeAfter.Known {
-		return min(ready, planned.SizeAfter.N)
+	ready := r.readyNodes(ctx, planned.Pool)
+	switch {
+	case !ready.Known:
+		r.options.Progress(plan.Progress{
+			Pool: planned.Pool, Text: "its ready nodes cannot be counted, so its soak watches only its state",
+		})
+		return 0
+	case planned.SizeAfter.Known:
+		return min(ready.N, planned.SizeAfter.N)
 	}
-	return ready
+	return ready.N
 }
 
 func (r *batchRun) recordCanary(record journal.CanaryRecord) error {

@@ -62,11 +62,36 @@ func (o *operator) sees(phrases ...string) *operator {
 // confirms types what a confirmation asks for, and applies it once the pods have been checked.
 func (o *operator) confirms(text string) *operator {
 	o.t.Helper()
-	o.sees("to confirm")
-	for strings.Contains(strings.ToLower(ansi.Strip(o.View().Content)), "checking") {
+	return o.sees("to confirm").awaitsChecks().enters(text)
+}
+
+// applies confirms a write that asks for no text.
+func (o *operator) applies() *operator {
+	o.t.Helper()
+	return o.sees("[ Cancel ]").awaitsChecks().presses(keymap.NextButton, keymap.Choose)
+}
+
+func (o *operator) shows(phrase string) bool {
+	return strings.Contains(strings.ToLower(ansi.Strip(o.View().Content)), phrase)
+}
+
+func (o *operator) awaitsChecks() *operator {
+	for o.shows("checking") {
 		o.settle(10 * time.Millisecond)
 	}
-	return o.enters(text)
+	return o
+}
+
+// skipsSoaksUntil spares the test the two minutes of each.
+func (o *operator) skipsSoaksUntil(phrase string) *operator {
+	o.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !o.shows(phrase) && time.Now().Before(deadline); {
+		if o.shows("s skip soak") {
+			o.presses(keymap.SkipSoak, keymap.SkipSoak)
+		}
+		o.settle(50 * time.Millisecond)
+	}
+	return o.sees(phrase)
 }
 
 func (o *operator) usedAtMost(keys int) {
@@ -85,11 +110,38 @@ func TestJobFindTheCauseOfTheWorstProblem(t *testing.T) {
 
 func TestJobUpgradeEveryLaggingPool(t *testing.T) {
 	c := newCloud(t)
-	// The soak is two minutes, so the journey ends when the first canary has been upgraded.
 	o := newOperator(t).presses(keymap.Filter).enters("skew>0").presses(keymap.MarkAll, keymap.Upgrade)
-	o.sees("Upgrade 10 marked pools").presses(keymap.Choose).sees("Apply to 10 pools").confirms("10").sees("1 of 10")
+	o.sees("Upgrade 10 marked pools").presses(keymap.Choose).sees("Apply to 10 pools").confirms("10").sees("soaking")
 	o.usedAtMost(10)
-	equal(t, "still lagging", len(c.ids("skew>0")), 9)
+	equal(t, "lagging during the first soak", len(c.ids("skew>0")), 9)
+	o.skipsSoaksUntil("10 of 10 pools changed")
+	equal(t, "still lagging", len(c.ids("skew>0")), 0)
+}
+
+func TestJobMigrateToLargerMachinesAndTakeItBack(t *testing.T) {
+	c := newCloud(t)
+	o := newOperator(t).presses(keymap.Filter).enters("staging-eu/web").presses(keymap.Migrate).enters("large")
+	o.presses(keymap.FindField).enters("machine.type").presses(keymap.Unset).types("n2-standard-8").presses(keymap.Review)
+	o.sees("Creates large").confirms("staging-eu/web").sees("soaking").usedAtMost(10)
+
+	o.presses(keymap.PauseBatch).sees("paused").presses(keymap.Back).sees("B shows it")
+	equal(t, "old nodes during the soak", c.Nodes("staging-eu/web"), 3)
+	o.presses(keymap.ShowBatch, keymap.PauseBatch).sees("running").skipsSoaksUntil("7 of 7 done")
+	equal(t, "nodes", []int{c.Nodes("staging-eu/web"), c.Nodes("staging-eu/large")}, []int{0, 3})
+	equal(t, "machine", c.settings("staging-eu/large")["machine.type"], "n2-standard-8")
+
+	o.sees("u undo").presses(keymap.Undo).sees("Undo the migration").applies().sees("web can take pods again")
+	equal(t, "old nodes after undo", c.Nodes("staging-eu/web"), 3)
+}
+
+func TestJobFromTheNodeInAnAlertToItsCordon(t *testing.T) {
+	c := newCloud(t)
+	node := c.run("nodes", "analytics-bj/flink", "-o", "json").exits(0).json().Get("0.name").Str
+	o := newOperator(t).presses(keymap.Filter).enters(node).sees(" 1 of 50", "flink").presses(keymap.Open)
+	o.presses(keymap.NextTab, keymap.NextTab, keymap.NextTab).sees("MemoryPressure").presses(keymap.Cordon)
+	o.sees("Cordon " + node).applies().sees("Cordoned")
+	equal(t, "cordoned", c.run("nodes", "analytics-bj/flink", "-o", "json").json().Get("#(cordoned==true)#.name|@ugly").Raw,
+		`["`+node+`"]`)
 }
 
 func TestJobUpgradeFromTheForm(t *testing.T) {

@@ -237,3 +237,14 @@ func TestAPoolWhoseNodesAreNotFoundIsUnknownNotEmpty(t *testing.T) {
 	equal(t, "checked", c.podsOf("delete "+gkeWeb).Get("checked").Bool(), false)
 	c.run("get", gkeWeb).exits(0, "no node has the label", "6 ready of 6").omits("requested")
 }
+
+func TestWhatIsNotCheckedSaysWhy(t *testing.T) {
+	c := newCloud(t)
+	refused := c.run("set", gkeWeb, "size=7", "--dry-run", "-o", "json").exits(2).json()
+	equalJSON(t, "a refused plan's pods", refused.Get("pods.{checked,unchecked}").Raw,
+		`{"checked":false,"unchecked":["the pods were not read, since nothing would be sent"]}`)
+	c.run("--no-kubernetes", "set", "--query", "cluster=aws-west", "labels.a=b", "--soak", "0s", "--yes").
+		exits(0, "aws-west/fixed: its ready nodes cannot be counted")
+	off := writeFile(t, "kubernetes: {enabled: false}")
+	c.run("--demo", "--config", off, "delete", "prod-eu/web", "--dry-run").exits(0, "kubernetes.enabled: false")
+}

@@ -57,6 +57,9 @@ type budgetRecord struct {
 
 func recordOfPods(pods Pods) podsRecord {
 	record := podsRecord{pods.Checked, append([]string{}, pods.Unchecked...), []workloadRecord{}, []budgetRecord{}}
+	if !pods.Checked && len(pods.Unchecked) == 0 {
+		record.Unchecked = append(record.Unchecked, "the pods were not read, since nothing would be sent")
+	}
 	for _, v := range pods.Workloads {
 		record.Workloads = append(record.Workloads,
 			workloadRecord{v.Namespace, v.Kind, v.Name, v.Pods, v.Outcome, v.LosesData, v.Reason})
