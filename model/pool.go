@@ -150,6 +150,9 @@ func (p *Pool) SameIdentity(other *Pool) bool {
 
 // Unchanged reports whether a later reading says nothing new.
 func (p *Pool) Unchanged(later *Pool) bool {
+	if p == later {
+		return true
+	}
 	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
 		p.Unread == later.Unread && *p.Parent == *later.Parent &&
 		slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)

@@ -59,8 +59,21 @@ func (s *source) getMachineType(ctx context.Context, zone, name string) (cache.C
 	return readCapacity(reply), err
 }
 
-// learnMachines asks Compute about the pools' machine types, once for each.
+// learnMachines gives the pools the sizes of their machines.
 func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
+	s.askAboutMachines(ctx, pools)
+	for _, pool := range pools {
+		addMachine(pool)
+	}
+}
+
+func addMachine(pool *model.Pool) {
+	pool.Machine = describeMachine(pool.Machine, pool.Settings)
+	pool.Unread.Machine = machineTypes.Failure(pool.Settings.Get(settings.KeyMachineType).Text)
+}
+
+// askAboutMachines asks Compute about the pools' machine types, once for each.
+func (s *source) askAboutMachines(ctx context.Context, pools []*model.Pool) {
 	ctx, cancel := wire.Optional(ctx, 3*time.Second)
 	defer cancel()
 	zones := map[string]string{}
@@ -74,8 +87,4 @@ func (s *source) learnMachines(ctx context.Context, pools []*model.Pool) {
 		capacity, err := s.getMachineType(ctx, zones[name], name)
 		return map[string]cache.Capacity{name: capacity}, err
 	})
-	for _, pool := range pools {
-		pool.Machine = describeMachine(pool.Machine, pool.Settings)
-		pool.Unread.Machine = machineTypes.Failure(pool.Settings.Get(settings.KeyMachineType).Text)
-	}
 }

@@ -64,19 +64,30 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	if err != nil || len(listing.Pools) == 0 {
 		return listing, err
 	}
-	s.learnMachines(ctx, listing.Pools)
+	s.askAboutMachines(ctx, listing.Pools)
 	counting.Wait()
 	if countErr != nil {
 		listing.Caveat = "node counts are unknown: " + countErr.Error()
 	}
-	for _, pool := range listing.Pools {
-		count(pool, groups, countErr, sharing(!isNew[pool.Parent]))
+	var latest model.Pool
+	for i, pool := range listing.Pools {
+		if isNew[pool.Parent] {
+			addMachine(pool)
+			count(pool, groups, countErr, unshared)
+			continue
+		}
+		latest = *pool
+		addMachine(&latest)
+		count(&latest, groups, countErr, shared)
+		if !pool.Unchanged(&latest) {
+			listing.Pools[i] = new(latest)
+		}
 	}
 	decoding.End()
 	return listing, nil
 }
 
-// clusters also says which of them had to be decoded anew.
+// clusters also says which of them had to be decoded anew. The pools of the others must not be changed.
 func (s *source) clusters(
 	ctx context.Context, decoding *cache.Decoding,
 ) (listing providers.Listing, isNew map[*model.Cluster]bool, err error) {
@@ -84,7 +95,7 @@ func (s *source) clusters(
 	list := &wire.List{Name: "clusters", Earlier: decoding.Earlier(), Begin: func() { listing = providers.Listing{} }}
 	list.Take = func(item wire.Fingerprint, read func() rawjson.Node) error {
 		var cluster *model.Cluster
-		pools, err := decoding.Pools(item, model.Cluster{}, func() (pools []*model.Pool, err error) {
+		pools, _, err := decoding.Recall(item, model.Cluster{}, func() (pools []*model.Pool, err error) {
 			cluster, pools, err = decodeCluster(read(), s.project)
 			isNew[cluster] = true
 			return pools, err

@@ -49,27 +49,38 @@ func (d *Decoding) Earlier() []wire.Fingerprint { return d.last.order }
 // and may get them back next time with those changes.
 func (d *Decoding) Pools(
 	json wire.Fingerprint, parent model.Cluster, decode func() ([]*model.Pool, error),
-) (pools []*model.Pool, err error) {
-	if d == nil {
-		return decode()
+) ([]*model.Pool, error) {
+	pools, isNew, err := d.Recall(json, parent, decode)
+	if isNew {
+		return pools, err
 	}
+	copies := make([]*model.Pool, len(pools))
+	for i, pool := range pools {
+		copies[i] = new(*pool)
+	}
+	return copies, nil
+}
+
+// Recall is Pools without the copies. Unless the pools are new they have been handed out, and must not be changed.
+func (d *Decoding) Recall(
+	json wire.Fingerprint, parent model.Cluster, decode func() ([]*model.Pool, error),
+) (pools []*model.Pool, isNew bool, err error) {
 	key := memoKey{json, parent}
-	kept := d.last.pools[key]
-	for _, pool := range kept {
-		pools = append(pools, new(*pool))
+	if d != nil {
+		pools = d.last.pools[key]
 	}
-	if len(kept) == 0 {
+	isNew = len(pools) == 0
+	if isNew {
 		pools, err = decode()
-		if err != nil {
-			return nil, err
-		}
-		kept = pools
+	}
+	if d == nil || err != nil {
+		return pools, isNew, err
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.seen.pools[key] = kept
+	d.seen.pools[key] = pools
 	d.seen.order = append(d.seen.order, json)
-	return pools, nil
+	return pools, isNew, nil
 }
 
 // End makes this listing the one that the next is compared with.
