@@ -32,7 +32,7 @@ func testPool(t *testing.T, fields ...string) *model.Pool {
 	four, one := group{target: settings.Counted(4)}, group{target: settings.Counted(1)}
 	count(pool, map[string]group{
 		"us-west1-a/blue": four, "us-west1-b/blue": four, "us-west1-a/green": one, "us-west1-b/green": one,
-	}, nil)
+	}, nil, unshared)
 	return pool
 }
 
