@@ -176,7 +176,8 @@ func FuzzJournal(f *testing.F) {
 		if _, found, err := j.Find(id); err == nil && !found {
 			t.Fatal("damage before a line lost that line")
 		}
-		for write := range j.Newest() {
+		writes, _ := j.Newest().Collect() // none, if the damage is a newer format
+		for _, write := range writes {
 			write.Summary()
 			write.Report()
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,8 +21,8 @@ type cost struct {
 
 func (c cost) String() string { return fmt.Sprintf("%.0f ms, %.0f MB", c.millis, c.megabytes) }
 
-// runOnce discards the command's output, and fails unless it exits with the wanted status.
-func runOnce(command *exec.Cmd, wantedStatus int) (cost, error) {
+// runOnce discards the command's output.
+func runOnce(command *exec.Cmd) (cost, error) {
 	var complaints strings.Builder
 	command.Stderr = &complaints
 	err := forgetOwnPeak()
@@ -33,8 +32,8 @@ func runOnce(command *exec.Cmd, wantedStatus int) (cost, error) {
 	start := time.Now()
 	err = command.Run()
 	took := time.Since(start)
-	if command.ProcessState.ExitCode() != wantedStatus {
-		return cost{}, errors.Join(fmt.Errorf("%s did not exit with %d:\n%s", command, wantedStatus, &complaints), err)
+	if err != nil {
+		return cost{}, fmt.Errorf("%s: %w\n%s", command, err, &complaints)
 	}
 	kilobytes := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	return cost{millis(took), float64(kilobytes) / 1024}, nil
@@ -52,7 +51,7 @@ func medianMillis(command func() *exec.Cmd) (float64, error) {
 	const repeats = 5
 	var times []float64
 	for range 1 + repeats {
-		took, err := runOnce(command(), 0)
+		took, err := runOnce(command())
 		if err != nil {
 			return 0, err
 		}

@@ -26,11 +26,9 @@ func (b bench) growth() error {
 	return nil
 }
 
-// growthRow is a command, and the status with which it should end.
 type growthRow struct {
-	title  string
-	args   []string
-	status int
+	title string
+	args  []string
 }
 
 // setting prepares an input of some size, and gives run the environment to use it in.
@@ -41,7 +39,7 @@ func (b bench) printGrowth(noun string, small, large int, within setting, rows .
 	for _, size := range []int{small, large} {
 		err := within(size, func(env []string) error {
 			for i, row := range rows {
-				took, err := runOnce(b.pooldeck(env, row.args...), row.status)
+				took, err := runOnce(b.pooldeck(env, row.args...))
 				if err != nil {
 					return err
 				}
@@ -65,7 +63,7 @@ func (b bench) journalRows() error {
 	return b.withSandbox(nil, func(env []string) error {
 		journal := filepath.Join(b.folder, "state", "pooldeck", "journal.jsonl")
 		env = append(env, "XDG_STATE_HOME="+filepath.Join(b.folder, "state"))
-		_, err := runOnce(b.pooldeck(env, edit...), 0)
+		_, err := runOnce(b.pooldeck(env, edit...))
 		if err != nil {
 			return err
 		}
@@ -117,11 +115,12 @@ func (b bench) fleetRows() error {
 }
 
 func (b bench) labelRows() error {
-	const refused = 2 // GKE takes far fewer labels
+	// The other clouds refuse so many labels.
+	const pool = "gke-vmware/acme-platform/us-east1/plant-02/many"
 	path := filepath.Join(b.folder, "pool.yaml")
 	withFile := func(labels int, run func([]string) error) error {
 		var file strings.Builder
-		file.WriteString("settings:\n  size: 3\n")
+		file.WriteString("settings:\n  size: 3\n  machine.imageType: ubuntu_cgv2\n")
 		for n := range labels {
 			fmt.Fprintf(&file, "  labels.l%d: v\n", n)
 		}
@@ -131,6 +130,6 @@ func (b bench) labelRows() error {
 		}
 		return b.withSandbox(nil, run)
 	}
-	args := []string{"create", webPool + "-2", "-f", path, "--dry-run"}
-	return b.printGrowth("labels", b.pools/10, b.pools, withFile, growthRow{"`create -f`, refused", args, refused})
+	args := []string{"create", pool, "-f", path, "--dry-run"}
+	return b.printGrowth("labels", b.pools/10, b.pools, withFile, growthRow{title: "`create -f --dry-run`", args: args})
 }
