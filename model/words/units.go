@@ -19,10 +19,16 @@ func Bytes(n int64) string {
 		value /= 1024
 		unit = larger
 	}
+	// Whole numbers are formatted many times faster, and a sort asks for this of every pool.
+	tenths := int64(math.RoundToEven(value * 10))
 	if math.Abs(value) >= 100 {
-		return fmt.Sprintf("%.0f%s", value, unit)
+		tenths = 10 * int64(math.RoundToEven(value))
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + unit
+	text := strconv.AppendInt(make([]byte, 0, 16), tenths/10, 10)
+	if fraction := max(tenths%10, -tenths%10); fraction != 0 {
+		text = append(text, '.', byte('0'+fraction))
+	}
+	return string(append(text, unit...))
 }
 
 // Millis writes an amount of CPU as Kubernetes does.
