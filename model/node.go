@@ -25,6 +25,8 @@ type Instance struct {
 	// Healthy is set when Status is the one of a machine in service.
 	Healthy   bool
 	Readiness Readiness
+	// IsBeingDeleted is set where the cloud's list says so.
+	IsBeingDeleted bool
 	// Problem, Address and Zone are empty when the cloud gives none.
 	Problem, Address, Zone string
 }

@@ -26,6 +26,8 @@ func PlanNodes(
 	draft := plan.NewDraft(kind, pool, plan.Change{})
 	draft.NodeNames = plan.NamesOf(nodes)
 	switch {
+	case len(nodes) == 0 && kind.IsOnlyKubernetes() && pool.Size() == settings.Counted(0):
+		draft.Add(diagnostic.Note, "", "%s has no nodes", pool.Short())
 	case len(nodes) == 0:
 		// ACK reads an empty list as every node.
 		draft.Refuse("", "no node of %s is named, so there is nothing to %s", pool.Short(), kind)

@@ -20,6 +20,8 @@ type drain struct {
 	*wait
 	pool *model.Pool
 	node string
+	// arrivals may be shared with other drains, since a pod can go from one cordoned node to the next.
+	arrivals *arrivals
 	// admit may be nil. It is given the pods that are still to be evicted, and says which of them have to wait, and for what.
 	admit func(context.Context, []workload.PodStatus) (waitingFor map[string]string, err error)
 
@@ -32,8 +34,15 @@ func (d *drain) run(ctx context.Context) error { return d.until(ctx, d.evictWhat
 
 func (d *drain) evictWhatMayGo(ctx context.Context) (waitingFor string, err error) {
 	pods, err := d.podsToLeave(ctx)
-	if err != nil || len(pods) == 0 {
+	if err != nil {
 		return "", err
+	}
+	err = d.arrivals.check(d.node, pods)
+	if err != nil {
+		return "", fatal{err}
+	}
+	if len(pods) == 0 {
+		return "", nil
 	}
 	if len(pods) != d.podsLeft {
 		d.podsLeft = len(pods)

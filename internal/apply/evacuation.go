@@ -19,6 +19,7 @@ import (
 type evacuation struct {
 	*migrationRun
 	replacements *replacements
+	arrivals     *arrivals
 	// nodes are the old pool's, as of the last survey.
 	nodes []*workload.Node
 	// seenCordoned holds when each node that was seen cordoned was made, which tells it from a later namesake.
@@ -29,6 +30,7 @@ func (r *migrationRun) newEvacuation() *evacuation {
 	return &evacuation{
 		migrationRun: r,
 		replacements: &replacements{Service: r.Service, pool: r.pool, record: r.entry.Migration, save: r.save},
+		arrivals:     newArrivals(),
 		seenCordoned: map[string]time.Time{},
 	}
 }
@@ -42,7 +44,7 @@ func (e *evacuation) run(ctx context.Context) error {
 		if err != nil {
 			return errors.New(whyWorkEnded(ctx, err))
 		}
-		_, err = e.survey(ctx)
+		err = e.survey(ctx)
 		if err != nil {
 			return err
 		}
@@ -73,7 +75,7 @@ func (e *evacuation) run(ctx context.Context) error {
 }
 
 // survey reads the old pool and its cluster, and fails if what is left to drain could no longer move.
-func (e *evacuation) survey(ctx context.Context) ([]*workload.Node, error) {
+func (e *evacuation) survey(ctx context.Context) error {
 	var again *plan.Plan
 	err := e.newWait(e.steering, func(string) {}).until(ctx, func(ctx context.Context) (string, error) {
 		pool, err := e.Inventory.Read(ctx, e.pool)
@@ -96,16 +98,16 @@ func (e *evacuation) survey(ctx context.Context) ([]*workload.Node, error) {
 		return "", nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	losses := again.Pods.LossesBeyond(e.planned.Pods)
 	switch {
 	case again.Refused():
-		return nil, errors.New(again.Refusals())
+		return errors.New(again.Refusals())
 	case len(losses) > 0:
-		return nil, fmt.Errorf("the pods changed since the plan was shown, and now %s", words.FirstFew(losses, 3))
+		return fmt.Errorf("the pods changed since the plan was shown, and now %s", words.FirstFew(losses, 3))
 	}
-	return e.nodes, nil
+	return nil
 }
 
 // openNodes are those that still take pods. It fails if someone has opened one again, as they may want it so.
@@ -159,16 +161,13 @@ func (e *evacuation) latestDrained() string {
 
 // wasBegun reports whether some of a node's pods have gone already. Its drain then keeps its own pace.
 func (e *evacuation) wasBegun(node string) bool {
-	isUnmet := func(record journal.WorkloadRecord) bool { return !record.Back }
-	return node == e.latestDrained() && slices.ContainsFunc(e.entry.Migration.Workloads, isUnmet)
+	return node == e.latestDrained() && e.entry.Migration.AwaitsWorkloads()
 }
 
 // allAreBack reports false for a workload that is yet to be seen back, and for one that has failed since.
 func (e *evacuation) allAreBack(ctx context.Context) bool {
-	for _, record := range e.entry.Migration.Workloads {
-		if !record.Back {
-			return false
-		}
+	if e.entry.Migration.AwaitsWorkloads() {
+		return false
 	}
 	short, _, err := e.replacements.look(ctx)
 	return err == nil && len(short) == 0
@@ -190,7 +189,7 @@ func (e *evacuation) drain(ctx context.Context, node string) error {
 		return err
 	}
 	w := e.newWait(e.steering, e.reporter(plan.NodeItem(node), node))
-	d := &drain{wait: w, pool: e.pool, node: node, admit: e.replacements.admit}
+	d := &drain{wait: w, pool: e.pool, node: node, arrivals: e.arrivals, admit: e.replacements.admit}
 	err = d.run(ctx)
 	if err != nil {
 		step.Result = journal.Failed

@@ -50,7 +50,7 @@ func (s *Service) pollSteered(
 	poll func(context.Context) (done bool, err error),
 ) error {
 	ctx = providers.WithPriority(ctx, providers.Watch)
-	lastSeen := time.Now()
+	var failingSince time.Time
 	delays := &backoff.ExponentialBackOff{InitialInterval: s.Interval / 8, Multiplier: 2, MaxInterval: s.Interval}
 	for {
 		done, err := poll(ctx)
@@ -60,8 +60,10 @@ func (s *Service) pollSteered(
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil:
-			lastSeen = time.Now()
-		case time.Since(lastSeen) > unreadablePolls*s.Interval:
+			failingSince = time.Time{}
+		case failingSince.IsZero():
+			failingSince = time.Now() // not the last good read, which may lie before a long pause
+		case time.Since(failingSince) > unreadablePolls*s.Interval:
 			return err
 		}
 		delay := delays.NextBackOff()

@@ -5,15 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"pooldeck/internal/inventory"
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
-	"pooldeck/model/words"
 	"pooldeck/model/workload"
 	"pooldeck/providers"
 )
@@ -25,11 +22,15 @@ func (p *pipeline) reviewMigration(ctx context.Context, intent plan.MigrateInten
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := p.earlierMigration(pool, intent.To)
+	latest, err := p.latestMigration(pool)
 	if err != nil {
 		return nil, err
 	}
-	m := &plan.Migration{Continues: earlier}
+	earlier, err := p.migrationToContinue(latest, pool, intent.To)
+	if err != nil {
+		return nil, err
+	}
+	m := &plan.Migration{Latest: latest, Continues: earlier}
 	m.Soak, m.Timeout = p.timing(earlier)
 	planned := &plan.Plan{Kind: model.MigrateKind, Pool: pool, Change: intent.Change, Migration: m}
 	planned.ID = p.idFor(earlier)
@@ -49,20 +50,24 @@ func (p *pipeline) reviewMigration(ctx context.Context, intent plan.MigrateInten
 
 func isMigration(entry journal.Entry) bool { return entry.Migration != nil && entry.Undoes == "" }
 
-// earlierMigration finds the unfinished one that a migration continues, if there is one.
-func (p *pipeline) earlierMigration(pool *model.Pool, to string) (*journal.Entry, error) {
-	latest, err := p.Journal.OfPool(pool.Key).First(func(entry journal.Entry) bool {
+// latestMigration is nil for a pool that has had none.
+func (s *Service) latestMigration(pool *model.Pool) (*journal.Entry, error) {
+	return s.Journal.OfPool(pool.Key).First(func(entry journal.Entry) bool {
 		return isMigration(entry) && pool.SameIdentity(&model.Pool{Key: entry.Key, Groups: entry.Groups})
 	})
+}
+
+// migrationToContinue is the pool's latest one if that is unfinished and has the same target, and else nil.
+func (p *pipeline) migrationToContinue(latest *journal.Entry, pool *model.Pool, to string) (*journal.Entry, error) {
 	earlier := ifUnfinished(latest)
-	if err != nil || earlier == nil {
-		return nil, err
+	if earlier == nil {
+		return nil, nil
 	}
-	err = p.refuseIfRunning(earlier)
+	err := p.refuseIfRunning(earlier)
 	switch {
 	case err != nil:
 		return nil, err
-	case earlier.Migration.To == to:
+	case earlier.Migration.IsTo(to):
 		return earlier, nil
 	case len(earlier.Cordoned())+len(editsToUndo(*earlier)) > 0:
 		// A second migration's undo would not know what the first has done to the pool.
@@ -77,7 +82,7 @@ func (p *pipeline) earlierMigration(pool *model.Pool, to string) (*journal.Entry
 func (s *Service) SettleDeletedMigration(text, to string, options plan.Options) (*journal.Entry, error) {
 	entry, err := s.Journal.Newest().First(func(entry journal.Entry) bool {
 		isDelete := func(member journal.Entry) bool { return member.Kind == model.DeleteKind && member.Changed() }
-		return isMigration(entry) && entry.Migration.To == to && targetOf(entry).MatchesAddress(text) &&
+		return isMigration(entry) && entry.Migration.IsTo(to) && targetOf(entry).MatchesAddress(text) &&
 			slices.ContainsFunc(entry.Pools, isDelete)
 	})
 	if err != nil || ifUnfinished(entry) == nil {
@@ -88,99 +93,6 @@ func (s *Service) SettleDeletedMigration(text, to string, options plan.Options) 
 		return nil, err
 	}
 	return entry, (&pipeline{Service: s, options: options}).settle(*entry)
-}
-
-// chooseTarget finds the pool that is to take the pods, or drafts it.
-func (p *pipeline) chooseTarget(ctx context.Context, planned *plan.Plan, intent plan.MigrateIntent) error {
-	pool, m := planned.Pool, planned.Migration
-	listing, err := p.Inventory.Cluster(ctx, pool.AddressByID())
-	if err != nil {
-		return err
-	}
-	namesakes := slices.DeleteFunc(slices.Clone(listing.Pools), func(other *model.Pool) bool {
-		return other.Name != intent.To && other.Place.Pool != intent.To
-	})
-	switch len(namesakes) {
-	case 0:
-		return p.draftTarget(ctx, planned, intent, listing.Pools)
-	case 1:
-		m.To, err = p.Inventory.Read(ctx, namesakes[0])
-		if err == nil {
-			p.checkExistingTarget(planned)
-		}
-		return err
-	}
-	return &inventory.Missing{Text: intent.To, Candidates: namesakes}
-}
-
-func (p *pipeline) draftTarget(
-	ctx context.Context, planned *plan.Plan, intent plan.MigrateIntent, siblings []*model.Pool,
-) (err error) {
-	pool, m := planned.Pool, planned.Migration
-	address := pool.AddressByID()
-	address.Name = intent.To
-	m.Create, err = p.draftCreate(ctx, plan.CreateIntent{Address: address, Template: pool, Change: intent.Change})
-	if err != nil {
-		return err
-	}
-	p.checkPart(ctx, m.Create)
-	m.To = cmp.Or(m.Create.PoolAfter, m.Create.Pool)
-	for _, diff := range pool.Schema.Diff(pool.Settings, m.To.Settings) {
-		isAsked := func(edit settings.Edit) bool { return strings.HasPrefix(diff.Key+".", edit.Key+".") }
-		if slices.ContainsFunc(m.Create.Edits, isAsked) {
-			planned.Diff = append(planned.Diff, diff)
-		}
-	}
-	var others []string
-	for _, sibling := range siblings {
-		if sibling.Place != pool.Place {
-			others = append(others, sibling.Name)
-		}
-	}
-	if near := words.Nearest(intent.To, others); near != "" {
-		planned.Add(diagnostic.Warning, "", "there is no pool %s, so one is created; there is one called %s", intent.To, near)
-	}
-	if m.Create.Refused() {
-		planned.Refuse("", "%s", m.Create.Refusals())
-	}
-	return nil
-}
-
-// checkExistingTarget refuses a pool that cannot take the pods, or lacks what the operator asked of a new one.
-func (p *pipeline) checkExistingTarget(planned *plan.Plan) {
-	m := planned.Migration
-	to := m.To
-	switch err := checkHealth(to); {
-	case to.Place == planned.Pool.Place:
-		planned.Refuse("", "%s cannot move to itself; name another pool, or a new one", to.Short())
-	case to.State == model.Stopping:
-		planned.Refuse("", "%s is being deleted; name another pool, or a new one", to.Short())
-	case err != nil:
-		planned.Refuse("", "%s cannot take the pods: %v", to.Short(), err)
-	}
-	edits := planned.Change.Edits
-	wasMadeSo := m.Continues != nil && hasCreated(*m.Continues) && slices.Equal(m.Continues.Edits, edits)
-	if len(edits) == 0 || wasMadeSo || planned.Refused() {
-		return
-	}
-	draft := plan.NewDraft(model.CreateKind, to, planned.Change)
-	var differences []string
-	for _, diff := range draft.Diffs("") {
-		differences = append(differences, fmt.Sprintf("%s is %s, not %s", diff.Key, diff.Old, diff.New))
-	}
-	switch {
-	case draft.Refused():
-		planned.Refuse("", "%s", draft.Refusals())
-	case len(differences) > 0:
-		planned.Refuse("", "%s already exists, and %s; leave the edits out, change it with `pooldeck set`, or choose a new name",
-			to.Short(), words.FirstFew(differences, 3))
-	}
-}
-
-func hasCreated(migration journal.Entry) bool {
-	return slices.ContainsFunc(migration.Pools, func(member journal.Entry) bool {
-		return member.Kind == model.CreateKind && member.Changed()
-	})
 }
 
 // draftMigration drafts the steps after the create.
@@ -203,39 +115,33 @@ func (p *pipeline) draftMigration(ctx context.Context, planned *plan.Plan, delet
 	nodes := view.nodesOf(pool)
 	m.NewNodes = nodesToAwait(m, view.nodesOf(m.To))
 	p.orderDrains(planned, view.cluster.EmptiestFirst(nodes))
+	if len(m.Drain) > 0 {
+		checkTargetNodes(planned, view.nodesOf(m.To))
+	}
 	held := pool
 	m.Hold = p.draftHold(pool, len(nodes))
 	if m.Hold != nil {
 		held = m.Hold.PoolAfter
 	}
-	m.Empty = p.draftEmpty(held, len(nodes), deletes)
+	empty := p.draftEmpty(held, len(nodes), deletes)
+	if !empty.Refused() && !empty.Empty() {
+		m.Empty = empty
+	}
 	if deletes {
 		m.Delete, err = p.draftDelete(ctx, plan.DeleteIntent{Pool: pool})
 		if err != nil {
 			planned.Refuse("", "%v", err)
 		}
 	}
-	if !deletes && len(nodes) > 0 && (m.Empty == nil || m.Empty.SizeAfter.N > 0) && len(m.Drain) > 0 {
+	keepsNodes := !deletes && (m.Empty == nil || m.Empty.SizeAfter.N > 0)
+	if keepsNodes && len(m.Drain) > 0 {
 		planned.Add(diagnostic.Warning, "", "%s cannot scale %s to zero, so what is left of it stays cordoned; --delete removes it",
 			pool.Schema.Title, pool.Name)
 	}
 	planned.ShowMigration()
 }
 
-// nodesToAwait is how many ready nodes the target must have. Of a pool that was there before and is at rest,
-// only the nodes in Kubernetes count: those are also what the prediction rests on.
-func nodesToAwait(m *plan.Migration, registered []*workload.Node) int {
-	isNew := m.Create != nil || m.Continues != nil && hasCreated(*m.Continues) || m.To.Changing()
-	switch size := m.To.Size(); {
-	case !isNew && len(registered) > 0:
-		return len(registered)
-	case size.Known:
-		return size.N
-	}
-	return max(m.To.Settings.Count(settings.KeyMin).N, len(registered))
-}
-
-// orderDrains starts with the canary: the operator's, that of the earlier run, or the emptiest node that has pods.
+// orderDrains starts with the canary: the operator's, that of the earlier run, or one of its own choice.
 func (p *pipeline) orderDrains(planned *plan.Plan, emptiestFirst []*workload.Node) {
 	m := planned.Migration
 	for _, node := range emptiestFirst {
@@ -251,17 +157,26 @@ func (p *pipeline) orderDrains(planned *plan.Plan, emptiestFirst []*workload.Nod
 		earlier = *m.Continues.Migration
 	}
 	switch chosen := p.options.Canary; {
-	case earlier.Soaked:
+	case earlier.Soaked: // no soak is left
 	case len(earlier.Workloads) > 0:
 		m.Canary = earlier.Canary
 	case chosen != "" && !slices.Contains(m.Drain, chosen):
 		planned.Refuse("", "the canary must be a node of %s that has pods to move, and %q is not", planned.Pool.Short(), chosen)
 	case len(m.Drain) > 0:
-		m.Canary = cmp.Or(chosen, m.Drain[0])
+		m.Canary = cmp.Or(chosen, firstWithReadyReplica(emptiestFirst), m.Drain[0])
 	}
 	if i := slices.Index(m.Drain, m.Canary); i > 0 {
 		m.Drain = slices.Insert(slices.Delete(m.Drain, i, i+1), 0, m.Canary)
 	}
+}
+
+// firstWithReadyReplica is "" if no node has one. The soak of a node without one would prove nothing.
+func firstWithReadyReplica(nodes []*workload.Node) string {
+	i := slices.IndexFunc(nodes, (*workload.Node).HasReadyReplica)
+	if i < 0 {
+		return ""
+	}
+	return nodes[i].Name
 }
 
 // draftHold stops a pool's autoscaler. It is nil for a pool that cannot grow.
@@ -283,7 +198,7 @@ func (p *pipeline) draftHold(pool *model.Pool, nodes int) *plan.Plan {
 	return pinned
 }
 
-// draftEmpty scales a pool to zero or, where the cloud does not allow that, to one node. It may be nil.
+// draftEmpty scales a pool to zero or, where the cloud does not allow that, to one node.
 func (p *pipeline) draftEmpty(pool *model.Pool, nodes int, deletes bool) *plan.Plan {
 	toSize := func(size int) *plan.Plan {
 		edits := []settings.Edit{{Key: settings.KeySize, Value: settings.Number(size)}}
@@ -296,10 +211,7 @@ func (p *pipeline) draftEmpty(pool *model.Pool, nodes int, deletes bool) *plan.P
 	if planned.Refused() && !deletes && nodes > 1 {
 		planned = toSize(1)
 	}
-	if planned.Refused() || planned.Empty() {
-		return nil
-	}
-	if len(pool.Uneven) > 0 {
+	if len(planned.Steps) > 0 && len(pool.Uneven) > 0 {
 		// A size must divide by the zones, so undo gives each as many nodes as the fullest had.
 		even := settings.Number(slices.Max(pool.Uneven) * len(pool.Uneven))
 		planned.Steps[len(planned.Steps)-1].Reverse = []settings.Edit{{Key: settings.KeySize, Value: even}}

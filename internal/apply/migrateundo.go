@@ -25,7 +25,11 @@ func (p *pipeline) reviewMigrationUndo(ctx context.Context, entry journal.Entry)
 	if err != nil {
 		return nil, err
 	}
-	m := &plan.Migration{Undone: &entry}
+	latest, err := p.latestMigration(pool)
+	if err != nil {
+		return nil, err
+	}
+	m := &plan.Migration{Latest: latest, Undone: &entry}
 	_, m.Timeout = p.timing(nil)
 	planned := &plan.Plan{Kind: model.MigrateKind, Pool: pool, Migration: m, Undoes: entry.ID, ID: p.idFor(nil)}
 	parts := []*plan.Plan{p.draftOnSurvivors(ctx, model.UncordonKind, pool, entry.Cordoned())}

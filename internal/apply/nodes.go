@@ -25,7 +25,7 @@ func (p *pipeline) reviewNodes(ctx context.Context, intent plan.NodeIntent) (*pl
 	parallel.Each(intent.Targets, func(i int, target plan.NodeTarget) {
 		target.Pool, failures[i] = p.Inventory.Read(ctx, target.Pool)
 		if failures[i] == nil {
-			plans[i] = p.draftNodes(ctx, intent.Kind, target)
+			plans[i] = p.draftNodesLeft(ctx, intent.Kind, target)
 		}
 	})
 	for _, err := range failures {

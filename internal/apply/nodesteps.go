@@ -16,7 +16,9 @@ import (
 
 // runSteeredPlan carries out a write to nodes that can take long, with each step as an item to watch.
 func (s *Service) runSteeredPlan(ctx context.Context, planned *plan.Plan, options RunOptions) journal.Entry {
-	steering, err := s.startSteering(planned.FirstStatus())
+	// The title is claimed too: the same command, run twice, would have two IDs.
+	status := planned.FirstStatus()
+	steering, err := s.startSteering(status, status.Title)
 	if err != nil {
 		return journal.Entry{Kind: planned.Kind, Target: planned.Pool.String(), Result: journal.NotSent, Message: err.Error()}
 	}
@@ -156,7 +158,7 @@ func (r *run) drainEach(ctx context.Context, i int, step plan.Step) *stop {
 			return ending
 		}
 		report := func(text string) { r.options.Progress(plan.Progress{Pool: r.pool, Text: node + ": " + text}) }
-		d := &drain{wait: r.newWait(r.options.steering, report), pool: r.pool, node: node}
+		d := &drain{wait: r.newWait(r.options.steering, report), pool: r.pool, node: node, arrivals: newArrivals()}
 		err := d.run(ctx)
 		if err != nil {
 			return stopf(journal.Failed, "%s is not drained: %v", node, err)

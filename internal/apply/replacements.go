@@ -78,14 +78,29 @@ func (r *replacements) admit(ctx context.Context, pods []workload.PodStatus) (ma
 		if !isFollowed || !pod.Ready {
 			continue
 		}
-		if record := *r.find(pod.Owner); left.Ready <= 1 && r.expected(ctx, record) > 1 {
-			waitingFor[pod.String()] = describeShortfall(record, left)
+		if reason := r.whyLastPodStays(ctx, *r.find(pod.Owner), left); reason != "" {
+			waitingFor[pod.String()] = reason
 			continue
 		}
 		left.Ready--
 		replicas[pod.Owner] = left
 	}
 	return waitingFor, nil
+}
+
+// whyLastPodStays is "" unless a workload of several pods is down to one that is ready, for whatever reason.
+func (r *replacements) whyLastPodStays(ctx context.Context, record journal.WorkloadRecord, now workload.Replicas) string {
+	if now.Ready > 1 {
+		return ""
+	}
+	wanted, isKnown := r.wantedNow(ctx, record)
+	if !isKnown {
+		wanted = max(record.Ready, now.Ready+len(now.Unready))
+	}
+	if wanted <= 1 {
+		return ""
+	}
+	return describeShortfall(refOf(record), now, wanted)
 }
 
 func (r *replacements) find(owner workload.Ref) *journal.WorkloadRecord {
@@ -96,7 +111,7 @@ func (r *replacements) find(owner workload.Ref) *journal.WorkloadRecord {
 	return &r.record.Workloads[i]
 }
 
-// expect records the ready pods of each workload, unless an earlier eviction is still to be made up for.
+// expect records the ready pods of each workload. While an eviction is still to be made up for, the count only rises.
 func (r *replacements) expect(
 	ctx context.Context, owners []workload.Ref, replicas map[workload.Ref]workload.Replicas,
 ) error {
@@ -104,6 +119,10 @@ func (r *replacements) expect(
 	for _, owner := range owners {
 		known := r.find(owner)
 		if known != nil && !known.Back {
+			// A pod that was still starting at the first count must not pass for a replacement.
+			ready := min(replicas[owner].Ready, known.Wanted)
+			hasChanged = hasChanged || ready > known.Ready
+			known.Ready = max(known.Ready, ready)
 			continue
 		}
 		hasChanged = true
@@ -122,16 +141,25 @@ func (r *replacements) expect(
 	return r.save()
 }
 
-// expected is how many ready pods a workload must have. It is fewer than before if it has been scaled down since.
-func (r *replacements) expected(ctx context.Context, record journal.WorkloadRecord) int {
+// wantedNow trusts only a controller that was found at the start. One that was never there has not been scaled to 0.
+func (r *replacements) wantedNow(ctx context.Context, record journal.WorkloadRecord) (count int, isKnown bool) {
 	if record.Wanted == 0 {
-		return record.Ready
+		return 0, false
 	}
-	wanted, isKnown := r.wanted(ctx, refOf(record))
-	if !isKnown {
-		return record.Ready
+	return r.wanted(ctx, refOf(record))
+}
+
+// isShort reports whether a workload has fewer ready pods than before, and has not been scaled down to that.
+func (r *replacements) isShort(ctx context.Context, record journal.WorkloadRecord, now workload.Replicas) bool {
+	if now.Ready >= record.Ready {
+		return false
 	}
-	return min(record.Ready, wanted)
+	wanted, isKnown := r.wantedNow(ctx, record)
+	if isKnown {
+		return now.Ready < wanted
+	}
+	seemsScaledDown := record.Back && len(now.Unready) == 0
+	return !seemsScaledDown
 }
 
 // shortfall is a workload that lacks ready pods.
@@ -153,19 +181,17 @@ func (r *replacements) look(ctx context.Context) (short []shortfall, ready int, 
 	for _, record := range r.record.Workloads {
 		now := replicas[refOf(record)]
 		ready += min(now.Ready, record.Ready)
-		// One that had come back, and has fewer pods but none in trouble, was scaled down by its owner.
-		hasShrunk := record.Back && len(now.Unready) == 0
-		if now.Ready >= record.Ready || hasShrunk || now.Ready >= r.expected(ctx, record) {
+		if !r.isShort(ctx, record, now) {
 			continue
 		}
 		isCrashing := slices.ContainsFunc(now.Unready, func(pod workload.PodStatus) bool { return pod.Crashing })
-		short = append(short, shortfall{describeShortfall(record, now), isCrashing})
+		short = append(short, shortfall{describeShortfall(refOf(record), now, record.Ready), isCrashing})
 	}
 	return short, ready, nil
 }
 
-func describeShortfall(record journal.WorkloadRecord, now workload.Replicas) string {
-	text := fmt.Sprintf("%s to come back: %d of %d ready", refOf(record), now.Ready, record.Ready)
+func describeShortfall(owner workload.Ref, now workload.Replicas, wanted int) string {
+	text := fmt.Sprintf("%s to come back: %d of %d ready", owner, now.Ready, wanted)
 	if len(now.Unready) == 0 {
 		return text
 	}

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
-	"pooldeck/model/words"
 )
 
 // migrationRun is one confirmed migration, or its undo, being carried out.
@@ -69,6 +67,9 @@ func (s *Service) migrationEntry(planned *plan.Plan) journal.Entry {
 		record.Workloads = slices.Clone(record.Workloads)
 	}
 	record.To = m.To.Name
+	if m.Create == nil && m.To.Place.Pool != m.To.Name {
+		record.ToID = m.To.Place.Pool
+	}
 	record.Delete = m.Delete != nil
 	record.Canary = cmp.Or(m.Canary, record.Canary)
 	entry.Migration = &record
@@ -91,7 +92,11 @@ func (r *migrationRun) begin() (end func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := r.holdAndRecord(r.entry)
+	var release func()
+	err = r.checkNoRunSinceReview()
+	if err == nil {
+		release, err = r.holdAndRecord(r.entry)
+	}
 	if err != nil {
 		r.steering.end(journal.Entry{Result: journal.NotSent, Message: err.Error()})
 		return nil, err
@@ -101,6 +106,25 @@ func (r *migrationRun) begin() (end func(), err error) {
 		release()
 		r.steering.end(r.entry)
 	}, nil
+}
+
+// checkNoRunSinceReview is for a confirmation that stood open while another pooldeck worked on the pool.
+// This run would not know of the cordons that the other has left, nor of the workloads that it still waits for.
+func (r *migrationRun) checkNoRunSinceReview() error {
+	latest, err := r.latestMigration(r.pool)
+	if err != nil || isSameProgress(latest, r.planned.Migration.Latest) {
+		return err
+	}
+	return fmt.Errorf("a migration of %s was run or undone since the plan was shown; look again", r.pool.Short())
+}
+
+func isSameProgress(a, b *journal.Entry) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	sameWrites := len(a.Pools) == len(b.Pools) && len(a.Steps) == len(b.Steps)
+	sameWorkloads := slices.Equal(a.Migration.Workloads, b.Migration.Workloads)
+	return a.ID == b.ID && a.UndoneBy == b.UndoneBy && sameWrites && sameWorkloads
 }
 
 func (r *migrationRun) save() error { return r.Journal.Append(r.entry) }
@@ -115,16 +139,7 @@ func (r *migrationRun) migrate(ctx context.Context) error {
 	}
 	evacuation := r.newEvacuation()
 	if m.MovesPods() {
-		err := r.awaitNewNodes(ctx)
-		if err == nil {
-			err = r.hold(ctx, evacuation)
-		}
-		if err == nil {
-			err = evacuation.run(ctx)
-		}
-		if err == nil {
-			err = r.empty(ctx, evacuation)
-		}
+		err := r.movePods(ctx, evacuation)
 		if err != nil {
 			return err
 		}
@@ -133,6 +148,22 @@ func (r *migrationRun) migrate(ctx context.Context) error {
 		return nil
 	}
 	return r.delete(ctx, evacuation)
+}
+
+func (r *migrationRun) movePods(ctx context.Context, evacuation *evacuation) error {
+	err := r.awaitNewNodes(ctx)
+	if err != nil {
+		return err
+	}
+	err = r.hold(ctx, evacuation)
+	if err != nil {
+		return err
+	}
+	err = evacuation.run(ctx)
+	if err != nil {
+		return err
+	}
+	return r.empty(ctx, evacuation)
 }
 
 // reporter sends an item's news to the status and to the front end.
@@ -188,75 +219,15 @@ func (r *migrationRun) runPart(ctx context.Context, item string, part *plan.Plan
 	return nil
 }
 
-// awaitNewNodes waits until the target is at rest, with as many ready nodes as the plan counted on.
-func (r *migrationRun) awaitNewNodes(ctx context.Context) error {
-	m := r.planned.Migration
-	w := r.newWait(r.steering, r.reporter(plan.JoinItem, m.To.Name))
-	ready := 0
-	err := w.until(ctx, func(ctx context.Context) (string, error) {
-		err := r.readTarget(ctx)
-		if err != nil {
-			return "", err
-		}
-		nodes, err := r.Inventory.KubeNodes(ctx, r.target)
-		if err != nil {
-			return "", err
-		}
-		if r.target.Changing() || plan.CountReady(nodes) > ready {
-			w.moved(time.Now())
-		}
-		ready = plan.CountReady(nodes)
-		wanted := m.NewNodes
-		if size := r.target.Size(); size.Known && r.target.Autoscaled() && !r.target.Changing() {
-			wanted = min(wanted, size.N) // an autoscaler takes idle nodes away
-		}
-		switch {
-		case ready < wanted:
-			return fmt.Sprintf("the nodes of %s: %d of %d are Ready", r.target.Name, ready, wanted), nil
-		case r.target.Changing():
-			return fmt.Sprintf("%s, which is %s", r.target.Name, r.target.Phase()), nil
-		}
-		return "", nil
-	})
-	if err == nil {
-		r.finishItem(plan.JoinItem, m.To.Name, words.Plural(ready, "node")+" Ready")
-	}
-	return err
-}
-
-func (r *migrationRun) readTarget(ctx context.Context) (err error) {
-	target := r.target
-	wasOnlyPlanned := target == r.planned.Migration.To && r.planned.Migration.Create != nil
-	if wasOnlyPlanned {
-		address, _ := model.ParseAddress(r.entry.Pools[len(r.entry.Pools)-1].TargetByID)
-		target, err = r.Inventory.Find(ctx, address)
-	}
-	if err == nil {
-		target, err = r.Inventory.Read(ctx, target)
-	}
-	switch {
-	case isReplaced(err):
-		return fatal{err}
-	case err != nil:
-		return err
-	}
-	r.target = target
-	err = checkHealth(target)
-	if err != nil {
-		return fatal{fmt.Errorf("%s cannot take the pods: %w", target.Name, err)}
-	}
-	return nil
-}
-
-// hold is drafted anew, because the autoscaler has had until now to move the pool's size.
+// hold stops the old pool's autoscaler. It is drafted anew, because the autoscaler has had until now to move the pool's size.
 func (r *migrationRun) hold(ctx context.Context, evacuation *evacuation) error {
 	return r.runPartInTurn(ctx, plan.HoldItem, func() (*plan.Plan, error) {
-		nodes, err := evacuation.survey(ctx)
+		err := evacuation.survey(ctx)
 		if err != nil {
 			return nil, err
 		}
 		p := r.newPipeline(ctx, plan.Options{})
-		part := p.draftHold(r.pool, len(nodes))
+		part := p.draftHold(r.pool, len(evacuation.nodes))
 		if part == nil {
 			return nil, nil
 		}
@@ -271,7 +242,7 @@ func (r *migrationRun) hold(ctx context.Context, evacuation *evacuation) error {
 	})
 }
 
-// empty follows at once on the evacuation's last look, which found every node cordoned and empty.
+// empty scales the old pool down. It follows at once on the evacuation's last look, which found every node cordoned and empty.
 func (r *migrationRun) empty(ctx context.Context, evacuation *evacuation) error {
 	m := r.planned.Migration
 	if m.Empty == nil {
@@ -279,9 +250,7 @@ func (r *migrationRun) empty(ctx context.Context, evacuation *evacuation) error 
 	}
 	p := r.newPipeline(ctx, plan.Options{})
 	part := p.draftEmpty(r.pool, len(evacuation.nodes), m.Delete != nil)
-	if part != nil {
-		p.check(ctx, checksBeforeSending, part)
-	}
+	p.check(ctx, checksBeforeSending, part)
 	return r.runPart(ctx, plan.EmptyItem, part)
 }
 
@@ -298,56 +267,4 @@ func (r *migrationRun) delete(ctx context.Context, evacuation *evacuation) error
 	}
 	p.check(ctx, checksBeforeSending, part)
 	return r.runPart(ctx, plan.DeleteItem, part)
-}
-
-// conclude gives the migration's entry its result and message.
-func (r *migrationRun) conclude(ctx context.Context, err error) {
-	entry, m := &r.entry, r.planned.Migration
-	if err == nil {
-		entry.Result = journal.Done
-		entry.Message = r.describeEnd()
-		return
-	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		entry.Timeout = "" // a rerun would otherwise stop at the same place
-	}
-	entry.Result = journal.Partial
-	if !entry.Changed() {
-		entry.Result = journal.NotSent
-		entry.Message = err.Error()
-		return
-	}
-	kept := "No node was removed"
-	if slices.ContainsFunc(entry.Pools, removesNodes) || m.Empty == nil && !m.MovesPods() {
-		kept = ""
-	}
-	entry.Message = sentences("stopped: "+err.Error(), kept, unfinishedMigrationNotice(*entry))
-}
-
-func removesNodes(member journal.Entry) bool {
-	return member.Changed() && (member.Kind == model.DeleteKind || shrinks(member))
-}
-
-func (r *migrationRun) describeEnd() string {
-	m := r.planned.Migration
-	moved := "its pods have moved, and " + m.To.Name + " is in service"
-	left := "`pooldeck undo " + r.entry.ID + "` makes " + r.pool.Name + " usable again"
-	switch {
-	case m.Delete != nil && m.Delete.Kind == model.DeleteKind:
-		return sentences(moved, r.pool.Name+" is deleted")
-	case m.Empty != nil && m.Empty.SizeAfter.N == 0, r.pool.Size().Known && r.pool.Size().N == 0:
-		return sentences(moved, r.pool.Name+" has no nodes; "+left)
-	}
-	return sentences(moved, "What is left of "+r.pool.Name+" stays cordoned; "+left)
-}
-
-// unfinishedMigrationNotice names the nodes that are left cordoned, and the two ways on.
-func unfinishedMigrationNotice(entry journal.Entry) string {
-	const mostNamed = 10
-	cordoned := ""
-	if nodes := entry.Cordoned(); len(nodes) > 0 {
-		cordoned = "Left cordoned: " + words.FirstFew(nodes, mostNamed)
-	}
-	return sentences(cordoned,
-		"Running the same command again resumes it, and `pooldeck undo "+entry.ID+"` makes the old pool usable again")
 }

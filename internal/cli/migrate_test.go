@@ -136,3 +136,34 @@ func TestABatchIsPausedStoppedAndGivenItsCanary(t *testing.T) {
 	c.run("batch", "stop", id).exits(2, "has finished")
 	c.run("batch", "stop", "nothing").exits(2, "there is no batch")
 }
+
+func TestTheUndoOfAMigrationLeavesSomeoneElsesCordon(t *testing.T) {
+	c := newCloud(t)
+	theirs := c.nodeNames(gkeStaging)[1]
+	c.run("node", "cordon", theirs, "--yes").exits(0)
+	id := c.stopInSoak("migrate", gkeStaging, "--to", "web-2", "--yes")
+	c.run("undo", id, "--yes").exits(0)
+	equal(t, "cordoned", c.cordoned(gkeStaging), []string{theirs})
+}
+
+func TestAMigrationObeysThePoliciesOfBothPools(t *testing.T) {
+	c := newCloud(t)
+	command := []string{"migrate", gkeStaging, "--to", "web-2", "--soak", "0s", "--yes", "--delete"}
+	writes := c.countKubeWrites()
+	c.run(append(command, "--read-only")...).exits(2, "--read-only")
+	c.run(append(command, "--strict")...).exits(2, "this deletes the pool")
+	for _, name := range []string{"web", "web-2"} {
+		c.configure("policies: [{match: cluster=staging-eu name=" + name + ", readOnly: true}]")
+		c.run(command...).exits(2, "makes staging-eu/"+name+" read-only")
+	}
+	c.nothingSent()
+	equal(t, "writes to clusters", writes.Load(), 0)
+
+	c.configure("policies: [{match: cluster=staging-eu name=web, deletion: ABANDON}]")
+	c.run(command...).exits(0, "ABANDON")
+	equal(t, "the old pool exists", c.Raw(gkeStaging) != "", true)
+	id := c.lastEntry().Get("id").Str
+	c.run(command...).exits(2, "it was abandoned, and still runs")
+	c.run("undo", id, "--yes").exits(0)
+	equal(t, "its size", c.settings(gkeStaging)["size"], "3")
+}

@@ -74,11 +74,11 @@ func (in *invocation) nodeActionCommand(kind model.WriteKind) *cobra.Command {
 			return err
 		}
 		intent := plan.NodeIntent{Kind: kind}
+		finder := &nodeFinder{finder: w.finder(), findsRemoved: kind == model.RemoveKind}
 		if hasPool {
-			pool, findErr := w.finder().toWrite(ctx, *wholePool)
-			intent.Targets, err = []plan.NodeTarget{{Pool: pool, WholePool: true}}, findErr
+			intent.Targets, err = finder.findWholePool(ctx, *wholePool)
 		} else {
-			intent.Targets, err = (&nodeFinder{finder: w.finder()}).findAll(ctx, names)
+			intent.Targets, err = finder.findAll(ctx, names)
 		}
 		if err != nil {
 			return err
@@ -91,7 +91,14 @@ func (in *invocation) nodeActionCommand(kind model.WriteKind) *cobra.Command {
 // nodeFinder resolves the names of nodes. It lists the fleet's nodes only for a bare name, and only once.
 type nodeFinder struct {
 	*finder
-	withNodes []*model.Pool
+	// findsRemoved also looks in the journal, so that a rerun of a removal finds the nodes that have gone.
+	findsRemoved bool
+	withNodes    []*model.Pool
+}
+
+func (f *nodeFinder) findWholePool(ctx context.Context, text string) ([]plan.NodeTarget, error) {
+	pool, err := f.toWrite(ctx, text)
+	return []plan.NodeTarget{{Pool: pool, WholePool: true}}, err
 }
 
 // findAll gives each pool's nodes together, in the order that they were named.
@@ -140,8 +147,7 @@ func (f *nodeFinder) poolWithNode(ctx context.Context, name string) (*model.Pool
 	}
 	switch len(homes) {
 	case 0:
-		return nil, fmt.Errorf("no node that could be listed is called %q; `pooldeck nodes` lists them, "+
-			"and POOL/NAME says where to look", name)
+		return f.poolOfUnlistedNode(ctx, name)
 	case 1:
 		return homes[0], nil
 	}
@@ -152,6 +158,21 @@ func (f *nodeFinder) poolWithNode(ctx context.Context, name string) (*model.Pool
 	return nil, errors.New(strings.Join(lines, "\n"))
 }
 
+func (f *nodeFinder) poolOfUnlistedNode(ctx context.Context, name string) (*model.Pool, error) {
+	if f.findsRemoved {
+		address, err := f.app.Writes.PoolThatRemoved(name)
+		if err != nil {
+			return nil, err
+		}
+		if address != "" {
+			return f.toWrite(ctx, address)
+		}
+	}
+	return nil, fmt.Errorf("no node that could be listed is called %q; `pooldeck nodes` lists them, "+
+		"and POOL/NAME says where to look", name)
+}
+
+// listNodes asks Kubernetes, and the cloud for the pools whose cluster cannot be read.
 func (f *nodeFinder) listNodes(ctx context.Context) error {
 	if f.withNodes != nil {
 		return nil
@@ -160,10 +181,15 @@ func (f *nodeFinder) listNodes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.withNodes = f.withUsage(ctx, f.app, query.Query{}).Pools
-	isUnknown := func(pool *model.Pool) bool { return !pool.NodesKnown() }
-	unknown := slices.DeleteFunc(slices.Clone(f.withNodes), (*model.Pool).NodesKnown)
-	f.withNodes = append(slices.DeleteFunc(slices.Clone(f.withNodes), isUnknown), f.app.Inventory.WithInstances(ctx, unknown)...)
+	var known, unknown []*model.Pool
+	for _, pool := range f.withUsage(ctx, f.app, query.Query{}).Pools {
+		if pool.NodesKnown() {
+			known = append(known, pool)
+		} else {
+			unknown = append(unknown, pool)
+		}
+	}
+	f.withNodes = append(known, f.app.Inventory.WithInstances(ctx, unknown)...)
 	return nil
 }
 

@@ -36,8 +36,7 @@ func TestADeploymentKeepsItsBudgetThroughAMigration(t *testing.T) {
 	w.deploy("shop", 9, "")
 	w.setBudget("shop", 8)
 	// This one has no budget, and all its pods on the node that it prefers.
-	w.deploy("cache", 2, `"affinity":{"nodeAffinity":{"preferredDuringSchedulingIgnoredDuringExecution":[{"weight":100,
-		"preference":{"matchExpressions":[{"key":"kubernetes.io/hostname","operator":"In","values":["`+w.nodes()[0].Name+`"]}]}}]}},`)
+	w.deploy("cache", 2, prefers(w.nodes()[0].Name))
 	w.runs(0, migrate, "passed its soak")
 	w.requireMoved(11)
 	w.requireFewest("shop", 8)

@@ -29,8 +29,9 @@ func NodeItem(name string) string { return "node " + name }
 
 // Migration is what is left to do of moving a pool's pods to another pool, or of taking that back.
 type Migration struct {
-	// Continues is the unfinished migration in the journal that this one completes.
-	Continues *journal.Entry
+	// Latest is the pool's latest migration in the journal, as the plan found it, or nil.
+	// Continues is set too if that is unfinished, and this one completes it.
+	Latest, Continues *journal.Entry
 	// Timeout is zero for none.
 	Soak, Timeout time.Duration
 
@@ -84,7 +85,9 @@ func (p *Plan) ShowMigration() {
 
 // MovesPods reports whether any step is left that needs the new nodes.
 func (m *Migration) MovesPods() bool {
-	return m.Create != nil || m.Hold != nil || m.Empty != nil || len(m.Cordon)+len(m.Drain) > 0
+	hasWrites := m.Create != nil || m.Hold != nil || m.Empty != nil || len(m.Cordon)+len(m.Drain) > 0
+	hasWaits := m.Canary != "" || m.Continues != nil && m.Continues.Migration.AwaitsWorkloads()
+	return hasWrites || hasWaits
 }
 
 func (p *Plan) showDrains() {
@@ -231,6 +234,15 @@ func CountReady(nodes []*workload.Node) int {
 		}
 	}
 	return ready
+}
+
+// warnOfUnusedTarget is for a new pool that a taint, or room elsewhere, would leave idle.
+func (p *Plan) warnOfUnusedTarget() {
+	to, takers := p.Migration.To.Name, p.Pods.Load.Pools
+	if len(takers) > 0 && !slices.Contains(takers, safetext.Clean(to)) {
+		p.Add(diagnostic.Warning, "", "no pod is expected to land on %s; the scheduler is likely to choose %s",
+			to, words.All(takers))
+	}
 }
 
 // refuseLosses refuses a migration that would strand or lose a workload, and says what to change.

@@ -76,6 +76,16 @@ func MachineStep(action model.WriteKind, nodes []model.Node, effect settings.Eff
 	return step
 }
 
+// UncordonAfterRepair adds that step for a node, if the plan replaces its machine.
+func (p *Plan) UncordonAfterRepair(node string) {
+	i := slices.IndexFunc(p.Steps, func(step Step) bool {
+		return step.Action == model.RepairKind && step.Effect == settings.Replaced && slices.Contains(step.Nodes, node)
+	})
+	if i >= 0 {
+		p.Steps = slices.Insert(p.Steps, i+1, UncordonStep([]string{node}))
+	}
+}
+
 // NamesOf lists the names of nodes.
 func NamesOf(nodes []model.Node) []string {
 	names := make([]string, len(nodes))
@@ -177,5 +187,6 @@ func (p *Plan) judgeOwnDrain() {
 	}
 	if p.MovesPool() {
 		p.refuseLosses()
+		p.warnOfUnusedTarget()
 	}
 }

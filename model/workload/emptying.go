@@ -17,6 +17,11 @@ func (n *Node) HasPodsToLeave() bool {
 	return n.PodsToEvict() > 0 || n.Ready && slices.ContainsFunc(n.pods, isLeaving)
 }
 
+// HasReadyReplica reports whether a drain of the node would evict a ready pod that another has to replace.
+func (n *Node) HasReadyReplica() bool {
+	return slices.ContainsFunc(n.evictable(), func(p *pod) bool { return p.ready && p.owner.KeepsReplicas() })
+}
+
 func (n *Node) evictable() []*pod {
 	return slices.DeleteFunc(slices.Clone(n.pods), func(p *pod) bool { return p.boundToNode() || p.terminating })
 }

@@ -73,6 +73,9 @@ func troubleOf(pod *corev1.Pod) string {
 	return "Pending"
 }
 
+// IsBarePod reports whether the workload is one pod with no controller.
+func (r Ref) IsBarePod() bool { return r.Kind == kindPod }
+
 // KeepsReplicas reports whether the workload's controller holds a number of pods ready. A Job's pods end by themselves.
 func (r Ref) KeepsReplicas() bool { return r.Kind != kindPod && r.Kind != kindJob }
 

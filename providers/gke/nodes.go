@@ -58,5 +58,6 @@ func readNode(item gjson.Result) model.Instance {
 		node.Status = action
 	}
 	node.Healthy = node.Status == "RUNNING"
+	node.IsBeingDeleted = node.Status == "DELETING"
 	return node
 }
