@@ -231,7 +231,7 @@ var defaults = []Binding{
 	{PickDifference, Compare, keys("space"), "pick", "Pick a difference to copy; enter then reviews the picks"},
 	{PickAll, Compare, keys("*"), "pick all", "Pick every difference shown that can be copied, or none"},
 	{Retry, Sources, keys("r"), "retry", "Read the source again now"},
-	{PauseBatch, Batch, keys("p"), "pause", "Start nothing more, or go on after a pause"},
+	{PauseBatch, Batch, keys("p"), "pause", "Start nothing more, or go on after a pause or a stop"},
 	{StopBatch, Batch, keys("x"), "stop", "End it once what was sent has finished"},
 	{SkipSoak, Batch, keys("s"), "skip soak", "End the soak now, if the canary is well; press it twice"},
 

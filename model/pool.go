@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/model/kubelet"
 	"pooldeck/model/settings"
+	"pooldeck/model/workload"
 )
 
 // State is a pool's place in its life, in the same words on every provider.
@@ -127,7 +128,23 @@ func (p *Pool) Changing() bool {
 // Troubled reports whether the pool needs an operator's attention.
 func (p *Pool) Troubled() bool {
 	isUnwell := p.State == Error || p.State == Degraded || p.State == Unknown
-	return isUnwell || p.Failed.N > 0 || p.MissingNodes() > 0 || p.Unfinished != nil || p.Stall != ""
+	hasNodeTrouble := p.Failed.N > 0 || p.MissingNodes() > 0 || len(p.UnderPressure()) > 0 || p.AllCordoned()
+	return isUnwell || hasNodeTrouble || p.Unfinished != nil || p.Stall != ""
+}
+
+// UnderPressure are the nodes that are known to be evicting pods for want of memory, disk or process IDs.
+func (p *Pool) UnderPressure() []*workload.Node {
+	usage, _ := p.Usage()
+	if usage == nil {
+		return nil
+	}
+	return usage.UnderPressure
+}
+
+// AllCordoned reports whether a settled pool is known to have nodes, and none that takes new pods.
+func (p *Pool) AllCordoned() bool {
+	usage, _ := p.Usage()
+	return usage != nil && usage.Cordoned > 0 && usage.Cordoned == len(usage.Nodes) && !p.Changing()
 }
 
 // MissingNodes is how many ready nodes a settled pool is known to lack.

@@ -69,7 +69,7 @@ func (r *Root) actAnywhere(action keymap.Action) {
 	case keymap.Problems:
 		r.switchTo(problems.New(shared, r.options.Locks, catalog, r.options.Journal, r.list.Showing().Query))
 	case keymap.ShowRollouts:
-		r.switchTo(rollouts.New(shared, catalog, r.options.Journal))
+		r.switchTo(rollouts.New(shared, catalog, r.options.Journal).StartOn(r.selectedIfChanged()))
 	case keymap.ShowAudit:
 		subject := audit.Subject{Match: r.list.Showing().Query, Silences: r.options.Silences}
 		r.switchTo(audit.New(shared, r.options.Locks, catalog, subject))
@@ -80,6 +80,14 @@ func (r *Root) actAnywhere(action keymap.Action) {
 	default:
 		r.unusedAction(action)
 	}
+}
+
+// selectedIfChanged is the pool under the cursor while a write of this dashboard is changing it, or nil.
+func (r *Root) selectedIfChanged() *model.Pool {
+	if pool := r.selected(); pool != nil && r.writes.IsChanging(pool.Key) {
+		return pool
+	}
+	return nil
 }
 
 // switchTo opens a screen straight above the fleet list.

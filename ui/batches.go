@@ -6,7 +6,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"pooldeck/keymap"
+	"pooldeck/model"
 	"pooldeck/model/journal"
+	"pooldeck/model/plan"
 	"pooldeck/ui/batch"
 	"pooldeck/ui/layout"
 	"pooldeck/ui/rollouts"
@@ -21,6 +23,8 @@ type batches struct {
 	published, expected []journal.Status
 	// detached holds the IDs of those that this dashboard sent to the background, until they end.
 	detached []string
+	// intents are those that this dashboard confirmed, by the batch's ID.
+	intents map[string]plan.Intent
 }
 
 type batchesMsg struct{ statuses []journal.Status }
@@ -28,6 +32,7 @@ type batchesMsg struct{ statuses []journal.Status }
 func (r *Root) watchBatches() {
 	ctx, watcher, feed := r.ctx, r.options.Batches, screen.NewFeed(r.ctx)
 	r.batches.feed = feed
+	r.batches.intents = map[string]plan.Intent{}
 	r.run(feed.Next, func() tea.Msg {
 		watcher.WatchBatches(ctx, func(statuses []journal.Status) { feed.Send(batchesMsg{statuses}) })
 		return nil
@@ -64,7 +69,8 @@ func (r *Root) shareBatches() {
 }
 
 // expectBatch shows a run from the moment that it is confirmed.
-func (r *Root) expectBatch(status journal.Status) {
+func (r *Root) expectBatch(status journal.Status, intent plan.Intent) {
+	r.batches.intents[status.ID] = intent
 	status.Started = r.state.Now
 	isEarlierRun := func(other journal.Status) bool { return other.ID == status.ID }
 	r.batches.expected = slices.Insert(slices.DeleteFunc(r.batches.expected, isEarlierRun), 0, status)
@@ -86,6 +92,21 @@ func (r *Root) endBatch(first journal.Status, result journal.Entry) {
 		}
 	}
 	r.shareBatches()
+}
+
+// continueBatch asks for the same again, which plans what is left. Of others' work it knows only a migration's.
+func (r *Root) continueBatch(status journal.Status) {
+	intent := r.batches.intents[status.ID]
+	from := r.state.Fleet.Find(status.From)
+	isTarget := func(pool *model.Pool) bool { return pool.SameCluster(from) && pool.Name == status.To }
+	if intent == nil && from != nil && slices.ContainsFunc(r.state.Fleet.Pools, isTarget) {
+		intent = plan.MigrateIntent{Pool: from, To: status.To}
+	}
+	if intent == nil {
+		r.say(text.Warn, "Another pooldeck started it; make the same change again to finish it.")
+		return
+	}
+	r.confirm(screen.ConfirmMsg{Title: "Go on with " + status.Title, Intent: intent})
 }
 
 func (r *Root) announceBatchEnd(status journal.Status) {

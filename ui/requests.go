@@ -38,11 +38,13 @@ func (r *Root) grant(request tea.Msg, sender screen.Screen) {
 	case screen.CreateMsg:
 		r.open(form.Create(shared, r.options.Previewer, request.Template))
 	case screen.MigrateMsg:
-		r.open(menu.Migrate(request, r.state.Fleet))
+		r.open(menu.Migrate(request, r.state.Fleet, r.state.Batches))
 	case menu.MigrateToNewMsg:
 		r.open(form.Migrate(shared, r.options.Previewer, request.MigrateMsg, request.Name))
 	case screen.ShowBatchMsg:
 		r.openBatch(request.ID)
+	case screen.ContinueBatchMsg:
+		r.continueBatch(request.Status)
 	case form.PickMachineMsg:
 		r.open(machines.New(r.ctx, r.options.Machines, request.Question))
 	case form.PickVersionMsg:

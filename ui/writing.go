@@ -21,7 +21,7 @@ func (r *Root) startWrite(msg writes.StartMsg) {
 		clear(r.state.Marks)
 	}
 	if steering := msg.Review.Steering; steering != nil {
-		r.expectBatch(steering.Status)
+		r.expectBatch(steering.Status, msg.Review.Intent)
 		r.openBatch(steering.Status.ID)
 	}
 }

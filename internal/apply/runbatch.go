@@ -12,6 +12,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/journal"
 	"pooldeck/model/plan"
+	"pooldeck/model/settings"
 	"pooldeck/model/words"
 	"pooldeck/providers/parallel"
 )
@@ -267,8 +268,11 @@ func (r *batchRun) conclude(ctx context.Context) {
 	if len(names) > 0 {
 		entry.Message += fmt.Sprintf(". Not started (%d): %s", len(names), strings.Join(names, ", "))
 	}
-	entry.Message += ". Running the same change again finishes it once the changed pools are well; " +
-		"`pooldeck undo " + entry.ID + "` reverses it"
+	entry.Message += ". Running the same change again finishes it once the changed pools are well"
+	isUpgrade := slices.ContainsFunc(entry.Edits, func(edit settings.Edit) bool { return edit.Key == settings.KeyVersion })
+	if !isUpgrade {
+		entry.Message += "; `pooldeck undo " + entry.ID + "` reverses it"
+	}
 }
 
 func (r *batchRun) tally() string {
@@ -287,9 +291,14 @@ func (r *batchRun) tally() string {
 	if len(changing) > 0 {
 		text += "; the change continues on " + strings.Join(changing, ", ")
 	}
-	skipped := r.batch.CountSkipped(plan.SkipRefused, plan.SkipPostponed, plan.SkipUndecided, plan.SkipReplaced)
-	if skipped > 0 {
-		text += fmt.Sprintf(", %d skipped", skipped)
+	var skipped []string
+	for _, skip := range r.batch.Skipped {
+		if skip.Kind != plan.SkipSettled {
+			skipped = append(skipped, skip.Pool.Short())
+		}
+	}
+	if len(skipped) > 0 {
+		text += fmt.Sprintf(", %d skipped (%s)", len(skipped), words.FirstFew(skipped, 3))
 	}
 	return text
 }

@@ -126,7 +126,9 @@ func TestJobMigrateToLargerMachinesAndTakeItBack(t *testing.T) {
 
 	o.presses(keymap.PauseBatch).sees("paused").presses(keymap.Back).sees("B shows it")
 	equal(t, "old nodes during the soak", c.Nodes("staging-eu/web"), 3)
-	o.presses(keymap.ShowBatch, keymap.PauseBatch).sees("running").skipsSoaksUntil("7 of 7 done")
+	o.presses(keymap.ShowBatch, keymap.PauseBatch).sees("running").presses(keymap.StopBatch).sees("stopped", "p resume")
+	o.presses(keymap.Back, keymap.Problems).sees("▲ cordoned", "staging-eu/web").presses(keymap.ShowBatch, keymap.PauseBatch)
+	o.sees("This continues").confirms("staging-eu/web").skipsSoaksUntil("its pods have moved")
 	equal(t, "nodes", []int{c.Nodes("staging-eu/web"), c.Nodes("staging-eu/large")}, []int{0, 3})
 	equal(t, "machine", c.settings("staging-eu/large")["machine.type"], "n2-standard-8")
 
@@ -137,11 +139,20 @@ func TestJobMigrateToLargerMachinesAndTakeItBack(t *testing.T) {
 func TestJobFromTheNodeInAnAlertToItsCordon(t *testing.T) {
 	c := newCloud(t)
 	node := c.run("nodes", "analytics-bj/flink", "-o", "json").exits(0).json().Get("0.name").Str
-	o := newOperator(t).presses(keymap.Filter).enters(node).sees(" 1 of 50", "flink").presses(keymap.Open)
+	o := newOperator(t).presses(keymap.Filter).enters(node).sees(" 1 of 50", "flink")
+	o.presses(keymap.Problems).sees("pressure", node+" has MemoryPressure").presses(keymap.Fix).sees("[Kubelet]", "500m")
+	o.presses(keymap.Back, keymap.Back, keymap.Open).sees("[Overview]", node+" has MemoryPressure")
 	o.presses(keymap.NextTab, keymap.NextTab, keymap.NextTab).sees("MemoryPressure").presses(keymap.Cordon)
 	o.sees("Cordon " + node).applies().sees("Cordoned")
 	equal(t, "cordoned", c.run("nodes", "analytics-bj/flink", "-o", "json").json().Get("#(cordoned==true)#.name|@ugly").Raw,
 		`["`+node+`"]`)
+}
+
+func TestAStoppedUpgradeOffersNoUndo(t *testing.T) {
+	c := newCloud(t)
+	c.Next("prod-hz/batch", sandbox.Script{Fail: true})
+	c.run("set", "--query", "skew=1 provider=ack", "version=cluster", "--canary", "prod-hz/batch", "--yes").
+		exits(1, "Running the same change again").omits("pooldeck undo")
 }
 
 func TestJobUpgradeFromTheForm(t *testing.T) {

@@ -66,6 +66,9 @@ type Status struct {
 	Kind  model.WriteKind `json:"kind"`
 	Title string          `json:"title"`
 	User  string          `json:"user"`
+	// From and To are the key of a migration's old pool, and the name of the one that takes its pods.
+	From model.Key `json:"from,omitempty"`
+	To   string    `json:"to,omitempty"`
 	// Started is when this run of it began.
 	Started  time.Time `json:"started"`
 	Ended    time.Time `json:"ended,omitzero"`
@@ -83,6 +86,9 @@ type Status struct {
 	Result  Result `json:"outcome,omitempty"`
 	Message string `json:"message,omitempty"`
 }
+
+// IsUnfinished reports whether it has ended with work left to do.
+func (s Status) IsUnfinished() bool { return !s.State.IsLive() && !s.Result.OK() }
 
 // Done counts the items that have succeeded.
 func (s Status) Done() int {

@@ -166,6 +166,7 @@ func (p *Plan) fillMigrationStatus(status *journal.Status) {
 			status.Items = append(status.Items, newItem(id, safetext.Clean(name)))
 		}
 	}
+	status.From = p.Pool.Key
 	if m.Undone != nil {
 		status.Title = safetext.Clean("undo the migration of " + p.Pool.Short())
 		for _, part := range m.Reversals {
@@ -173,6 +174,7 @@ func (p *Plan) fillMigrationStatus(status *journal.Status) {
 		}
 		return
 	}
+	status.To = m.To.Name
 	status.Title = safetext.Clean("migrate " + p.Pool.Short() + " to " + m.To.Name)
 	add(m.Create != nil, CreateItem, "create "+m.To.Name)
 	add(m.MovesPods(), JoinItem, "wait for its nodes")

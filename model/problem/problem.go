@@ -23,14 +23,16 @@ const (
 	Degraded     Kind = "degraded"
 	FailedNodes  Kind = "failed-nodes"
 	NotReady     Kind = "not-ready"
+	Pressure     Kind = "pressure"
 	Unfinished   Kind = "unfinished"
+	Cordoned     Kind = "cordoned"
 	UnknownState Kind = "unknown-state"
 	// Stale is of a row on the dashboard, not of the pool.
 	Stale Kind = "stale"
 )
 
 // Kinds lists those that a pool can have, worst first.
-var Kinds = []Kind{Error, Stalled, Degraded, FailedNodes, NotReady, Unfinished, UnknownState}
+var Kinds = []Kind{Error, Stalled, Degraded, FailedNodes, NotReady, Pressure, Unfinished, Cordoned, UnknownState}
 
 // Rank is lowest for the worst kind.
 func (k Kind) Rank() int {
@@ -73,11 +75,28 @@ func Of(pool *model.Pool) []Problem {
 	if stopped := pool.Unfinished; stopped != nil {
 		problems = append(problems, OfStopped(*stopped, describe.Purpose(*stopped), string(stopped.Status)))
 	}
+	if len(pool.UnderPressure()) > 0 {
+		problems = append(problems, ofPressure(pool))
+	}
+	if pool.AllCordoned() {
+		problems = append(problems, Problem{Kind: Cordoned, Cause: "all its nodes are cordoned, so no new pod starts on it"})
+	}
 	if pool.State == model.Unknown {
 		cause := fmt.Sprintf("%s calls it %q, a state that pooldeck does not know", pool.Schema.Title, pool.ProviderState)
 		problems = append(problems, Problem{Kind: UnknownState, Cause: cause})
 	}
+	slices.SortStableFunc(problems, byRank)
 	return problems
+}
+
+const mostNamed = 3
+
+func ofPressure(pool *model.Pool) Problem {
+	var nodes []string
+	for _, node := range pool.UnderPressure() {
+		nodes = append(nodes, node.Name+" has "+words.All(node.Pressures()))
+	}
+	return Problem{Kind: Pressure, Cause: words.FirstFew(nodes, mostNamed) + ", so the kubelet may evict pods"}
 }
 
 func providersCauses(pool *model.Pool) string {
@@ -104,7 +123,6 @@ func ofState(kind Kind, pool *model.Pool) Problem {
 }
 
 func ofNodes(kind Kind, pool *model.Pool, count int, condition string) Problem {
-	const mostNamed = 3
 	problem := Problem{Kind: kind, Cause: words.Plural(count, "node") + " " + condition}
 	problem.Since, problem.Evidence = onsetOf(pool)
 	var names []string

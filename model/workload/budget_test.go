@@ -28,7 +28,7 @@ func TestBudgetsInADrain(t *testing.T) {
 	}{
 		"one at a time":    {[]*budget{newBudget("b", "app", 2, 3, 3)}, ", b slows", "3 pods leave 1 at a time"},
 		"generous":         {[]*budget{newBudget("b", "app", 0, 3, 3)}, "", ""},
-		"none":             {[]*budget{newBudget("b", "app", 3, 3, 3)}, ", b blocks", "after 1h0m on a node"},
+		"none":             {[]*budget{newBudget("b", "app", 3, 3, 3)}, ", b blocks", "after 1h on a node"},
 		"another app's":    {[]*budget{newBudget("b", "other", 3, 3, 3)}, "", ""},
 		"two on a pod":     {[]*budget{newBudget("b", "app", 0, 3, 3), newBudget("c", "app", 0, 3, 3)}, ", b blocks, c blocks", "more than one"},
 		"whole namespace":  {[]*budget{selectingWith(&metav1.LabelSelector{})}, ", b blocks", ""},

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,6 +28,14 @@ type Node struct {
 	pods        []*pod
 	memoryInUse int64
 	hasUsage    bool
+}
+
+// Pressures are those of the node's problems for which the kubelet evicts pods.
+func (n *Node) Pressures() []string {
+	evicting := []corev1.NodeConditionType{corev1.NodeMemoryPressure, corev1.NodeDiskPressure, corev1.NodePIDPressure}
+	return slices.DeleteFunc(slices.Clone(n.Problems), func(problem string) bool {
+		return !slices.Contains(evicting, corev1.NodeConditionType(problem))
+	})
 }
 
 // Taint is a node's taint. Effect is spelt as in Kubernetes.

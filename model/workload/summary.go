@@ -9,7 +9,9 @@ import (
 // Summary is what runs on one pool now. Its text holds names from the cluster as they were read.
 type Summary struct {
 	Nodes []*Node
-	Ready int
+	// Ready and Cordoned count nodes. UnderPressure are the ready ones that are short of memory, disk or process IDs.
+	Ready, Cordoned int
+	UnderPressure   []*Node
 	// NodeCapacity and NodeAllocatable are those of the node with the least allocatable memory.
 	NodeCapacity, NodeAllocatable Resources
 	// Requested and Allocatable are totals over the nodes.
@@ -85,6 +87,12 @@ func (w *world) summarize(pool *poolState) *Summary {
 		s.Nodes = append(s.Nodes, node)
 		if node.Ready {
 			s.Ready++
+		}
+		if node.Cordoned {
+			s.Cordoned++
+		}
+		if node.Ready && len(node.Pressures()) > 0 {
+			s.UnderPressure = append(s.UnderPressure, node)
 		}
 		s.Requested.add(h.used.Resources, 1)
 		s.Allocatable.add(node.Allocatable, 1)

@@ -29,7 +29,7 @@ func TestSummarize(t *testing.T) {
 	}
 	smallest := workload.Resources{CPU: 2000, Memory: 4 * gib, Pods: 110}
 	want := &workload.Summary{
-		Ready: 2, NodeCapacity: smallest, NodeAllocatable: smallest,
+		Ready: 2, Cordoned: 1, NodeCapacity: smallest, NodeAllocatable: smallest,
 		Requested:   workload.Resources{CPU: 2500, Memory: 3 * gib, Pods: 3},
 		Allocatable: workload.Resources{CPU: 10000, Memory: 20 * gib, Pods: 330},
 		Workloads: []workload.Resident{

@@ -64,7 +64,7 @@ func (s *Screen) Hints() []keymap.Action {
 
 // HintLabel says which way the pause would go.
 func (s *Screen) HintLabel(action keymap.Action) string {
-	if action == keymap.PauseBatch && s.isPaused() {
+	if action == keymap.PauseBatch && (s.isPaused() || s.status.IsUnfinished()) {
 		return "resume"
 	}
 	return ""
@@ -81,6 +81,8 @@ func (s *Screen) Unavailable(action keymap.Action) string {
 	switch {
 	case action == keymap.Undo && s.status.State.IsLive():
 		return "It is still running; stop it first, with " + s.shared.Key(keymap.StopBatch) + "."
+	case action == keymap.PauseBatch && s.status.IsUnfinished():
+		return ""
 	case isOrder && !s.status.State.IsLive():
 		return "It has ended."
 	case isOrder && s.status.State == journal.Stopping:
@@ -134,6 +136,8 @@ func (s *Screen) act(action keymap.Action) screen.Reply {
 		return screen.Say(text.Warn, reason)
 	}
 	switch {
+	case action == keymap.PauseBatch && s.status.IsUnfinished():
+		return screen.Ask(screen.ContinueBatchMsg{Status: s.status})
 	case action == keymap.PauseBatch && s.isPaused():
 		return s.order(journal.Resume)
 	case action == keymap.PauseBatch:

@@ -73,8 +73,18 @@ func TestABatchIsSteeredFromItsScreen(t *testing.T) {
 		d.Press(keymap.SkipSoak, keymap.Undo).Sees("stop it first").Press(keymap.StopBatch)
 		requireOrders(d, journal.Pause, journal.Resume, journal.SkipSoak, journal.Stop)
 
-		d.Publish(failed()).Press(keymap.PauseBatch).Sees("It has ended.")
+		d.Publish(failed()).Press(keymap.StopBatch).Sees("It has ended.").Press(keymap.PauseBatch).Sees("make the same change again")
 		requireOrders(d, journal.Pause, journal.Resume, journal.SkipSoak, journal.Stop)
+	})
+}
+
+func TestAnotherProcessesMigrationThatStoppedIsTheFirstChoiceAndCanBeContinued(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		fleet, stopped := uitest.Fleet(), failed()
+		stopped.From = fleet.Pools[0].Key
+		stopped.To = "workers"
+		d.Show(fleet).Publish(stopped).Press(keymap.Migrate).Sees("▸ workers  go on with the migration").Press(keymap.Back)
+		d.Press(keymap.ShowBatch, keymap.PauseBatch).Rest().Sees("Migrate north/acme/west-1/prod/web to workers?")
 	})
 }
 

@@ -51,6 +51,18 @@ func (d *Dialog) offers(action keymap.Action) bool {
 	return false
 }
 
+func whereItApplies(choice keymap.Action) string {
+	switch choice {
+	case keymap.EmptiestNodes:
+		return "That is offered when a pool of ACK or GKE gets a lower size, and its pods have been checked."
+	case keymap.MigrateInstead:
+		return "That is offered when a delete, or a change that replaces nodes, would move pods."
+	case keymap.DeleteOldPool:
+		return "That is for a migration."
+	}
+	return "That is for a batch or a migration."
+}
+
 func (d *Dialog) offer(kind model.WriteKind) *plan.Offer {
 	i := slices.IndexFunc(d.review.Offers, func(offer plan.Offer) bool { return offer.Kind == kind })
 	if i < 0 {

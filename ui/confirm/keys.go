@@ -64,6 +64,8 @@ func (d *Dialog) act(action keymap.Action) screen.Reply {
 		return d.allowCredentials() // a write to nodes is refused until its cluster can be reached
 	case d.stage == reviewing && d.offers(action):
 		return d.makeChoice(action)
+	case d.stage == reviewing && isChoice(action):
+		return screen.Say(text.Warn, whereItApplies(action))
 	case d.stage == reviewing && d.canGoOn():
 		return d.actOnReview(action)
 	}

@@ -12,11 +12,16 @@ type ShowNodesMsg struct{}
 // ShowTimelineMsg turns it to its Timeline tab.
 type ShowTimelineMsg struct{}
 
+// ShowKubeletMsg turns it to its Kubelet tab.
+type ShowKubeletMsg struct{}
+
 // jump goes to the tab that a message asks for, if it asks for one.
 func (s *Screen) jump(msg tea.Msg) {
 	switch msg.(type) {
 	case ShowNodesMsg:
 		s.goToTab(slices.IndexFunc(s.tabs, isTab[*nodesTab]))
+	case ShowKubeletMsg:
+		s.goToTab(slices.IndexFunc(s.tabs, isTab[*kubeletTab]))
 	case ShowTimelineMsg:
 		s.goToTab(slices.IndexFunc(s.tabs, isTab[*timelineTab]))
 	}

@@ -6,6 +6,7 @@ import (
 	"pooldeck/keymap"
 	"pooldeck/model"
 	"pooldeck/model/describe"
+	"pooldeck/model/problem"
 	"pooldeck/model/words"
 	"pooldeck/ui/text"
 	"pooldeck/ui/widget"
@@ -26,6 +27,11 @@ func stateLines(page page) []text.Line {
 	_, role := widget.StateLook(pool.State)
 	for _, message := range pool.Messages {
 		lines = append(lines, text.Wrap(text.Space(2), role, message, page.width)...)
+	}
+	for _, found := range problem.Of(pool) {
+		if found.Kind == problem.Pressure || found.Kind == problem.Cordoned {
+			lines = append(lines, widget.Warning(found.Cause, page.width)...)
+		}
 	}
 	return lines
 }

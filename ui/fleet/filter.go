@@ -93,7 +93,7 @@ func (s *Screen) previewQuery() {
 
 // view is a line of advice above the input.
 func (f *filter) view(width int) text.Block {
-	const examples = " words match the address; also state=ERROR  size>10  !staging  kubelet.cpuCFSQuota=false"
+	const examples = " words match the address; also state=ERROR  size>10  skew>0  !staging  kubelet.cpuCFSQuota=false"
 	var block text.Block
 	switch {
 	case len(f.offers) > 0:

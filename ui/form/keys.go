@@ -57,7 +57,7 @@ func (f *Form) act(action keymap.Action) screen.Reply {
 			return f.review()
 		}
 	case keymap.CloseForm:
-		if f.closing || f.compact || f.countChanges() == 0 {
+		if f.closing || f.compact || f.countChanges() == 0 || f.hasOnlyGivenName() {
 			return screen.Close()
 		}
 		f.closing = true
@@ -66,6 +66,11 @@ func (f *Form) act(action keymap.Action) screen.Reply {
 		f.focus(f.current)
 	}
 	return screen.Reply{}
+}
+
+// hasOnlyGivenName reports whether a migration's form is as it opened, so that closing it loses nothing.
+func (f *Form) hasOnlyGivenName() bool {
+	return f.migration != nil && f.countChanges() == 1 && f.fields[0].changed()
 }
 
 func (f *Form) countChanges() int {

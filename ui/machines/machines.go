@@ -95,6 +95,7 @@ func (d *Dialog) receive(msg listedMsg) {
 	}
 	d.listed = msg.items
 	d.Set(msg.items, status)
+	d.GoToTicked()
 }
 
 func list(ctx context.Context, id screen.ID, lister Lister, question Question) tea.Cmd {
@@ -125,6 +126,7 @@ func (q Question) item(machine model.MachineType) picker.Item {
 	}
 	item := picker.Item{
 		Name: machine.Name,
+		IsOn: slices.Contains(q.Pool.MachineTypes(), machine.Name),
 		Note: fmt.Sprintf("%3d CPU %6s  %-5s → %6s CPU %8s", machine.CPUs, words.Bytes(machine.MemoryMiB<<20),
 			cmp.Or(machine.Architecture, "?"), show(describe.CPU), show(describe.Memory)),
 		Request: ChosenMsg{From: q.From, Name: machine.Name},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pooldeck/model"
+	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/words"
 	"pooldeck/ui/picker"
@@ -20,24 +21,36 @@ type MigrateToNewMsg struct {
 }
 
 // Migrate offers a new pool like the one that moves, and the other pools of its cluster.
-func Migrate(request screen.MigrateMsg, fleet *model.Fleet) *picker.Picker {
+// If the pool's latest migration stopped halfway, its target comes first.
+func Migrate(request screen.MigrateMsg, fleet *model.Fleet, batches []journal.Status) *picker.Picker {
 	pool := request.Pool
+	unfinishedTarget := ""
+	latest := slices.IndexFunc(batches, func(status journal.Status) bool { return status.From == pool.Key })
+	if latest >= 0 && batches[latest].IsUnfinished() {
+		unfinishedTarget = batches[latest].To
+	}
 	newPool := func(name string) picker.Item {
 		return picker.Item{Name: name, Note: "a new pool like " + pool.Name, Request: MigrateToNewMsg{request, name}}
 	}
-	var siblings []picker.Item
+	var first, siblings []picker.Item
 	var taken []string
 	for _, other := range fleet.Pools {
 		if !other.SameCluster(pool) || other.Key == pool.Key {
 			continue
 		}
 		taken = append(taken, other.Name)
-		siblings = append(siblings, picker.Item{Name: other.Name, Note: describeTarget(other), Request: screen.ConfirmMsg{
+		item := picker.Item{Name: other.Name, Note: describeTarget(other), Request: screen.ConfirmMsg{
 			Title:  "Migrate " + pool.Short() + " to " + other.Name,
 			Intent: plan.MigrateIntent{Pool: pool, To: other.Name, Delete: request.Delete},
-		}})
+		}}
+		if other.Name == unfinishedTarget {
+			item.Note = "go on with the migration that stopped"
+			first = append(first, item)
+		} else {
+			siblings = append(siblings, item)
+		}
 	}
-	items := append([]picker.Item{newPool(nextName(pool.Name, taken))}, siblings...)
+	items := slices.Concat(first, []picker.Item{newPool(nextName(pool.Name, taken))}, siblings)
 	return picker.NewOpenEnded("Move the pods of "+pool.Short()+" to", items, newPool)
 }
 

@@ -63,6 +63,14 @@ func (p *Picker) Set(items []Item, status string) {
 	p.narrow()
 }
 
+// GoToTicked moves the cursor to the first ticked item, unless the operator has begun to type.
+func (p *Picker) GoToTicked() {
+	ticked := slices.IndexFunc(p.shown, func(item Item) bool { return item.IsOn })
+	if ticked >= 0 && p.input.Value() == "" {
+		p.cursor.Index = ticked
+	}
+}
+
 func (p *Picker) narrow() {
 	typed := strings.TrimSpace(p.input.Value())
 	words := newWords(typed)

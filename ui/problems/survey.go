@@ -118,7 +118,9 @@ func nextFor(each problem.Case, cluster []*model.Pool) nextAction {
 			Intent: plan.SteerIntent{Pool: pool, Verb: model.Resume},
 		}
 		return nextAction{"resume the rollout", []tea.Msg{resume}, true}
-	case hasNodeTrouble:
+	case worst == problem.Pressure:
+		return nextAction{"see its eviction and reservations", []tea.Msg{show, detail.ShowKubeletMsg{}}, false}
+	case hasNodeTrouble, worst == problem.Cordoned:
 		return nextAction{"see its nodes, worst first", []tea.Msg{show, detail.ShowNodesMsg{}}, false}
 	}
 	return nextAction{"see what led to it", []tea.Msg{show, detail.ShowTimelineMsg{}}, false}

@@ -25,11 +25,19 @@ type Screen struct {
 	items []activity.Activity
 	// list has the batches, and then the items.
 	list *widget.List[row]
+	// first is the pool whose operation gets the cursor when the screen opens, or nil.
+	first *model.Pool
 }
 
 // New shows the fleet's operations.
 func New(shared screen.Shared, catalog *query.Catalog, entries origins.Journal) *Screen {
 	return &Screen{shared: shared, origins: origins.NewFinder(entries), list: widget.NewList(rows{shared}, rowHeight, catalog)}
+}
+
+// StartOn puts the cursor on a pool's operation in flight. For nil it stays on top.
+func (s *Screen) StartOn(pool *model.Pool) *Screen {
+	s.first = pool
+	return s
 }
 
 // Scopes include a pool's actions.
@@ -128,4 +136,8 @@ func (s *Screen) arrange() {
 		all = append(all, row{Activity: item})
 	}
 	s.list.Set(all)
+	if s.first != nil {
+		s.list.SelectFirst(func(item row) bool { return item.batch == nil && item.InFlight() && item.Concerns(s.first) })
+		s.first = nil
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"pooldeck/keymap"
 	"pooldeck/model"
+	"pooldeck/model/journal"
 	"pooldeck/model/plan"
 	"pooldeck/model/settings"
 	"pooldeck/ui/text"
@@ -49,6 +50,9 @@ type MigrateMsg struct {
 
 // ShowBatchMsg opens the screen of a batch, a migration or a drain.
 type ShowBatchMsg struct{ ID string }
+
+// ContinueBatchMsg opens the confirmation for what is left of one that stopped.
+type ContinueBatchMsg struct{ Status journal.Status }
 
 // ConfirmMsg opens the confirmation, the only way to a write.
 type ConfirmMsg struct {
