@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pooldeck/model"
-	"pooldeck/model/journal"
 	"pooldeck/model/words"
 	"pooldeck/model/workload"
 	"pooldeck/providers"
@@ -94,7 +93,7 @@ func (d *drain) evict(ctx context.Context, pods []workload.PodStatus) (obstacles
 		}
 	}
 	for _, pod := range pods {
-		if order := d.steering.order(); order == journal.Pause || order == journal.Stop {
+		if d.steering.isHeld() {
 			return append(obstacles, "the order to go on"), nil
 		}
 		if reason := waitingFor[pod.String()]; reason != "" {

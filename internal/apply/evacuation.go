@@ -74,6 +74,33 @@ func (e *evacuation) run(ctx context.Context) error {
 	}
 }
 
+// runUntilRemovable is run for a caller that removes the nodes next. After any wait, for another operation or
+// in a pause, it looks at them again, since pods may have come back meanwhile.
+func (e *evacuation) runUntilRemovable(ctx context.Context, item string) error {
+	for {
+		err := e.run(ctx)
+		if err != nil {
+			return err
+		}
+		isBusy := e.blocker(ctx, e.pool) != nil
+		if !isBusy && !e.steering.isHeld() {
+			return nil
+		}
+		report := e.reporter(item, e.steering.nameOf(item))
+		w := e.newWait(e.steering, report)
+		err = w.until(ctx, func(ctx context.Context) (string, error) {
+			w.moved(time.Now()) // an upgrade can take hours
+			if blocker := e.blocker(ctx, e.pool); blocker != nil {
+				return fmt.Sprintf("operation %s (%s) to end", blocker.ID, blocker.Kind), nil
+			}
+			return "", nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
 // survey reads the old pool and its cluster, and fails if what is left to drain could no longer move.
 func (e *evacuation) survey(ctx context.Context) error {
 	var again *plan.Plan

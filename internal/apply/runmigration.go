@@ -159,7 +159,10 @@ func (r *migrationRun) movePods(ctx context.Context, evacuation *evacuation) err
 	if err != nil {
 		return err
 	}
-	err = evacuation.run(ctx)
+	if r.planned.Migration.Empty == nil {
+		return evacuation.run(ctx)
+	}
+	err = evacuation.runUntilRemovable(ctx, plan.EmptyItem)
 	if err != nil {
 		return err
 	}
@@ -245,9 +248,6 @@ func (r *migrationRun) hold(ctx context.Context, evacuation *evacuation) error {
 // empty scales the old pool down. It follows at once on the evacuation's last look, which found every node cordoned and empty.
 func (r *migrationRun) empty(ctx context.Context, evacuation *evacuation) error {
 	m := r.planned.Migration
-	if m.Empty == nil {
-		return nil
-	}
 	p := r.newPipeline(ctx, plan.Options{})
 	part := p.draftEmpty(r.pool, len(evacuation.nodes), m.Delete != nil)
 	p.check(ctx, checksBeforeSending, part)
@@ -255,8 +255,7 @@ func (r *migrationRun) empty(ctx context.Context, evacuation *evacuation) error 
 }
 
 func (r *migrationRun) delete(ctx context.Context, evacuation *evacuation) error {
-	// Time has passed, perhaps in a pause, so the pool is looked at once more.
-	err := evacuation.run(ctx)
+	err := evacuation.runUntilRemovable(ctx, plan.DeleteItem)
 	if err != nil {
 		return err
 	}

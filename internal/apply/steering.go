@@ -193,6 +193,12 @@ func (st *steering) order() journal.Order {
 	return st.store.Order(st.id)
 }
 
+// isHeld reports whether an order stands to pause or to stop.
+func (st *steering) isHeld() bool {
+	order := st.order()
+	return order == journal.Pause || order == journal.Stop
+}
+
 // proceed returns once the work may go on, with how long it was paused. It fails if the work is to stop.
 func (st *steering) proceed(ctx context.Context) (paused time.Duration, err error) {
 	if st.order() == journal.Pause {
@@ -254,9 +260,8 @@ func (st *steering) rest(ctx context.Context, length time.Duration) error {
 	}
 	for end := time.Now().Add(length); time.Now().Before(end); {
 		err := pause(ctx, min(orderInterval, time.Until(end)))
-		order := st.order()
-		hasOrder := order == journal.Pause || order == journal.Stop || st.soakLeft() > 0 && st.store.HasSkip(st.id)
-		if err != nil || hasOrder {
+		skipsSoak := st.soakLeft() > 0 && st.store.HasSkip(st.id)
+		if err != nil || st.isHeld() || skipsSoak {
 			return err
 		}
 	}

@@ -2,12 +2,14 @@ package cli_test
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/model/journal"
 )
 
 // sizing is the settings that a migration changes, and its undo puts back.
@@ -166,4 +168,32 @@ func TestAMigrationObeysThePoliciesOfBothPools(t *testing.T) {
 	c.run(command...).exits(2, "it was abandoned, and still runs")
 	c.run("undo", id, "--yes").exits(0)
 	equal(t, "its size", c.settings(gkeStaging)["size"], "3")
+}
+
+func TestTheOldPoolIsLookedAtAgainAfterAWaitForItsCluster(t *testing.T) {
+	c := newCloud(t)
+	node := c.nodeNames(gkeStaging)[0]
+	migration := start(t, "", "migrate", gkeStaging, "--to", "workers", "--soak", "1h", "--yes")
+	migration.says(t, "soaking for 1h")
+	operation := c.OccupyCluster(gkeStaging)
+	c.run("batch", "skip-soak", c.liveBatch()).exits(0)
+	migration.says(t, operation)
+	c.run("node", "uncordon", node, "--yes").exits(0)
+	c.Release(gkeStaging)
+	migration.wait().exits(1, "someone has uncordoned "+node, "No node was removed")
+}
+
+func TestAStopDuringTheLastLookKeepsTheOldNodes(t *testing.T) {
+	c := newCloud(t)
+	a := c.open()
+	migration := start(t, "", "migrate", gkeStaging, "--to", "workers", "--soak", "0s", "--yes")
+	c.InterceptKube(func(_ http.ResponseWriter, r *http.Request) bool {
+		isLastLook := strings.Count(migration.out.String(), "its pods are back") == 3
+		if isLastLook && strings.Contains(r.URL.Path, "/api/v1/namespaces/") {
+			_ = a.Writes.Order(a.Journal.Statuses()[0].ID, journal.Stop) // the ending shows whether it arrived
+		}
+		return false
+	})
+	migration.wait().exits(1, "told to stop")
+	c.nothingSent()
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func cordonRequest(names []string, unschedulable bool) Request {
 		name = "{" + name + "}"
 	}
 	body := fmt.Sprintf(`{"spec":{"unschedulable":%t}}`, unschedulable)
-	return Request{Method: http.MethodPatch, Path: "/api/v1/nodes/" + name, Body: body}
+	return Request{Method: "PATCH", Path: "/api/v1/nodes/" + name, Body: body}
 }
 
 // CordonStep keeps new pods off nodes.
@@ -63,7 +62,7 @@ func DrainStep(names []string) Step {
 	}
 	impact := "Drains " + NameNodes(names) + pace + ": evicts all but DaemonSet and static pods, as budgets allow."
 	return nodeStep(model.DrainKind, names, impact, Request{
-		Method: http.MethodPost,
+		Method: "POST",
 		Path:   "/api/v1/namespaces/NAMESPACE/pods/POD/eviction",
 		Body:   `{"apiVersion":"policy/v1","kind":"Eviction"}`,
 	})
