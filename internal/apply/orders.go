@@ -27,6 +27,8 @@ func (s *Service) Order(id string, order journal.Order) error {
 			id, status.Standing(), id)
 	case s.Journal.Order(id) == journal.Stop && order != journal.Stop:
 		return fmt.Errorf("batch %s is stopping; run its command again to finish it", id)
+	case order == journal.SkipSoak && status.State == journal.Paused:
+		return fmt.Errorf("batch %s is paused; `pooldeck batch resume %[1]s` first", id)
 	case order == journal.SkipSoak && !isSoaking:
 		return fmt.Errorf("batch %s is not soaking now", id)
 	}

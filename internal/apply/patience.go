@@ -67,6 +67,14 @@ func (w *wait) hasRunOut(ctx context.Context) bool {
 	return idle > w.stallLimit() || w.isHopeless && idle > w.shortLimit()
 }
 
+// warning tells the operator how long there is to mend a hopeless wait.
+func (w *wait) warning(ctx context.Context) string {
+	if _, hasTimeout := ctx.Deadline(); hasTimeout || !w.isHopeless {
+		return ""
+	}
+	return "; it gives up after " + words.Span(w.shortLimit())
+}
+
 // until calls look until that has nothing left to wait for. It puts up with failed reads for a while.
 func (w *wait) until(ctx context.Context, look func(context.Context) (waitingFor string, err error)) error {
 	var verdict error
@@ -89,7 +97,7 @@ func (w *wait) until(ctx context.Context, look func(context.Context) (waitingFor
 			return true, nil
 		}
 		latest = safetext.Clean(waitingFor)
-		w.report("waiting for " + latest)
+		w.report("waiting for " + latest + w.warning(ctx))
 		if w.hasRunOut(ctx) {
 			verdict = &stalled{latest, time.Since(w.movedAt)}
 		}

@@ -132,5 +132,8 @@ func TestWhatReleasedVersionsStoredStillOpens(t *testing.T) {
 	must(t, os.WriteFile(folder+"/pooldeck/journal.jsonl", []byte(readFile(t, "testdata/released/journal-1-canaries.jsonl")), 0o600))
 	equalJSON(t, "batch", run(t, "history", "-o", "json").exits(0).json().Get(`0.{soak,timeout,"soaked":canaries.#.soaked,"pools":pools.#}`).Raw,
 		`{"soak":"1s","timeout":"1h0m0s","soaked":[true,true],"pools":3}`)
+	must(t, os.WriteFile(folder+"/pooldeck/journal.jsonl", []byte(readFile(t, "testdata/released/journal-1-nodes.jsonl")), 0o600))
+	equalJSON(t, "work on nodes", run(t, "history", "-o", "json").exits(0).json().Get(`{"kinds":#.kind,0.nodes,2.migration.to,"parts":2.pools.#.kind}`).Raw,
+		`{"kinds":["cordon","remove","migrate"],"nodes":["gke-prod-eu-web-997bb785-40d1"],"to":"web-2","parts":["create","cordon"]}`)
 	run(t, "config", "--config", "testdata/released/config-1.yaml").exits(0)
 }

@@ -125,7 +125,7 @@ func TestABatchIsPausedStoppedAndGivenItsCanary(t *testing.T) {
 	id := c.liveBatch()
 	c.run(command...).exits(2, "another pooldeck is running "+id)
 	c.run("batch", "pause", id).exits(0, "paused")
-	c.run("batch", "skip-soak", id).exits(0, "paused")
+	c.run("batch", "skip-soak", id).exits(2, "is paused")
 	c.run("batch", "stop", id).exits(0, "stopped")
 	first.wait().exits(1, "Stopped by an operator's order", "Not started (2)")
 	equal(t, "writes", len(c.Writes()), 1)

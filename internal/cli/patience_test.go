@@ -59,8 +59,10 @@ func TestADrainGivesUpSoonerOnABudgetThatCanNeverGiveWay(t *testing.T) {
 	a.Writes.StallLimit = 10 * time.Second
 	consent := c.consentToDrain(a, gkeLedger, c.nodeWith(gkeLedger, "postgres"))
 	start := time.Now()
-	entry := a.Writes.Run(t.Context(), consent, apply.RunOptions{})
+	var said strings.Builder
+	entry := a.Writes.Run(t.Context(), consent, apply.RunOptions{Progress: func(news plan.Progress) { said.WriteString(news.Text) }})
 	requireEnding(t, entry, "gave up after", "disruption budget postgres", "Left cordoned")
+	equal(t, "warned of the limit", strings.Contains(said.String(), "it gives up after 1s"), true)
 	equal(t, "before the full limit", time.Since(start) < a.Writes.StallLimit, true)
 }
 

@@ -84,7 +84,7 @@ func (b *Batch) steering() *Steering {
 
 func howItLasts(isDetached bool) string {
 	if isDetached {
-		return "It runs in a background pooldeck, which outlives this one; `pooldeck batch` watches and steers it."
+		return "It runs in a background pooldeck, which outlives this one; `pooldeck batch list` shows it."
 	}
 	return "Quitting or a dropped link stops it; running the same change again finishes it."
 }

@@ -87,6 +87,8 @@ func (s *Screen) Unavailable(action keymap.Action) string {
 		return "It has ended."
 	case isOrder && s.status.State == journal.Stopping:
 		return "It is stopping."
+	case action == keymap.SkipSoak && s.isPaused():
+		return "It is paused; resume it first, with " + s.shared.Key(keymap.PauseBatch) + "."
 	case action == keymap.SkipSoak && !isSoaking:
 		return "No canary is soaking now."
 	}
