@@ -124,6 +124,21 @@ func (f *Fleet) Loading() bool {
 	return f.Connecting || slices.ContainsFunc(f.Sources, SourceStatus.Loading)
 }
 
+// Replaced lists the readings of pools that an earlier snapshot had and this one lacks, and the new ones.
+// It may list more, but seldom does, and is much quicker than looking at every pool of a large fleet.
+func (f *Fleet) Replaced(earlier *Fleet) (gone, come []*Pool) {
+	if len(f.Pools) != len(earlier.Pools) {
+		return earlier.Pools, f.Pools
+	}
+	for i, pool := range f.Pools {
+		if pool != earlier.Pools[i] {
+			gone = append(gone, earlier.Pools[i])
+			come = append(come, pool)
+		}
+	}
+	return gone, come
+}
+
 // Troubled reports whether a pool needs attention: for its own state, a stalled rollout, or a stale row.
 func (f *Fleet) Troubled(pool *Pool, now time.Time) bool {
 	if _, stale := f.Stale[pool.Key]; stale || pool.Troubled() {

@@ -52,20 +52,21 @@ func (r *Root) start() {
 	}
 	recoverWrites := func() tea.Msg { return recoveredMsg{recoverer.Recover(ctx)} }
 	r.watchBatches()
-	r.run(poll, recoverWrites, awaitSnapshot(ctx, r.options, nil))
+	r.run(poll, recoverWrites, awaitSnapshot(ctx, r.options, snapshotMsg{fleet: &model.Fleet{}}))
 }
 
-func awaitSnapshot(ctx context.Context, options Options, seen problem.Sightings) tea.Cmd {
+func awaitSnapshot(ctx context.Context, options Options, last snapshotMsg) tea.Cmd {
 	return func() tea.Msg {
 		next := options.Poller.Next(ctx)
 		if next == nil {
 			return nil
 		}
+		gone, come := next.Replaced(last.fleet)
 		return snapshotMsg{
 			fleet:     next,
-			summary:   header.Summarise(next, options.Policies),
+			summary:   last.summary.After(next, gone, come, options.Policies),
 			ascii:     converter(options, next.Pools),
-			sightings: seen.After(next, time.Now()),
+			sightings: last.sightings.After(gone, come, time.Now()),
 		}
 	}
 }
@@ -84,7 +85,7 @@ func (r *Root) receive(msg snapshotMsg) {
 	}
 	r.unmarkGonePools()
 	r.broadcast(screen.FleetMsg{})
-	r.run(awaitSnapshot(r.ctx, r.options, msg.sightings))
+	r.run(awaitSnapshot(r.ctx, r.options, msg))
 }
 
 func (r *Root) unmarkGonePools() {

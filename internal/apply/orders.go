@@ -38,7 +38,7 @@ func (s *Service) Order(id string, order journal.Order) error {
 // WatchBatches calls report with the batches, and again whenever they change, until the context ends.
 // While one runs it reports at least once a second, for the countdowns.
 func (s *Service) WatchBatches(ctx context.Context, report func([]journal.Status)) {
-	const whileLive, whileIdle = 250 * time.Millisecond, 500 * time.Millisecond
+	const whileLive, whileIdle = 250 * time.Millisecond, time.Second
 	var lastChange, lastReport time.Time
 	anyLive := false
 	for {

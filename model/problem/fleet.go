@@ -2,6 +2,7 @@ package problem
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,10 +18,14 @@ type sighting struct {
 	at   time.Time
 }
 
-// After is the sightings once a newer fleet has been seen.
-func (s Sightings) After(fleet *model.Fleet, now time.Time) Sightings {
+// After is the sightings once some readings of pools have given way to others.
+func (s Sightings) After(gone, come []*model.Pool, now time.Time) Sightings {
 	next := Sightings{}
-	for _, pool := range fleet.Pools {
+	maps.Copy(next, s)
+	for _, pool := range gone {
+		delete(next, pool.Key)
+	}
+	for _, pool := range come {
 		problems := Of(pool)
 		if len(problems) == 0 {
 			continue

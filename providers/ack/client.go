@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aliyun/alibaba-cloud-sdk-go/sdk"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/auth/credentials"
 	"github.com/aliyun/alibaba-cloud-sdk-go/sdk/requests"
@@ -60,7 +59,15 @@ func (s *source) exchange(ctx context.Context, region string, request plan.Reque
 			return wire.Reply{}, err
 		}
 	}
-	return s.signAndSend(ctx, region, keys, common)
+	signed, err := sign(ctx, common, region, keys)
+	if err != nil {
+		return wire.Reply{}, providers.Errorf(providers.Invalid, "cannot sign the request: %s", s.account.Scrub(err.Error()))
+	}
+	reply, err := s.http.Exchange(ctx, signed)
+	if err == nil && !reply.OK() {
+		return wire.Reply{}, s.failure(reply)
+	}
+	return reply, err
 }
 
 func (s *source) keepToRateLimit(ctx context.Context, region string, request plan.Request) error {
@@ -71,47 +78,27 @@ func (s *source) keepToRateLimit(ctx context.Context, region string, request pla
 	return nil
 }
 
-// signAndSend builds a client of the SDK for each request, because a shared one races.
-func (s *source) signAndSend(
-	ctx context.Context, region string, keys signin.Keys, common *requests.CommonRequest,
-) (wire.Reply, error) {
-	var signer auth.Credential = credentials.NewAccessKeyCredential(keys.ID, keys.Secret)
+// sign uses only the signer of Alibaba's SDK. Its client races when it is shared, misreads lower-case error bodies,
+// and panics on a numeric code.
+func sign(ctx context.Context, common *requests.CommonRequest, region string, keys signin.Keys) (*http.Request, error) {
+	var signer credentials.CredentialsProvider = credentials.NewStaticAKCredentialsProvider(keys.ID, keys.Secret)
 	if keys.Token != "" {
-		signer = credentials.NewStsTokenCredential(keys.ID, keys.Secret, keys.Token)
+		signer = credentials.NewStaticSTSCredentialsProvider(keys.ID, keys.Secret, keys.Token)
 	}
-	relay := &relay{send: func(signed *http.Request) (wire.Reply, error) { return s.http.Exchange(ctx, signed) }}
-	config := sdk.NewConfig().WithAutoRetry(false)
-	config.Transport = relay
-	client, err := sdk.NewClientWithOptions(region, config, signer)
-	if err == nil {
-		// Proxies are the transport's business, and the SDK would compile NO_PROXY as regular expressions.
-		client.SetNoProxy(".")
-		_, err = client.ProcessCommonRequest(common)
+	common.TransToAcsRequest()
+	err := auth.Sign(common, nil, region, signer)
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case !relay.used:
-		cause := s.account.Scrub(err.Error())
-		return wire.Reply{}, providers.Errorf(providers.Invalid, "cannot sign the request: %s", cause)
-	case relay.err != nil:
-		return wire.Reply{}, relay.err
-	case !relay.reply.OK():
-		return wire.Reply{}, s.failure(relay.reply)
+	signed, err := http.NewRequestWithContext(ctx, common.GetMethod(), common.BuildUrl(), common.GetBodyReader())
+	if err != nil {
+		return nil, err
 	}
-	return relay.reply, nil
-}
-
-// relay keeps the reply from the SDK, which misreads lower-case error bodies and panics on a numeric code.
-type relay struct {
-	send  func(*http.Request) (wire.Reply, error)
-	used  bool
-	reply wire.Reply
-	err   error
-}
-
-func (r *relay) RoundTrip(request *http.Request) (*http.Response, error) {
-	r.used = true
-	r.reply, r.err = r.send(request)
-	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
+	for name, value := range common.GetHeaders() {
+		signed.Header.Set(name, value)
+	}
+	signed.Header.Set("User-Agent", "pooldeck")
+	return signed, nil
 }
 
 func (s *source) failure(reply wire.Reply) error {

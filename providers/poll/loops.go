@@ -18,7 +18,7 @@ import (
 const listingSilence = 3 * time.Minute
 
 func (p *Poller) pollFleet(ctx context.Context, s *source) {
-	pace := newPace(p.intervals.Fleet)
+	pace := p.newPace(p.intervals.Fleet)
 	priority := providers.Watch
 	for first := true; ctx.Err() == nil; first = false {
 		listing, cancel := providers.WithPatience(ctx, listingSilence)
@@ -87,7 +87,7 @@ func (p *Poller) pollOperations(ctx context.Context, s *source) {
 	case <-s.operationsNow:
 	case <-ctx.Done():
 	}
-	for pace := newPace(p.intervals.Operations); ctx.Err() == nil; {
+	for pace := p.newPace(p.intervals.Operations); ctx.Err() == nil; {
 		start := time.Now()
 		p.mu.Lock()
 		clusters := s.clusters
@@ -125,7 +125,7 @@ func (p *Poller) listOperations(ctx context.Context, s *source, clusters []*mode
 // pollChanging reads the pools that are changing or open, one request each. While there are none, no timer runs.
 func (p *Poller) pollChanging(ctx context.Context, s *source) {
 	ctx = providers.WithPriority(ctx, providers.Watch)
-	pace := newPace(p.intervals.Changing)
+	pace := p.newPace(p.intervals.Changing)
 	for ctx.Err() == nil {
 		select {
 		case <-s.changeSuspected:

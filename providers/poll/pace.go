@@ -42,17 +42,19 @@ func sleep(ctx context.Context, delay time.Duration, wake signal) bool {
 // pace spaces one loop's polls: evenly while they succeed, with jittered back-off while they fail.
 type pace struct {
 	interval time.Duration
-	delays   *backoff.ExponentialBackOff
+	// epoch is the same for all loops.
+	epoch  time.Time
+	delays *backoff.ExponentialBackOff
 	// hold is the provider's Retry-After, which not even the operator's refresh cuts short.
 	hold time.Duration
 }
 
-func newPace(interval time.Duration) *pace {
+func (p *Poller) newPace(interval time.Duration) *pace {
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval = min(2*time.Second, interval)
 	delays.Multiplier = 2
 	delays.MaxInterval = min(time.Minute, 30*interval)
-	return &pace{interval: interval, delays: delays}
+	return &pace{interval: interval, epoch: p.started, delays: delays}
 }
 
 func (p *pace) next(err error) time.Duration {
@@ -64,14 +66,16 @@ func (p *pace) next(err error) time.Duration {
 	return p.hold + p.delays.NextBackOff()
 }
 
-// after is next for a poll that began at start. The time that it took counts towards the
-// interval, up to half, and a failure never brings the next poll forward.
+// after is next for a poll that began at start. Polls fall on whole intervals since the epoch, so that those of
+// all sources share one wake-up and one snapshot. They rest for half an interval at least, and a failure never
+// brings the next poll forward.
 func (p *pace) after(start time.Time, err error) time.Duration {
 	delay := p.next(err)
 	if err != nil {
 		return max(delay, p.interval)
 	}
-	return delay - min(time.Since(start), delay/2)
+	next := p.epoch.Add((start.Sub(p.epoch) + delay).Truncate(delay))
+	return max(time.Until(next), delay/2)
 }
 
 // wait reports whether it was woken early.

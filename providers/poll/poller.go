@@ -32,6 +32,7 @@ type Poller struct {
 	// hidden lists the pools that the operator has abandoned.
 	hidden    func() map[model.Key]bool
 	readUsage UsageReader
+	started   time.Time
 
 	// clock orders reads by when they began, so that an old reply never overwrites a newer one.
 	clock   atomic.Uint64
@@ -56,7 +57,7 @@ type Poller struct {
 func New(hub *providers.Hub, intervals Intervals, hidden func() map[model.Key]bool, readUsage UsageReader) *Poller {
 	return &Poller{
 		hub: hub, intervals: intervals, hidden: hidden, readUsage: readUsage, changed: newSignal(), usageNow: newSignal(),
-		loaded:  newSignal(),
+		loaded: newSignal(), started: time.Now(),
 		sources: map[model.SourceID]*source{}, connected: map[string]bool{}, usage: map[model.ClusterKey]*usageReading{},
 	}
 }
@@ -112,7 +113,7 @@ func (p *Poller) Poll(ctx context.Context) {
 		p.reconnect = append(p.reconnect, again)
 		p.mu.Unlock()
 		group.Go(func() {
-			pace := newPace(p.intervals.Fleet)
+			pace := p.newPace(p.intervals.Fleet)
 			for ctx.Err() == nil {
 				sources, err := p.connect(ctx, provider)
 				for _, s := range sources {

@@ -55,8 +55,10 @@ func (p *Poller) pollUsage(ctx context.Context) {
 		for _, pools := range p.startDueUsage() {
 			reading.Go(func() { p.updateUsage(ctx, pools) })
 		}
-		sleep(ctx, p.untilUsageCheck(), p.usageNow)
-		p.awaitRest(ctx)
+		wasWoken := sleep(ctx, p.untilUsageCheck(), p.usageNow)
+		if wasWoken {
+			p.awaitRest(ctx)
+		}
 	}
 }
 
@@ -93,7 +95,7 @@ func (p *Poller) untilUsageCheck() time.Duration {
 	if p.wantsUsage == nil && p.open == "" && len(p.usage) == 0 {
 		return time.Hour
 	}
-	return p.intervals.Changing
+	return p.intervals.Changing - time.Since(p.started)%p.intervals.Changing // with the other polls
 }
 
 func (p *Poller) makeUsageDue() {

@@ -25,31 +25,41 @@ type Summary struct {
 	misspelt []string
 }
 
-// Summarise looks at every pool, so it is for a command to call.
-func Summarise(fleet *model.Fleet, policies []policy.Policy) Summary {
-	total := Summary{Troubled: len(fleet.Stale) > 0 || len(fleet.Troubles()) > 0}
+// After is the summary of a fleet in which some readings of pools have given way to others.
+// It may look at every pool, so it is for a command to call.
+func (s Summary) After(fleet *model.Fleet, gone, come []*model.Pool, policies []policy.Policy) Summary {
+	s.Troubled = len(fleet.Stale) > 0 || len(fleet.Troubles()) > 0
+	s.misspelt = nil
 	if !fleet.Loading() {
-		total.misspelt = policy.Misspelt(policies, fleet)
+		s.misspelt = policy.Misspelt(policies, fleet)
 	}
-	for _, pool := range fleet.Pools {
-		total.nodes += pool.Nodes.N
-		if !pool.Nodes.Known {
-			total.uncounted++
-		}
-		switch {
-		case pool.State == model.Error:
-			total.errors++
-		case pool.State == model.Degraded:
-			total.degraded++
-		case pool.Phase() == model.Running && pool.Failed.N+pool.MissingNodes() > 0:
-			total.unready++
-		case pool.Unfinished != nil:
-			total.unfinished++
-		case pool.Changing():
-			total.changing++
-		}
+	for _, pool := range gone {
+		s.count(pool, -1)
 	}
-	return total
+	for _, pool := range come {
+		s.count(pool, 1)
+	}
+	return s
+}
+
+// count adds a pool to the figures, or for a sign of -1 takes it out.
+func (s *Summary) count(pool *model.Pool, sign int) {
+	s.nodes += sign * pool.Nodes.N
+	if !pool.Nodes.Known {
+		s.uncounted += sign
+	}
+	switch {
+	case pool.State == model.Error:
+		s.errors += sign
+	case pool.State == model.Degraded:
+		s.degraded += sign
+	case pool.Phase() == model.Running && pool.Failed.N+pool.MissingNodes() > 0:
+		s.unready += sign
+	case pool.Unfinished != nil:
+		s.unfinished += sign
+	case pool.Changing():
+		s.changing += sign
+	}
 }
 
 // Header is all that the top of the frame is drawn from.
