@@ -29,10 +29,12 @@ func testPool(t *testing.T, fields ...string) *model.Pool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	four, one := group{target: settings.Counted(4)}, group{target: settings.Counted(1)}
-	count(pool, map[string]group{
-		"us-west1-a/blue": four, "us-west1-b/blue": four, "us-west1-a/green": one, "us-west1-b/green": one,
-	}, nil, unshared)
+	groups := groupSet{}
+	for _, zone := range []string{"us-west1-a", "us-west1-b"} {
+		groups.put(zone+"/blue", rawjson.Parse(`{"targetSize":4}`))
+		groups.put(zone+"/green", rawjson.Parse(`{"targetSize":1}`))
+	}
+	count(pool, groups, nil, unshared)
 	return pool
 }
 

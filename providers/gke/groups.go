@@ -30,38 +30,75 @@ type group struct {
 	target, idle settings.Count
 }
 
-func readGroup(item rawjson.Node) group {
-	return group{
+// groupSet holds managers by ZONE/NAME. It keeps only a fingerprint of each name, so that a large project's
+// set gives the garbage collector nothing to follow.
+type groupSet map[wire.Fingerprint]group
+
+func (set groupSet) get(name string) group { return set[wire.FingerprintOf(name)] }
+
+func (set groupSet) put(name string, item rawjson.Node) {
+	set[wire.FingerprintOf(name)] = group{
 		target: settings.ParseCount(item.Member("targetSize").Result().String()),
 		idle:   settings.ParseCount(item.Member("currentActions").Member("none").Result().String()),
 	}
 }
 
-func (s *source) allGroups(ctx context.Context) (map[string]group, error) {
+// groupListing is all of a project's managers. It is never changed.
+type groupListing struct {
+	pages       []wire.Fingerprint
+	groups      groupSet
+	unreachable []string
+}
+
+// allGroups decodes the listing only if it differs from the last one.
+func (s *source) allGroups(ctx context.Context) (groupSet, error) {
+	pages, err := s.groupPages(ctx)
+	var fingerprints []wire.Fingerprint
+	for _, page := range pages {
+		fingerprints = append(fingerprints, wire.FingerprintOf(page))
+	}
+	listing := s.lastGroups.Load()
+	if listing == nil || !slices.Equal(listing.pages, fingerprints) {
+		listing = &groupListing{pages: fingerprints, groups: groupSet{}}
+		for _, page := range pages {
+			malformed := wire.Outlined(page, listing.addPage)
+			if malformed != nil {
+				return listing.groups, malformed
+			}
+		}
+		s.lastGroups.Store(listing)
+	}
+	if err == nil && len(listing.unreachable) > 0 {
+		err = providers.Errorf(providers.Unavailable, "Compute could not reach %s", strings.Join(listing.unreachable, ", "))
+	}
+	return listing.groups, err
+}
+
+// groupPages also returns those that came before a failure.
+func (s *source) groupPages(ctx context.Context) ([]string, error) {
 	ctx, cancel := wire.Optional(ctx, countingTime)
 	defer cancel()
-	groups := make(map[string]group, s.groupCount.Load())
 	call := google.Call{API: google.Compute, Path: wire.Path("projects", s.project, "aggregated", "instanceGroupManagers"),
 		Query: url.Values{"maxResults": {"500"}, "returnPartialSuccess": {"true"},
 			"fields": {"nextPageToken,unreachables,items/*/instanceGroupManagers(" + groupFields + ")"}}}
-	var unreachable []string
-	readPage := func(root rawjson.Node) error {
-		for _, scope := range root.Member("unreachables").Result().Array() {
-			unreachable = append(unreachable, path.Base(wire.Text(scope)))
-		}
-		for scope, managers := range root.Member("items").Children() {
-			for _, item := range managers.Member("instanceGroupManagers").Children() {
-				groups[strings.TrimPrefix(scope, "zones/")+"/"+item.Member("name").Text()] = readGroup(item)
-			}
-		}
+	var pages []string
+	err := s.login.Pages(ctx, call, func(page gjson.Result) error {
+		pages = append(pages, page.Raw)
 		return nil
+	})
+	return pages, err
+}
+
+func (l *groupListing) addPage(root rawjson.Node) error {
+	for _, scope := range root.Member("unreachables").Result().Array() {
+		l.unreachable = append(l.unreachable, strings.Clone(path.Base(wire.Text(scope))))
 	}
-	err := s.login.Pages(ctx, call, func(page gjson.Result) error { return wire.Outlined(page.Raw, readPage) })
-	s.groupCount.Store(int64(len(groups)))
-	if err == nil && len(unreachable) > 0 {
-		err = providers.Errorf(providers.Unavailable, "Compute could not reach %s", strings.Join(unreachable, ", "))
+	for scope, managers := range root.Member("items").Children() {
+		for _, item := range managers.Member("instanceGroupManagers").Children() {
+			l.groups.put(strings.TrimPrefix(scope, "zones/")+"/"+item.Member("name").Text(), item)
+		}
 	}
-	return groups, err
+	return nil
 }
 
 func groupPath(project, name string) string {
@@ -70,12 +107,12 @@ func groupPath(project, name string) string {
 }
 
 // groupsOf leaves out the managers that cannot be read, and returns one of the failures.
-func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group, error) {
+func (s *source) groupsOf(ctx context.Context, names []string) (groupSet, error) {
 	ctx, cancel := wire.Optional(ctx, countingTime/3)
 	defer cancel()
 	var mu sync.Mutex
 	var failure error
-	groups := map[string]group{}
+	groups := groupSet{}
 	parallel.Each(names, func(_ int, name string) {
 		call := google.Call{API: google.Compute, Path: groupPath(s.project, name), Query: url.Values{"fields": {groupFields}}}
 		item, err := s.login.Read(ctx, call)
@@ -83,7 +120,7 @@ func (s *source) groupsOf(ctx context.Context, names []string) (map[string]group
 		defer mu.Unlock()
 		switch {
 		case err == nil:
-			groups[name] = readGroup(rawjson.Parse(item.Raw))
+			groups.put(name, rawjson.Parse(item.Raw))
 		case providers.KindOf(err) != providers.NotFound:
 			failure = err
 		}
@@ -115,7 +152,7 @@ func servingGroups(pool *model.Pool) []string {
 
 // count gives a pool its size, in place of any that it had. One missing manager makes it unknown, not smaller.
 // Failure is why managers may be missing.
-func count(pool *model.Pool, groups map[string]group, failure error, settingsAre sharing) {
+func count(pool *model.Pool, groups groupSet, failure error, settingsAre sharing) {
 	names := servingGroups(pool)
 	if len(names) == 0 {
 		return
@@ -127,7 +164,7 @@ func count(pool *model.Pool, groups map[string]group, failure error, settingsAre
 	size := 0
 	idle := settings.Counted(0)
 	for _, name := range names {
-		found := groups[name]
+		found := groups.get(name)
 		if !found.target.Known {
 			pool.Settings = withSize(pool.Settings, settings.Value{}, settings.Value{}, settingsAre)
 			if failure != nil {

@@ -35,9 +35,9 @@ type source struct {
 	login   *google.Login
 	project string
 	memo    cache.Memo
-	// groupCount is how many managers the last listing had.
-	groupCount atomic.Int64
-	offers     offers
+	offers  offers
+
+	lastGroups atomic.Pointer[groupListing]
 }
 
 func (s *source) SignIn() model.SignIn { return s.login.SignIn() }
@@ -55,7 +55,7 @@ func (s *source) List(ctx context.Context) (providers.Listing, error) {
 	var counting parallel.Group
 	defer counting.Wait()
 	defer cancel()
-	var groups map[string]group
+	var groups groupSet
 	var countErr error
 	counting.Go(func() { groups, countErr = s.allGroups(ctx) })
 
@@ -161,7 +161,7 @@ func (s *source) Read(ctx context.Context, pool *model.Pool) (*model.Pool, error
 		return nil, err
 	}
 	var learning parallel.Group
-	var groups map[string]group
+	var groups groupSet
 	var countErr error
 	learning.Go(func() { groups, countErr = s.groupsOf(ctx, fresh.Groups) })
 	s.learnMachines(ctx, []*model.Pool{fresh})
@@ -178,7 +178,7 @@ func (s *source) CompletePools(ctx context.Context, pools []*model.Pool) bool {
 	for _, pool := range pools {
 		names = append(names, pool.Groups...)
 	}
-	var groups map[string]group
+	var groups groupSet
 	var err error
 	if len(names) > worthListing {
 		groups, err = s.allGroups(ctx)

@@ -11,8 +11,6 @@ import (
 	"net/url"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"pooldeck/model"
 	"pooldeck/model/safetext"
 	"pooldeck/model/workload"
@@ -109,12 +107,11 @@ func (c *Connection) open(ctx context.Context, log *slog.Logger) error {
 func (c *Connection) probe(ctx context.Context, limit time.Duration) error {
 	listing, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	page, err := getPage[corev1.NodeList](listing, c.client, nodesPath, url.Values{"limit": {"50"}})
+	sample := workload.NewCluster()
+	_, err := readPage(listing, c.client, nodesPath, url.Values{"limit": {"50"}}, sample.AddNode)
 	if err != nil {
 		return listFailure("nodes", err)
 	}
-	sample := workload.NewCluster()
-	addEach(page.Items, sample.AddNode)
 	if !c.isRightCluster(ctx, sample.Nodes) {
 		return errWrongCluster
 	}

@@ -26,7 +26,7 @@ import (
 func (c *Connection) Nodes(ctx context.Context, label, value string) ([]*workload.Node, error) {
 	cluster := workload.NewCluster()
 	filter := url.Values{"labelSelector": {labels.Set{label: value}.String()}}
-	err := eachPage(ctx, c.client, nodesPath, filter, func(page *corev1.NodeList) { addEach(page.Items, cluster.AddNode) })
+	err := eachItem(ctx, c.client, nodesPath, filter, cluster.AddNode)
 	return cluster.NodesOf(label, value), c.explain(listFailure("nodes", err))
 }
 
@@ -47,12 +47,10 @@ func (c *Connection) pods(
 	ctx context.Context, path string, filter url.Values, isWanted func(workload.PodStatus) bool,
 ) ([]workload.PodStatus, error) {
 	var pods []workload.PodStatus
-	err := eachPage(ctx, c.client, path, filter, func(page *corev1.PodList) {
-		for i := range page.Items {
-			pod, isUnfinished := workload.StatusOf(&page.Items[i])
-			if isUnfinished && isWanted(pod) {
-				pods = append(pods, pod)
-			}
+	err := eachItem(ctx, c.client, path, filter, func(item *corev1.Pod) {
+		pod, isUnfinished := workload.StatusOf(item)
+		if isUnfinished && isWanted(pod) {
+			pods = append(pods, pod)
 		}
 	})
 	return pods, c.explain(listFailure("pods", err))

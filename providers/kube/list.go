@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/url"
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
+	"google.golang.org/protobuf/encoding/protowire"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"pooldeck/providers"
@@ -26,76 +28,25 @@ const (
 // protobufPrefix starts every protobuf reply of the API server.
 var protobufPrefix = []byte("k8s\x00")
 
-// page is one of the API's list types, such as *corev1.PodList.
-type page[List any] interface {
-	*List
+var errNoList = errors.New("it is no list")
+
+// object is a pointer to one of the API's types, such as *corev1.Pod.
+type object[Item any] interface {
+	*Item
 	Unmarshal(data []byte) error
-	GetContinue() string
 }
 
-// getPage reads one page of a listing.
-func getPage[List any, Page page[List]](ctx context.Context, c *client, path string, query url.Values) (Page, error) {
-	answer, err := c.get(ctx, path, query, acceptProtobuf)
-	if err != nil {
-		return nil, err
-	}
-	list := Page(new(List))
-	if strings.HasPrefix(answer.contentType, runtime.ContentTypeProtobuf) {
-		makeRoom(list, len(answer.body))
-		err = decodeProtobuf(answer.body, list.Unmarshal)
-	} else {
-		err = decodeJSONList(answer.body, list)
-	}
-	if err != nil {
-		// A decoder's error can quote a pod's environment.
-		return nil, providers.Errorf(providers.Malformed, "the answer from %s is not a Kubernetes list", c.server.Host)
-	}
-	return list, nil
-}
-
-// makeRoom spares a page of pods, which are large, being copied each time that its slice grows.
-func makeRoom(list any, bytes int) {
-	const smallestPod = 256
-	if pods, isPods := list.(*corev1.PodList); isPods {
-		pods.Items = make([]corev1.Pod, 0, min(bytes/smallestPod, pageSize))
-	}
-}
-
-func decodeProtobuf(body []byte, unmarshal func([]byte) error) error {
-	var envelope runtime.Unknown
-	err := envelope.Unmarshal(bytes.TrimPrefix(body, protobufPrefix))
-	if err != nil {
-		return err
-	}
-	if !strings.HasSuffix(envelope.Kind, "List") {
-		return providers.Errorf(providers.Malformed, "it is a %s", envelope.Kind)
-	}
-	return unmarshal(envelope.Raw)
-}
-
-// decodeJSONList refuses JSON without items, which would otherwise pass for an empty cluster.
-func decodeJSONList(body []byte, list any) error {
-	var present struct{ Items json.RawMessage }
-	err := json.Unmarshal(body, &present)
-	if err != nil || present.Items == nil {
-		return providers.Errorf(providers.Malformed, "it has no items")
-	}
-	return json.Unmarshal(body, list)
-}
-
-// eachPage hands over the pages of a listing one by one, so that each can be reduced and dropped.
-func eachPage[List any, Page page[List]](ctx context.Context, c *client, path string, filter url.Values, take func(Page)) error {
+// eachItem hands over the items of a listing one by one, so that each can be reduced and dropped.
+// The item that take gets is good until it returns.
+func eachItem[Item any, Object object[Item]](
+	ctx context.Context, c *client, path string, filter url.Values, take func(Object),
+) error {
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	maps.Copy(query, filter)
 	for range mostPages {
-		list, err := getPage[List, Page](ctx, c, path, query)
-		if err != nil {
+		next, err := readPage(ctx, c, path, query, take)
+		if err != nil || next == "" {
 			return err
-		}
-		take(list)
-		next := list.GetContinue()
-		if next == "" {
-			return nil
 		}
 		if next == query.Get("continue") {
 			break
@@ -103,4 +54,100 @@ func eachPage[List any, Page page[List]](ctx context.Context, c *client, path st
 		query.Set("continue", next)
 	}
 	return providers.Errorf(providers.Malformed, "the listing does not end: its pages repeat, or there are more than %d", mostPages)
+}
+
+// readPage returns the token of the next page, or "" after the last.
+func readPage[Item any, Object object[Item]](
+	ctx context.Context, c *client, path string, query url.Values, take func(Object),
+) (string, error) {
+	answer, err := c.get(ctx, path, query, acceptProtobuf)
+	if err != nil {
+		return "", err
+	}
+	decode := decodeJSON[Item, Object]
+	if strings.HasPrefix(answer.contentType, runtime.ContentTypeProtobuf) {
+		decode = decodeProtobuf[Item, Object]
+	}
+	list, err := decode(answer.body, take)
+	if err != nil {
+		// A decoder's error can quote a pod's environment.
+		return "", providers.Errorf(providers.Malformed, "the answer from %s is not a Kubernetes list", c.server.Host)
+	}
+	return list.Continue, nil
+}
+
+// decodeJSON refuses JSON without items, which would otherwise pass for an empty cluster.
+func decodeJSON[Item any, Object object[Item]](body []byte, take func(Object)) (metav1.ListMeta, error) {
+	var list struct {
+		Metadata metav1.ListMeta
+		Items    json.RawMessage
+	}
+	var items []Item
+	if json.Unmarshal(body, &list) != nil || json.Unmarshal(list.Items, &items) != nil {
+		return list.Metadata, errNoList
+	}
+	for i := range items {
+		take(&items[i])
+	}
+	return list.Metadata, nil
+}
+
+// decodeProtobuf takes a list apart by hand, because the generated decoders copy the whole page and then hold all
+// its items at once. That doubles what reading a cluster allocates.
+func decodeProtobuf[Item any, Object object[Item]](body []byte, take func(Object)) (metav1.ListMeta, error) {
+	// The numbers of the fields of runtime.Unknown, and of every list.
+	const typeField, contentField, metadataField, itemField = 1, 2, 1, 2
+	var kind runtime.TypeMeta
+	var content []byte
+	var metadata metav1.ListMeta
+	err := eachField(bytes.TrimPrefix(body, protobufPrefix), func(number protowire.Number, value []byte) error {
+		switch number {
+		case typeField:
+			return kind.Unmarshal(value)
+		case contentField:
+			content = value
+		}
+		return nil
+	})
+	if err != nil || !strings.HasSuffix(kind.Kind, "List") {
+		return metadata, errNoList
+	}
+	var item, empty Item
+	err = eachField(content, func(number protowire.Number, value []byte) error {
+		switch number {
+		case metadataField:
+			return metadata.Unmarshal(value)
+		case itemField:
+			item = empty
+			err := Object(&item).Unmarshal(value)
+			if err != nil {
+				return err
+			}
+			take(&item)
+		}
+		return nil
+	})
+	return metadata, err
+}
+
+// eachField visits the fields of a message that hold bytes or other messages.
+func eachField(message []byte, visit func(protowire.Number, []byte) error) error {
+	for len(message) > 0 {
+		number, kind, length := protowire.ConsumeField(message)
+		if length < 0 {
+			return protowire.ParseError(length)
+		}
+		_, _, tagLength := protowire.ConsumeTag(message)
+		field := message[tagLength:length]
+		message = message[length:]
+		if kind != protowire.BytesType {
+			continue
+		}
+		value, _ := protowire.ConsumeBytes(field) // ConsumeField has checked it
+		err := visit(number, value)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,8 +7,6 @@ import (
 	"net/url"
 
 	"github.com/tidwall/gjson"
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -40,14 +38,14 @@ func (c *Connection) Read(ctx context.Context) (*workload.Cluster, error) {
 
 func (c *Connection) readOnce(ctx context.Context) (*workload.Cluster, error) {
 	cluster := workload.NewCluster()
-	err := eachPage(ctx, c.client, nodesPath, nil, func(page *corev1.NodeList) { addEach(page.Items, cluster.AddNode) })
+	err := eachItem(ctx, c.client, nodesPath, nil, cluster.AddNode)
 	if err != nil {
 		return nil, listFailure("nodes", err)
 	}
 	if !c.isRightCluster(ctx, cluster.Nodes) {
 		return nil, errWrongCluster
 	}
-	err = eachPage(ctx, c.client, "/api/v1/pods", unfinishedPods, func(page *corev1.PodList) { addEach(page.Items, cluster.AddPod) })
+	err = eachItem(ctx, c.client, "/api/v1/pods", unfinishedPods, cluster.AddPod)
 	if err != nil {
 		return nil, listFailure("pods", err)
 	}
@@ -70,36 +68,22 @@ func (c *Connection) readOnce(ctx context.Context) (*workload.Cluster, error) {
 	return cluster, nil
 }
 
-func addEach[Item any](items []Item, add func(*Item)) {
-	for i := range items {
-		add(&items[i])
-	}
-}
-
 func (c *Connection) readBudgets(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachPage(ctx, c.client, "/apis/policy/v1/poddisruptionbudgets", nil, func(page *policyv1.PodDisruptionBudgetList) {
-		addEach(page.Items, cluster.AddBudget)
-	})
+	err := eachItem(ctx, c.client, "/apis/policy/v1/poddisruptionbudgets", nil, cluster.AddBudget)
 	return listFailure("poddisruptionbudgets", err)
 }
 
 func (c *Connection) readVolumes(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachPage(ctx, c.client, "/api/v1/persistentvolumeclaims", nil, func(page *corev1.PersistentVolumeClaimList) {
-		addEach(page.Items, cluster.AddClaim)
-	})
+	err := eachItem(ctx, c.client, "/api/v1/persistentvolumeclaims", nil, cluster.AddClaim)
 	if err != nil {
 		return listFailure("persistentvolumeclaims", err)
 	}
-	err = eachPage(ctx, c.client, "/api/v1/persistentvolumes", nil, func(page *corev1.PersistentVolumeList) {
-		addEach(page.Items, cluster.AddVolume)
-	})
+	err = eachItem(ctx, c.client, "/api/v1/persistentvolumes", nil, cluster.AddVolume)
 	return listFailure("persistentvolumes", err)
 }
 
 func (c *Connection) readNamespaces(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachPage(ctx, c.client, "/api/v1/namespaces", nil, func(page *corev1.NamespaceList) {
-		addEach(page.Items, cluster.AddNamespace)
-	})
+	err := eachItem(ctx, c.client, "/api/v1/namespaces", nil, cluster.AddNamespace)
 	return listFailure("namespaces", err)
 }
 
