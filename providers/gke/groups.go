@@ -2,6 +2,8 @@ package gke
 
 import (
 	"context"
+	"hash/maphash"
+	"math"
 	"net/url"
 	"path"
 	"slices"
@@ -30,17 +32,40 @@ type group struct {
 	target, idle settings.Count
 }
 
-// groupSet holds managers by ZONE/NAME. It keeps only a fingerprint of each name, so that a large project's
-// set gives the garbage collector nothing to follow.
-type groupSet map[wire.Fingerprint]group
+// groupSet holds managers by ZONE/NAME. A large project's set is kept between listings, so it is packed:
+// it has a hash for each name, and counts of the API's own 32 bits, with -1 for unknown.
+type groupSet map[uint64]struct{ target, idle int32 }
 
-func (set groupSet) get(name string) group { return set[wire.FingerprintOf(name)] }
+var nameSeed = maphash.MakeSeed()
+
+func (set groupSet) get(name string) group {
+	packed, isListed := set[maphash.String(nameSeed, name)]
+	if !isListed {
+		return group{}
+	}
+	return group{target: unpackCount(packed.target), idle: unpackCount(packed.idle)}
+}
 
 func (set groupSet) put(name string, item rawjson.Node) {
-	set[wire.FingerprintOf(name)] = group{
-		target: settings.ParseCount(item.Member("targetSize").Result().String()),
-		idle:   settings.ParseCount(item.Member("currentActions").Member("none").Result().String()),
+	set[maphash.String(nameSeed, name)] = struct{ target, idle int32 }{
+		target: packCount(item.Member("targetSize")),
+		idle:   packCount(item.Member("currentActions").Member("none")),
 	}
+}
+
+func packCount(field rawjson.Node) int32 {
+	count := settings.ParseCount(field.Result().String())
+	if !count.Known || count.N < 0 || count.N > math.MaxInt32 {
+		return -1
+	}
+	return int32(count.N)
+}
+
+func unpackCount(packed int32) settings.Count {
+	if packed < 0 {
+		return settings.Count{}
+	}
+	return settings.Counted(int(packed))
 }
 
 // groupListing is all of a project's managers. It is never changed.
