@@ -49,7 +49,7 @@ func addEntry(table *Columns, entry *journal.Entry) {
 func readAhead(entries entrySequence) entrySequence {
 	const perBatch = 256
 	return func(yield func(journal.Entry, error) bool) {
-		batches := make(chan []journal.Entry, 4)
+		batches := make(chan []journal.Entry, 16)
 		var isUnwanted atomic.Bool
 		var failure error
 		go func() {

@@ -26,13 +26,18 @@ func (r *reader) beginningIn(blocks []posting, n int) []string {
 	for offset := blocks[n].offset; offset < end && r.err == nil; {
 		line := r.line(offset)
 		id := journal.IDOf(line)
-		lines := r.lookup(byID.term(id))
-		if len(lines) > 0 && lines[0].offset == offset {
+		continuesLast := len(ids) > 0 && ids[len(ids)-1] == id
+		if !continuesLast && r.isFirstLine(id, offset) {
 			ids = append(ids, strings.Clone(id))
 		}
 		offset += int64(len(line)) + 1
 	}
 	return ids
+}
+
+func (r *reader) isFirstLine(id string, offset int64) bool {
+	lines := r.lookup(byID.term(id))
+	return len(lines) > 0 && lines[0].offset == offset
 }
 
 func (r *reader) newest(yield func(journal.Entry) bool) {
