@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -200,4 +201,19 @@ func TestTheLogNamesMessagesAndHoldsNoText(t *testing.T) {
 			t.Errorf("the log holds %q", unwanted)
 		}
 	}
+}
+
+func TestTheHeaderFollowsOnePoolThatChangesAmongOthersThatDoNot(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		first := uitest.Fleet()
+		d.Show(first).Sees("25 nodes", "✖ 1 error")
+		broken := *first.Pools[0]
+		broken.State = model.Error
+		broken.Nodes.N -= 2
+		second := *first
+		second.Pools = slices.Concat([]*model.Pool{&broken}, first.Pools[1:])
+		d.Show(&second).Sees("23 nodes", "✖ 2 error").Wait(3 * time.Minute)
+		d.Show(&second).Press(keymap.Problems).Sees("≥3m")
+		d.Show(first).Sees("25 nodes", "✖ 1 error").Lacks("prod/web")
+	})
 }
