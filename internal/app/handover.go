@@ -14,7 +14,7 @@ import (
 // handover is what a background pooldeck is given: an intent, and the terms that the operator accepted for it.
 // It goes through a pipe, and holds no pool's JSON.
 type handover struct {
-	// One of the intents is set. Its pools are taken out, and listed in Pools in their order.
+	// One of the intents is set. Its JSON leaves its pools out, so they are listed in Pools, in their order.
 	Batch   *plan.BatchIntent
 	Migrate *plan.MigrateIntent
 	Nodes   *plan.NodeIntent
@@ -51,17 +51,13 @@ func (a *App) handOver(review *plan.Review) handover {
 		for _, pool := range intent.Pools {
 			work.Pools = append(work.Pools, referTo(pool))
 		}
-		intent.Pools = nil
 		work.Batch = &intent
 	case plan.MigrateIntent:
 		work.Pools = []poolReference{referTo(intent.Pool)}
-		intent.Pool = nil
 		work.Migrate = &intent
 	case plan.NodeIntent:
-		intent.Targets = slices.Clone(intent.Targets)
-		for i, target := range intent.Targets {
+		for _, target := range intent.Targets {
 			work.Pools = append(work.Pools, referTo(target.Pool))
-			intent.Targets[i].Pool = nil
 		}
 		work.Nodes = &intent
 	case plan.UndoIntent:

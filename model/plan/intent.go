@@ -19,7 +19,7 @@ type EditIntent struct {
 type BatchIntent struct {
 	// Query is what the pools were just listed by. Without one they were marked on a screen, and are read again.
 	Query  string
-	Pools  []*model.Pool
+	Pools  []*model.Pool `json:"-"`
 	Change Change
 	// Skipped are pools that the query could neither take nor leave.
 	Skipped []Skip
@@ -52,14 +52,14 @@ type NodeIntent struct {
 
 // NodeTarget is some nodes of one pool. No names never means all of them: only WholePool does.
 type NodeTarget struct {
-	Pool      *model.Pool
+	Pool      *model.Pool `json:"-"`
 	Names     []string
 	WholePool bool
 }
 
 // MigrateIntent moves a pool's pods to another pool of its cluster, which is made like it if there is none.
 type MigrateIntent struct {
-	Pool *model.Pool
+	Pool *model.Pool `json:"-"`
 	// To is the other pool's name, and Change how a new one differs.
 	To     string
 	Change Change
