@@ -114,12 +114,21 @@ func (d *drain) evict(ctx context.Context, pods []workload.PodStatus) (obstacles
 	return obstacles, nil
 }
 
-// judgeBudgets reads the whole cluster, so it does that only once the drain has been held up for a while.
+// judgeBudgets reads the whole cluster, so it does that only once the drain has been held up for a while:
+// early, to warn the operator, and again before it gives up.
 func (d *drain) judgeBudgets(ctx context.Context) {
-	if time.Since(d.movedAt) < d.shortLimit() || time.Since(d.judgedAt) < d.shortLimit() {
+	heldFor := time.Since(d.movedAt)
+	isUnjudged := d.judgedAt.Before(d.movedAt)
+	isTimeToWarn := isUnjudged && heldFor > d.shortLimit()/6
+	wasJudgedEarly := d.judgedAt.Sub(d.movedAt) < d.shortLimit()
+	isTimeToDecide := heldFor > d.shortLimit() && (wasJudgedEarly || time.Since(d.judgedAt) > d.shortLimit())
+	if isUnjudged {
 		d.isHopeless = false
+	}
+	if !isTimeToWarn && !isTimeToDecide {
 		return
 	}
+	d.isHopeless = false
 	d.judgedAt = time.Now()
 	cluster, err := d.Inventory.Workloads(ctx, []*model.Pool{d.pool}, false)
 	if err == nil && cluster.Node(d.node) != nil {

@@ -145,6 +145,9 @@ func (r *run) setCordons(ctx context.Context, i int, step plan.Step) *stop {
 			return stopf(journal.Partial, "cannot %s %s: %v", step.Action, node, err)
 		}
 	}
+	if i+1 < len(r.planned.Steps) {
+		r.options.Progress(plan.Progress{Pool: r.pool, Text: r.stepPrefix(i) + "done", Lasts: true})
+	}
 	return nil
 }
 

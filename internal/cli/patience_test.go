@@ -56,13 +56,17 @@ func requireEnding(t *testing.T, entry journal.Entry, phrases ...string) {
 func TestADrainGivesUpSoonerOnABudgetThatCanNeverGiveWay(t *testing.T) {
 	c := newCloud(t)
 	a := c.open()
-	a.Writes.StallLimit = 10 * time.Second
+	a.Writes.StallLimit = 40 * time.Second
 	consent := c.consentToDrain(a, gkeLedger, c.nodeWith(gkeLedger, "postgres"))
 	start := time.Now()
-	var said strings.Builder
-	entry := a.Writes.Run(t.Context(), consent, apply.RunOptions{Progress: func(news plan.Progress) { said.WriteString(news.Text) }})
+	warnings := 0
+	entry := a.Writes.Run(t.Context(), consent, apply.RunOptions{Progress: func(news plan.Progress) {
+		if strings.Contains(news.Text, "it gives up after 4s") {
+			warnings++
+		}
+	}})
 	requireEnding(t, entry, "gave up after", "disruption budget postgres", "Left cordoned")
-	equal(t, "warned of the limit", strings.Contains(said.String(), "it gives up after 1s"), true)
+	equal(t, "warned before its last look", warnings > 1, true)
 	equal(t, "before the full limit", time.Since(start) < a.Writes.StallLimit, true)
 }
 

@@ -39,7 +39,7 @@ type Skip struct {
 	Kind   SkipKind
 	Reason string
 	// Plan is nil when the pool could not be planned for.
-	Plan *Plan
+	Plan *Plan `json:"-"`
 }
 
 // Canary is a pool that is changed and watched before any other of its group.

@@ -70,7 +70,7 @@ func Timing(operation model.Operation, now time.Time) string {
 	if elapsed, known := operation.Elapsed(now); known {
 		parts = append(parts, words.Age(elapsed)+" elapsed")
 	}
-	if operation.InFlight() && operation.Total > 0 {
+	if operation.InFlight() && operation.Total > 0 && operation.Quiet(now) >= time.Second {
 		parts = append(parts, "no progress seen for "+words.Age(operation.Quiet(now)))
 	}
 	if left, known := operation.Remaining(now); known {
