@@ -14,7 +14,7 @@ import (
 
 // draftEditOfShown drafts an edit against a fresh read of the pool that the operator was shown.
 func (p *pipeline) draftEditOfShown(ctx context.Context, intent plan.EditIntent) (*plan.Plan, error) {
-	pool, err := p.Inventory.Read(ctx, intent.Pool)
+	pool, err := p.readAfterOperations(ctx, intent.Pool)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
 	"pooldeck/model/plan"
+	"pooldeck/providers"
 )
 
 // errAlreadyDeleted ends the rerun of a migration that has deleted its pool.
@@ -44,7 +45,11 @@ func (in *invocation) migrateCommand() *cobra.Command {
 			return err
 		}
 		intent := plan.MigrateIntent{To: strings.TrimSpace(*to), Change: plan.Change{Edits: edits}, Delete: *deletes}
-		err = w.writeLatest(ctx, func() (plan.Intent, error) { return w.completeMigration(ctx, args[0], intent) })
+		complete := func() (plan.Intent, error) { return w.completeMigration(ctx, args[0], intent) }
+		err = w.writeLatest(ctx, complete)
+		if intent.Delete && providers.KindOf(err) == providers.NotFound {
+			err = w.writeLatest(ctx, complete) // an earlier run's delete ended between the listing and the read
+		}
 		if errors.Is(err, errAlreadyDeleted) {
 			return nil
 		}

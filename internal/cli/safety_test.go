@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"pooldeck/internal/sandbox"
+	"pooldeck/internal/testkit"
 )
 
 func setLabel(pool, key, value string) func(string) string {
@@ -349,5 +350,37 @@ func TestPuttingBackWhatIsStillBeingChangedIsNotNoChange(t *testing.T) {
 		c.Release(pool)
 		c.run("wait", pool).exits(0)
 		c.run("undo", entry, "--yes", "--wait").exits(0, "done")
+	}
+}
+
+// The pool's old values, and then no operation in flight, must not add up to "no change".
+func TestPuttingBackAChangeThatEndsWhileItIsPlannedIsNotNoChange(t *testing.T) {
+	for name, putBack := range map[string]string{
+		"undo":       "undo ENTRY",
+		"set":        "set " + gkeWeb + " --unset labels.oops",
+		"batch":      "set --query " + gkeWeb + " --unset labels.oops --soak 0s",
+		"batch undo": "undo ENTRY --soak 0s",
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCloud(t)
+			c.Next(gkeWeb, sandbox.Script{Hold: true})
+			if name == "batch undo" {
+				c.run("set", "--query", gkeWeb, "labels.oops=1", "--yes", "--timeout", "500ms").exits(1)
+			} else {
+				c.run("set", gkeWeb, "labels.oops=1", "--yes").exits(0, "accepted")
+			}
+			command := strings.Replace(putBack, "ENTRY", c.lastEntry().Get("id").Str, 1)
+			var ending sync.Once
+			c.Intercept(func(_, path string) {
+				if strings.HasSuffix(path, "/operations") {
+					ending.Do(func() {
+						c.Release(gkeWeb)
+						testkit.Eventually(t, "the change ends", func() bool { return !c.Busy(gkeWeb) })
+					})
+				}
+			})
+			c.run(strings.Fields(command + " --yes --wait")...).exits(0).omits("no change")
+			equal(t, "the label", c.settings(gkeWeb)["labels.oops"], "")
+		})
 	}
 }
