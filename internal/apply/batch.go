@@ -43,29 +43,9 @@ func (p *pipeline) reviewBatch(ctx context.Context, intent plan.BatchIntent) (*p
 	pools = earlier.merge(pools)
 	plans := make([]*plan.Plan, len(pools))
 	parallel.Each(pools, func(i int, pool *model.Pool) {
-		plans[i] = p.draftEditOfListed(ctx, pool, earlier.changeFor(pool, batch.Change))
+		plans[i] = p.draftEdit(ctx, pool, earlier.changeFor(pool, batch.Change))
 	})
 	return p.reviewPlans(ctx, batch, plans, earlier)
-}
-
-// draftEditOfListed reads a pool again if it seems to need no change only because the listing came just before
-// a write of ours took effect.
-func (p *pipeline) draftEditOfListed(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
-	planned := p.draftEdit(ctx, pool, change)
-	if !planned.Empty() {
-		return planned
-	}
-	operations, _ := p.operationsOf(ctx, pool) // checkOperations reports the failure
-	latest := slices.IndexFunc(operations, func(operation model.Operation) bool { return operation.Concerns(pool) })
-	if latest < 0 || operations[latest].InFlight() || !p.willMoveAskedSetting(operations[latest], planned) {
-		return planned
-	}
-	fresh, err := p.Inventory.Read(ctx, pool)
-	if err != nil {
-		planned.Refuse("", "it has just been changed, and cannot be read again: %v", err)
-		return planned
-	}
-	return p.draftEdit(ctx, fresh, change)
 }
 
 // selectionOf names marked pools by a checksum, so that marking the same ones again continues their batch.

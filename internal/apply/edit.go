@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"pooldeck/model"
 	"pooldeck/model/diagnostic"
@@ -14,7 +15,7 @@ import (
 
 // draftEditOfShown drafts an edit against a fresh read of the pool that the operator was shown.
 func (p *pipeline) draftEditOfShown(ctx context.Context, intent plan.EditIntent) (*plan.Plan, error) {
-	pool, err := p.readAfterOperations(ctx, intent.Pool)
+	pool, err := p.Inventory.Read(ctx, intent.Pool)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +40,38 @@ func (p *pipeline) withOptions(change plan.Change) plan.Change {
 	return change
 }
 
-// draftEdit drafts an edit of a fresh reading. A pool can show a value that its nodes lack,
-// after a rollout that stopped or an edit for new nodes only; such a value is sent again.
+// draftEdit drafts an edit of a fresh reading. Operations are listed after the pool is read, so a change that ends
+// between the two shows in neither, and putting its value back would pass for no change. Then it reads once more.
 func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
+	planned := p.draftOnReading(ctx, pool, change)
+	if !planned.Empty() || !p.mayHaveJustChanged(ctx, pool) {
+		return planned
+	}
+	fresh, err := p.Inventory.Read(ctx, pool)
+	if err != nil {
+		planned.Refuse("", "it has just been changed, and cannot be read again: %v", err)
+		return planned
+	}
+	return p.draftOnReading(ctx, fresh, change)
+}
+
+// mayHaveJustChanged reports whether the pool's latest operation has ended lately, and may be missing from a reading.
+func (p *pipeline) mayHaveJustChanged(ctx context.Context, pool *model.Pool) bool {
+	const lately = 10 * time.Minute            // generous, because the provider's clock is not ours
+	operations, _ := p.operationsOf(ctx, pool) // checkOperations reports the failure
+	i := slices.IndexFunc(operations, func(operation model.Operation) bool { return operation.Concerns(pool) })
+	if i < 0 || operations[i].InFlight() {
+		return false
+	}
+	latest := operations[i]
+	_, step, isOurs := p.ownStep(latest)
+	isShown := isOurs && len(mismatches(pool, step.Changes)) == 0
+	return !isShown && (latest.Ended.IsZero() || time.Since(latest.Ended) < lately)
+}
+
+// draftOnReading sends again a value that the pool shows and its nodes lack,
+// as after a rollout that stopped or an edit for new nodes only.
+func (p *pipeline) draftOnReading(ctx context.Context, pool *model.Pool, change plan.Change) *plan.Plan {
 	if change.FollowsCluster(pool) {
 		return p.draftToClusterVersion(ctx, pool, change)
 	}

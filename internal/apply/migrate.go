@@ -18,7 +18,7 @@ import (
 // reviewMigration plans what is left of a migration. That follows from the cloud and the cluster as they are,
 // so a rerun goes on from wherever the last one ended. The journal adds only what they cannot show.
 func (p *pipeline) reviewMigration(ctx context.Context, intent plan.MigrateIntent) (*plan.Review, error) {
-	pool, err := p.readAfterOperations(ctx, intent.Pool)
+	pool, err := p.Inventory.Read(ctx, intent.Pool)
 	if err != nil {
 		return nil, err
 	}

@@ -44,13 +44,6 @@ func (p *pipeline) operationsOf(ctx context.Context, pool *model.Pool) (inventor
 	})
 }
 
-// readAfterOperations reads a pool once its cluster's operations have been listed. In the other order, a change
-// that ends between the two reads shows in neither, and putting its value back would pass for no change.
-func (p *pipeline) readAfterOperations(ctx context.Context, pool *model.Pool) (*model.Pool, error) {
-	_, _ = p.operationsOf(ctx, pool) // checkOperations reports the failure
-	return p.Inventory.Read(ctx, pool)
-}
-
 // versionsOf lists the versions that the pools of a cluster could move to, once for the pipeline.
 func (p *pipeline) versionsOf(ctx context.Context, pool *model.Pool) ([]string, error) {
 	return p.versions.get(pool.ClusterKey(), func() ([]string, error) { return p.Inventory.Versions(ctx, pool) })
@@ -69,7 +62,7 @@ func (p *pipeline) poolOf(ctx context.Context, entry journal.Entry) (*model.Pool
 	if err != nil {
 		return nil, err
 	}
-	return p.readAfterOperations(ctx, pool)
+	return p.Inventory.Read(ctx, pool)
 }
 
 // poolsOf is poolOf for the members of a batch.
@@ -86,13 +79,8 @@ func (p *pipeline) poolsOf(ctx context.Context, entries []journal.Entry) []inven
 		}
 	}
 	for n, read := range p.Inventory.ReadMany(ctx, addresses, p.clusterOf) {
-		entry := entries[indexes[n]]
 		if read.Err == nil {
-			read.Err = checkSamePool(read.Pool, entry)
-		}
-		mayHaveBeenInFlight := entry.Result != journal.Done
-		if read.Err == nil && mayHaveBeenInFlight {
-			read.Pool, read.Err = p.readAfterOperations(ctx, read.Pool)
+			read.Err = checkSamePool(read.Pool, entries[indexes[n]])
 		}
 		found[indexes[n]] = read
 	}
@@ -117,9 +105,7 @@ func checkSamePool(pool *model.Pool, entry journal.Entry) error {
 }
 
 // readShown reads again some pools that were shown: through their cluster, where it holds several of them.
-// As in readAfterOperations, the operations come first.
 func (p *pipeline) readShown(ctx context.Context, shown []*model.Pool) []inventory.Found {
-	parallel.Each(shown, func(_ int, pool *model.Pool) { _, _ = p.operationsOf(ctx, pool) })
 	inCluster := map[model.ClusterKey]int{}
 	for _, pool := range shown {
 		inCluster[pool.ClusterKey()]++
