@@ -41,6 +41,10 @@ type ClusterUsage struct {
 	CanIssue bool
 	// BudgetsUnread is why the disruption budgets are missing from a reading.
 	BudgetsUnread string
+
+	// Cluster and NodePools are what Pools was summed up from.
+	Cluster   *workload.Cluster
+	NodePools []workload.Pool
 }
 
 // WithUsage is the pool with a reading of its cluster.

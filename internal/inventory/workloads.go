@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"pooldeck/model"
@@ -21,7 +22,7 @@ func (inv *Inventory) Workloads(ctx context.Context, pools []*model.Pool, withMe
 	if err != nil {
 		return nil, err
 	}
-	cluster, err := connection.Read(ctx)
+	cluster, err := connection.Read(ctx, nil)
 	if err != nil {
 		inv.forget(ctx, pools[0], err)
 		return nil, err
@@ -33,13 +34,32 @@ func (inv *Inventory) Workloads(ctx context.Context, pools []*model.Pool, withMe
 }
 
 // Usage sums up what runs on each of a cluster's pools.
-func (inv *Inventory) Usage(ctx context.Context, pools []*model.Pool) *model.ClusterUsage {
-	cluster, err := inv.Workloads(ctx, pools, false)
+// It reads the cluster again, but returns the earlier usage, which may be nil, if nothing has changed.
+func (inv *Inventory) Usage(ctx context.Context, pools []*model.Pool, earlier *model.ClusterUsage) *model.ClusterUsage {
+	earlier = cmp.Or(earlier, &model.ClusterUsage{})
+	connection, err := inv.connect(ctx, pools)
 	if err != nil {
-		return &model.ClusterUsage{Problem: safetext.Clean(err.Error()), CanIssue: inv.CanIssueCredential(pools[0])}
+		return inv.unknownUsage(pools[0], err)
 	}
-	summaries := workload.Summarize(cluster, pools[0].Schema.PoolLabel, plan.NodePools(pools))
-	return &model.ClusterUsage{Pools: summaries, BudgetsUnread: cluster.Unread.Budgets}
+	cluster, err := connection.Read(ctx, earlier.Cluster)
+	if err != nil {
+		inv.forget(ctx, pools[0], err)
+		return inv.unknownUsage(pools[0], err)
+	}
+	nodePools := plan.NodePools(pools)
+	if cluster == earlier.Cluster && reflect.DeepEqual(nodePools, earlier.NodePools) {
+		return earlier
+	}
+	return &model.ClusterUsage{
+		Pools:         workload.Summarize(cluster, pools[0].Schema.PoolLabel, nodePools),
+		BudgetsUnread: cluster.Unread.Budgets,
+		Cluster:       cluster,
+		NodePools:     nodePools,
+	}
+}
+
+func (inv *Inventory) unknownUsage(pool *model.Pool, err error) *model.ClusterUsage {
+	return &model.ClusterUsage{Problem: safetext.Clean(err.Error()), CanIssue: inv.CanIssueCredential(pool)}
 }
 
 // PoolsAround lists the pools of a pool's cluster, or only that pool if the cluster cannot be listed.
@@ -55,7 +75,7 @@ func (inv *Inventory) WithUsage(ctx context.Context, pool *model.Pool) *model.Po
 	if inv.Kubernetes.Off == "" {
 		pools, _ = inv.PoolsAround(ctx, pool) // the others only say where Pending pods belong
 	}
-	return pool.WithUsage(inv.Usage(ctx, pools))
+	return pool.WithUsage(inv.Usage(ctx, pools, nil))
 }
 
 // RunningKubelet asks one ready node of a pool for the configuration that its kubelet runs with.

@@ -15,6 +15,8 @@ type Cluster struct {
 	Nodes []*Node
 	// Unread says why a list could not be read. A field is empty for one that was.
 	Unread struct{ Budgets, Volumes, Namespaces, Usage string }
+	// Checksums are those of the replies that it was read from, by which a later reading knows that nothing changed.
+	Checksums []uint64
 
 	nodesByName map[string]*Node
 	// unscheduled are the pods that have no node yet.

@@ -108,7 +108,10 @@ func (c *Connection) probe(ctx context.Context, limit time.Duration) error {
 	listing, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	sample := workload.NewCluster()
-	_, err := readPage(listing, c.client, nodesPath, url.Values{"limit": {"50"}}, sample.AddNode)
+	first, err := c.client.getPage(listing, nodesPath, url.Values{"limit": {"50"}})
+	if err == nil {
+		err = decodeItems(first, sample.AddNode)
+	}
 	if err != nil {
 		return listFailure("nodes", err)
 	}

@@ -41,65 +41,76 @@ type object[Item any] interface {
 func eachItem[Item any, Object object[Item]](
 	ctx context.Context, c *client, path string, filter url.Values, take func(Object),
 ) error {
+	return c.eachPage(ctx, path, filter, func(p page) error { return decodeItems(p, take) })
+}
+
+// page is one reply of a listing, with its items not decoded yet.
+type page struct {
+	// next is the token of the next page, or "" on the last.
+	next string
+	// messages holds the items of a reply in protobuf, and array those of one in JSON.
+	messages [][]byte
+	array    json.RawMessage
+	// malformed is the failure to decode the page. A decoder's own error can quote a pod's environment.
+	malformed error
+}
+
+func (c *client) eachPage(ctx context.Context, path string, filter url.Values, take func(page) error) error {
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
 	maps.Copy(query, filter)
 	for range mostPages {
-		next, err := readPage(ctx, c, path, query, take)
-		if err != nil || next == "" {
+		p, err := c.getPage(ctx, path, query)
+		if err != nil {
 			return err
 		}
-		if next == query.Get("continue") {
+		err = take(p)
+		if err != nil || p.next == "" {
+			return err
+		}
+		if p.next == query.Get("continue") {
 			break
 		}
-		query.Set("continue", next)
+		query.Set("continue", p.next)
 	}
 	return providers.Errorf(providers.Malformed, "the listing does not end: its pages repeat, or there are more than %d", mostPages)
 }
 
-// readPage returns the token of the next page, or "" after the last.
-func readPage[Item any, Object object[Item]](
-	ctx context.Context, c *client, path string, query url.Values, take func(Object),
-) (string, error) {
+func (c *client) getPage(ctx context.Context, path string, query url.Values) (page, error) {
 	answer, err := c.get(ctx, path, query, acceptProtobuf)
 	if err != nil {
-		return "", err
+		return page{}, err
 	}
-	decode := decodeJSON[Item, Object]
+	split := splitJSON
 	if strings.HasPrefix(answer.contentType, runtime.ContentTypeProtobuf) {
-		decode = decodeProtobuf[Item, Object]
+		split = splitProtobuf
 	}
-	list, err := decode(answer.body, take)
+	p, err := split(answer.body)
+	p.malformed = providers.Errorf(providers.Malformed, "the answer from %s is not a Kubernetes list", c.server.Host)
 	if err != nil {
-		// A decoder's error can quote a pod's environment.
-		return "", providers.Errorf(providers.Malformed, "the answer from %s is not a Kubernetes list", c.server.Host)
+		return page{}, p.malformed
 	}
-	return list.Continue, nil
+	return p, nil
 }
 
-// decodeJSON refuses JSON without items, which would otherwise pass for an empty cluster.
-func decodeJSON[Item any, Object object[Item]](body []byte, take func(Object)) (metav1.ListMeta, error) {
+// splitJSON refuses JSON without items, which would otherwise pass for an empty cluster.
+func splitJSON(body []byte) (page, error) {
 	var list struct {
 		Metadata metav1.ListMeta
 		Items    json.RawMessage
 	}
-	var items []Item
-	if json.Unmarshal(body, &list) != nil || json.Unmarshal(list.Items, &items) != nil {
-		return list.Metadata, errNoList
+	if json.Unmarshal(body, &list) != nil || list.Items == nil {
+		return page{}, errNoList
 	}
-	for i := range items {
-		take(&items[i])
-	}
-	return list.Metadata, nil
+	return page{next: list.Metadata.Continue, array: list.Items}, nil
 }
 
-// decodeProtobuf takes a list apart by hand, because the generated decoders copy the whole page and then hold all
+// splitProtobuf takes a list apart by hand, because the generated decoders copy the whole page and then hold all
 // its items at once. That doubles what reading a cluster allocates.
-func decodeProtobuf[Item any, Object object[Item]](body []byte, take func(Object)) (metav1.ListMeta, error) {
+func splitProtobuf(body []byte) (page, error) {
 	// The numbers of the fields of runtime.Unknown, and of every list.
 	const typeField, contentField, metadataField, itemField = 1, 2, 1, 2
 	var kind runtime.TypeMeta
 	var content []byte
-	var metadata metav1.ListMeta
 	err := eachField(bytes.TrimPrefix(body, protobufPrefix), func(number protowire.Number, value []byte) error {
 		switch number {
 		case typeField:
@@ -110,24 +121,39 @@ func decodeProtobuf[Item any, Object object[Item]](body []byte, take func(Object
 		return nil
 	})
 	if err != nil || !strings.HasSuffix(kind.Kind, "List") {
-		return metadata, errNoList
+		return page{}, errNoList
 	}
-	var item, empty Item
+	var metadata metav1.ListMeta
+	var messages [][]byte
 	err = eachField(content, func(number protowire.Number, value []byte) error {
 		switch number {
 		case metadataField:
 			return metadata.Unmarshal(value)
 		case itemField:
-			item = empty
-			err := Object(&item).Unmarshal(value)
-			if err != nil {
-				return err
-			}
-			take(&item)
+			messages = append(messages, value)
 		}
 		return nil
 	})
-	return metadata, err
+	return page{next: metadata.Continue, messages: messages}, err
+}
+
+func decodeItems[Item any, Object object[Item]](p page, take func(Object)) error {
+	var items []Item
+	if p.array != nil && json.Unmarshal(p.array, &items) != nil {
+		return p.malformed
+	}
+	for i := range items {
+		take(&items[i])
+	}
+	var item, empty Item
+	for _, message := range p.messages {
+		item = empty
+		if Object(&item).Unmarshal(message) != nil {
+			return p.malformed
+		}
+		take(&item)
+	}
+	return nil
 }
 
 // eachField visits the fields of a message that hold bytes or other messages.

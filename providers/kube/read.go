@@ -22,13 +22,14 @@ var unfinishedPods = url.Values{"fieldSelector": {"status.phase!=Succeeded,statu
 
 // Read lists the cluster's nodes, pods and budgets, and its volumes and namespaces if a pod depends on them.
 // Only the nodes and the pods are essential: the cluster says which of the rest could not be read.
-func (c *Connection) Read(ctx context.Context) (*workload.Cluster, error) {
+// It returns the earlier reading, which may be nil, if the API lists exactly the same again.
+func (c *Connection) Read(ctx context.Context, earlier *workload.Cluster) (*workload.Cluster, error) {
 	const tries = 3
 	var cluster *workload.Cluster
 	var err error
 	// The token in a 410 would give pages of two snapshots, so the whole reading starts again.
 	for range tries {
-		cluster, err = c.readOnce(ctx)
+		cluster, err = c.readOnce(ctx, earlier)
 		if !errors.Is(err, errExpired) {
 			break
 		}
@@ -36,27 +37,28 @@ func (c *Connection) Read(ctx context.Context) (*workload.Cluster, error) {
 	return cluster, c.explain(err)
 }
 
-func (c *Connection) readOnce(ctx context.Context) (*workload.Cluster, error) {
+func (c *Connection) readOnce(ctx context.Context, earlier *workload.Cluster) (*workload.Cluster, error) {
 	cluster := workload.NewCluster()
-	err := eachItem(ctx, c.client, nodesPath, nil, cluster.AddNode)
+	r := &reading{client: c.client, cluster: cluster, earlier: earlier}
+	err := addAll(ctx, r, nodesPath, nil, cluster.AddNode)
 	if err != nil {
 		return nil, listFailure("nodes", err)
 	}
-	if !c.isRightCluster(ctx, cluster.Nodes) {
+	if !c.isRightCluster(ctx, r.soFar().Nodes) {
 		return nil, errWrongCluster
 	}
-	err = eachItem(ctx, c.client, "/api/v1/pods", unfinishedPods, cluster.AddPod)
+	err = addAll(ctx, r, "/api/v1/pods", unfinishedPods, cluster.AddPod)
 	if err != nil {
 		return nil, listFailure("pods", err)
 	}
 
-	budgetsErr := c.readBudgets(ctx, cluster)
+	budgetsErr := r.addBudgets(ctx)
 	var volumesErr, namespacesErr error
-	if cluster.NeedsVolumes() {
-		volumesErr = c.readVolumes(ctx, cluster)
+	if r.soFar().NeedsVolumes() {
+		volumesErr = r.addVolumes(ctx)
 	}
-	if cluster.NeedsNamespaces() {
-		namespacesErr = c.readNamespaces(ctx, cluster)
+	if r.soFar().NeedsNamespaces() {
+		namespacesErr = r.addNamespaces(ctx)
 	}
 	if errors.Is(errors.Join(budgetsErr, volumesErr, namespacesErr), errExpired) {
 		return nil, errExpired
@@ -65,25 +67,25 @@ func (c *Connection) readOnce(ctx context.Context) (*workload.Cluster, error) {
 	cluster.Unread.Volumes = reason(volumesErr)
 	cluster.Unread.Namespaces = reason(namespacesErr)
 	cluster.Unread.Usage = "it was not asked for"
-	return cluster, nil
+	return r.finish(), nil
 }
 
-func (c *Connection) readBudgets(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachItem(ctx, c.client, "/apis/policy/v1/poddisruptionbudgets", nil, cluster.AddBudget)
+func (r *reading) addBudgets(ctx context.Context) error {
+	err := addAll(ctx, r, "/apis/policy/v1/poddisruptionbudgets", nil, r.cluster.AddBudget)
 	return listFailure("poddisruptionbudgets", err)
 }
 
-func (c *Connection) readVolumes(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachItem(ctx, c.client, "/api/v1/persistentvolumeclaims", nil, cluster.AddClaim)
+func (r *reading) addVolumes(ctx context.Context) error {
+	err := addAll(ctx, r, "/api/v1/persistentvolumeclaims", nil, r.cluster.AddClaim)
 	if err != nil {
 		return listFailure("persistentvolumeclaims", err)
 	}
-	err = eachItem(ctx, c.client, "/api/v1/persistentvolumes", nil, cluster.AddVolume)
+	err = addAll(ctx, r, "/api/v1/persistentvolumes", nil, r.cluster.AddVolume)
 	return listFailure("persistentvolumes", err)
 }
 
-func (c *Connection) readNamespaces(ctx context.Context, cluster *workload.Cluster) error {
-	err := eachItem(ctx, c.client, "/api/v1/namespaces", nil, cluster.AddNamespace)
+func (r *reading) addNamespaces(ctx context.Context) error {
+	err := addAll(ctx, r, "/api/v1/namespaces", nil, r.cluster.AddNamespace)
 	return listFailure("namespaces", err)
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 // UsageReader reads the Kubernetes API of the cluster that some pools are in.
-type UsageReader func(ctx context.Context, pools []*model.Pool) *model.ClusterUsage
+// It returns the earlier usage, which may be nil, if that still holds.
+type UsageReader func(ctx context.Context, pools []*model.Pool, earlier *model.ClusterUsage) *model.ClusterUsage
 
 // usageReading is the latest reading of one cluster, which may be none yet.
 type usageReading struct {
@@ -174,20 +175,26 @@ func (p *Poller) isUsageWanted(pool *model.Pool) bool {
 // updateUsage reads one cluster. A large one rests for longer, so that reading takes a small share of the time.
 func (p *Poller) updateUsage(ctx context.Context, pools []*model.Pool) {
 	const restFactor = 20
+	key := pools[0].ClusterKey()
+	p.mu.Lock()
+	earlier := p.usage[key].latest()
+	p.mu.Unlock()
+
 	start := time.Now()
-	usage := p.readUsage(ctx, pools)
+	usage := p.readUsage(ctx, pools, earlier)
 	rest := p.intervals.Operations
 	if usage.Problem == "" {
 		rest = max(rest, restFactor*time.Since(start))
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	key := pools[0].ClusterKey()
 	if p.usage[key].isOutdated {
 		rest = 0
 	}
 	p.usage[key] = &usageReading{usage: usage, due: time.Now().Add(rest)}
-	p.changed.raise()
+	if usage != earlier {
+		p.changed.raise()
+	}
 }
 
 // withHold tells an operation in flight which budget and pod hold its pool's nodes, where that is known.
