@@ -136,7 +136,7 @@ func (p *Poller) pollChanging(ctx context.Context, s *source) {
 		for ctx.Err() == nil {
 			s.changeSuspected.clear()
 			p.mu.Lock()
-			watched := s.targets(p.open)
+			watched := s.targets(p.open, p.openCluster)
 			targets := s.dueOf(watched, p.intervals.Changing, time.Now())
 			p.mu.Unlock()
 			if len(watched) == 0 {

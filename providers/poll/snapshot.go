@@ -25,13 +25,14 @@ func (p *Poller) Snapshot() *model.Fleet {
 	sources := slices.SortedFunc(maps.Values(p.sources), func(a, b *source) int {
 		return cmp.Or(strings.Compare(a.id.Provider, b.id.Provider), strings.Compare(a.id.Scope, b.id.Scope))
 	})
-	total := 0
+	pools, clusters := 0, 0
 	for _, s := range sources {
-		total += len(s.entries)
+		pools += len(s.entries)
+		clusters += len(s.byCluster())
 	}
-	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, total), Connecting: len(p.connected) < len(p.hub.Providers),
+	fleet := &model.Fleet{Pools: make([]*model.Pool, 0, pools), Connecting: len(p.connected) < len(p.hub.Providers),
 		Active: map[model.Key]model.Operation{}, Stale: map[model.Key]model.Staleness{}}
-	owners := map[clusterID]*source{}
+	owners := make(clusterOwners, clusters)
 	seenOperations := map[string]bool{}
 	for _, s := range sources {
 		active := s.addOperations(fleet, seenOperations, hidden)
@@ -49,53 +50,63 @@ func (p *Poller) Snapshot() *model.Fleet {
 // clusterID is the same for a cluster however it was reached.
 type clusterID struct{ provider, uid string }
 
-// addPools adds the source's pools and its status. One account may be reached through two profiles,
-// so each cluster is shown by its owner: the first source that listed it.
+// clusterOwners says which source shows each cluster, since one account may be reached through two profiles.
+type clusterOwners map[clusterID]*source
+
+// claim reports whether a source is the first to list a cluster.
+func (owners clusterOwners) claim(uid string, s *source) bool {
+	id := clusterID{s.id.Provider, uid}
+	if owners[id] == nil {
+		owners[id] = s
+	}
+	return uid == "" || owners[id] == s
+}
+
+// addPools adds the source's pools and its status.
 func (s *source) addPools(
-	fleet *model.Fleet, owners map[clusterID]*source, active map[model.Place]model.Operation, hidden map[model.Key]bool,
+	fleet *model.Fleet, owners clusterOwners, active map[model.Place]model.Operation, hidden map[model.Key]bool,
 	readings map[model.ClusterKey]*usageReading,
 ) {
 	status := s.currentStatus()
-	var cluster *model.Cluster
-	var isDuplicate bool
-	var usage *model.ClusterUsage
-	var isAnnotated bool
+	poolsBefore, staleBefore := len(fleet.Pools), len(fleet.Stale)
 	withOperations := s.clustersWithOperations(active)
-	for _, entry := range s.sorted() {
-		pool := entry.pool
-		if entry.cluster != cluster {
-			cluster = entry.cluster
-			id := clusterID{pool.Provider, cluster.UID}
-			if owners[id] == nil {
-				owners[id] = s
-			}
-			isDuplicate = cluster.UID != "" && owners[id] != s
-			usage = readings[pool.ClusterKey()].latest()
-			isAnnotated = usage != nil || withOperations[pool.Place.Cluster]
+	for _, cluster := range s.byCluster() {
+		usage := readings[cluster.key].latest()
+		isQuiet := usage == nil && !withOperations[cluster.key.ID] && !cluster.hasStale
+		switch {
+		case !owners.claim(cluster.uid, s):
+			fleet.Duplicates = append(fleet.Duplicates, cluster.pools...)
+		case isQuiet && len(hidden) == 0:
+			fleet.Pools = append(fleet.Pools, cluster.pools...)
+		default:
+			s.addEach(fleet, cluster.entries, active, hidden, usage)
 		}
-		if isDuplicate {
-			fleet.Duplicates = append(fleet.Duplicates, pool)
+	}
+	status.Pools = len(fleet.Pools) - poolsBefore
+	status.Stale = len(fleet.Stale) - staleBefore
+	fleet.Sources = append(fleet.Sources, status)
+}
+
+func (s *source) addEach(
+	fleet *model.Fleet, entries []*entry, active map[model.Place]model.Operation, hidden map[model.Key]bool,
+	usage *model.ClusterUsage,
+) {
+	for _, entry := range entries {
+		if hidden[entry.pool.Key] {
+			fleet.Hidden = append(fleet.Hidden, entry.pool)
 			continue
 		}
-		if len(hidden) > 0 && hidden[pool.Key] {
-			fleet.Hidden = append(fleet.Hidden, pool)
-			continue
-		}
-		if isAnnotated {
-			operation, busy := active[pool.Place]
-			pool = entry.annotated(busy, describe.Stall(operation, time.Now()), s.unfinished[pool.Place], usage)
-			if busy {
-				fleet.Active[pool.Key] = withHold(fleet, pool, operation)
-			}
+		place := entry.pool.Place
+		operation, busy := active[place]
+		pool := entry.annotated(busy, describe.Stall(operation, time.Now()), s.unfinished[place], usage)
+		if busy {
+			fleet.Active[pool.Key] = withHold(fleet, pool, operation)
 		}
 		if entry.stale != "" {
 			fleet.Stale[pool.Key] = model.Staleness{Read: entry.read, Cause: entry.stale}
-			status.Stale++
 		}
 		fleet.Pools = append(fleet.Pools, pool)
-		status.Pools++
 	}
-	fleet.Sources = append(fleet.Sources, status)
 }
 
 // clustersWithOperations holds the IDs of those that have an operation in flight or unfinished.

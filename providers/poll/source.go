@@ -23,8 +23,9 @@ type source struct {
 	operationsCaveat string
 	clusters         []*model.Cluster
 	entries          map[model.Place]*entry
-	// ordered holds the entries in address order; nil when it has to be sorted again.
+	// ordered and grouped are what sorted and byCluster last returned; nil when they are out of date.
 	ordered []*entry
+	grouped []clusterEntries
 	// listed is when the latest whole listing began, and gone when a pool was last read as missing.
 	listed uint64
 	gone   map[model.Place]uint64
@@ -40,8 +41,6 @@ type source struct {
 
 type entry struct {
 	pool *model.Pool
-	// cluster is the pool's, here so that a snapshot need not look into every pool.
-	cluster *model.Cluster
 	// shown is the pool with what its operations add, kept so that snapshots share it.
 	shown    *model.Pool
 	began    uint64
@@ -77,7 +76,7 @@ func (s *source) setProblem(problem string) {
 func (s *source) fail(err error) {
 	s.setProblem(firstLine(err))
 	for _, entry := range s.entries {
-		entry.stale = s.status.Problem
+		s.setStale(entry, s.status.Problem)
 	}
 }
 
@@ -95,7 +94,7 @@ func (s *source) putListing(listing providers.Listing, began uint64, now time.Ti
 			continue
 		}
 		if i := slices.IndexFunc(listing.Gaps, func(gap providers.Gap) bool { return gap.Covers(place) }); i >= 0 {
-			entry.stale = firstLine(listing.Gaps[i].Err)
+			s.setStale(entry, firstLine(listing.Gaps[i].Err))
 		} else {
 			s.remove(place)
 		}
@@ -134,7 +133,7 @@ func (s *source) putGaps(gaps []providers.Gap) {
 
 func (s *source) remove(place model.Place) {
 	delete(s.entries, place)
-	s.ordered = nil
+	s.forgetOrder()
 }
 
 // put stores a reading unless a newer one is there, and reports whether it brought news.
@@ -144,25 +143,20 @@ func (s *source) put(pool *model.Pool, began uint64, now time.Time) bool {
 	case old == nil && began < s.listed, old != nil && old.began > began:
 		return false
 	case old == nil || old.pool.Key != pool.Key:
-		s.entries[pool.Place] = &entry{pool: pool, cluster: pool.Parent, began: began, read: now}
-		s.ordered = nil
+		s.entries[pool.Place] = &entry{pool: pool, began: began, read: now}
+		s.forgetOrder()
 		return true
 	}
 	wasStale := old.stale != ""
 	old.began = began
 	old.read = now
-	old.stale = ""
+	s.setStale(old, "")
 	if old.pool.Unchanged(pool) {
 		return wasStale
 	}
-	if old.pool.Address != pool.Address {
-		s.ordered = nil
-	}
 	s.resumePace(pool.Place)
 	old.recordChanges(pool, now)
-	old.pool = pool
-	old.cluster = pool.Parent
-	old.shown = nil
+	s.setPool(old, pool)
 	return true
 }
 
@@ -175,12 +169,12 @@ func (s *source) putReading(target target, fresh *model.Pool, err error, began u
 	case old == nil || old.began > began:
 		return false
 	case providers.KindOf(err) != providers.NotFound:
-		old.stale = firstLine(err)
+		s.setStale(old, firstLine(err))
 		return true
 	case old.pool.State != model.Stopping && !target.ending:
 		// A pool that vanishes unannounced is gone only once a listing agrees.
 		s.listNow.raise()
-		old.stale = firstLine(err)
+		s.setStale(old, firstLine(err))
 		return true
 	}
 	s.gone[target.place] = began
@@ -199,7 +193,7 @@ type target struct {
 	touched bool
 }
 
-func (s *source) targets(open model.Key) []target {
+func (s *source) targets(open model.Key, openCluster model.ClusterKey) []target {
 	byPlace := map[model.Place]*target{}
 	want := func(place model.Place) *target {
 		if byPlace[place] == nil {
@@ -210,10 +204,15 @@ func (s *source) targets(open model.Key) []target {
 		}
 		return byPlace[place]
 	}
-	for _, entry := range s.sorted() {
-		// A reading that failed is repeated, unless the whole source is down and its listing retries.
-		if entry.pool.Changing() || entry.pool.Key == open || entry.stale != "" && s.status.Problem == "" {
-			want(entry.pool.Place)
+	for _, cluster := range s.byCluster() {
+		if !cluster.hasChanging && !cluster.hasStale && cluster.key != openCluster {
+			continue
+		}
+		for _, entry := range cluster.entries {
+			// A reading that failed is repeated, unless the whole source is down and its listing retries.
+			if entry.pool.Changing() || entry.pool.Key == open || entry.stale != "" && s.status.Problem == "" {
+				want(entry.pool.Place)
+			}
 		}
 	}
 	for place := range s.due {
@@ -233,17 +232,6 @@ func (s *source) targets(open model.Key) []target {
 		targets = append(targets, *target)
 	}
 	return targets
-}
-
-func (s *source) sorted() []*entry {
-	if s.ordered == nil {
-		s.ordered = make([]*entry, 0, len(s.entries))
-		for _, entry := range s.entries {
-			s.ordered = append(s.ordered, entry)
-		}
-		slices.SortFunc(s.ordered, func(a, b *entry) int { return model.ComparePools(a.pool, b.pool) })
-	}
-	return s.ordered
 }
 
 func (s *source) currentStatus() model.SourceStatus {

@@ -152,16 +152,9 @@ func (p *Poller) mayUsageBeDue() bool {
 func (p *Poller) poolsForUsage() []*model.Pool {
 	var pools []*model.Pool
 	for _, s := range p.sources {
-		var cluster *model.Cluster
-		var matters bool
-		for _, entry := range s.sorted() {
-			if entry.cluster != cluster {
-				cluster = entry.cluster
-				key := entry.pool.ClusterKey()
-				matters = p.wantsUsage != nil || key == p.openCluster || p.usage[key] != nil
-			}
-			if matters {
-				pools = append(pools, entry.pool)
+		for _, cluster := range s.byCluster() {
+			if p.wantsUsage != nil || cluster.key == p.openCluster || p.usage[cluster.key] != nil {
+				pools = append(pools, cluster.pools...)
 			}
 		}
 	}
