@@ -37,7 +37,8 @@ func (in *invocation) dashboard(cmd *cobra.Command, terms []string, choice *view
 		return err
 	}
 	root := a.Dashboard(ctx, view)
-	program := tea.NewProgram(root, tea.WithContext(ctx), tea.WithOutput(in.streams.Out), tea.WithoutSignalHandler())
+	program := tea.NewProgram(root,
+		tea.WithContext(ctx), tea.WithOutput(in.streams.Out), tea.WithoutSignalHandler(), restWhileUntouched(ctx, root))
 	parallel.BeforePanic(func() {
 		root.Close()
 		_ = program.ReleaseTerminal()
