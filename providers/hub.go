@@ -20,6 +20,8 @@ type Hub struct {
 	Offline bool
 	// SignInCommands are the vendors' own.
 	SignInCommands []string
+	// WasCancelled reports whether an operation was cancelled through pooldeck. By default none was.
+	WasCancelled func(model.Operation) bool
 
 	all     []Provider
 	mu      sync.Mutex
@@ -29,6 +31,7 @@ type Hub struct {
 // NewHub lists the named providers, or all of them.
 func NewHub(all []Provider, names []string) *Hub {
 	hub := &Hub{all: all, Named: len(names) > 0, sources: map[model.SourceID]Connection{}}
+	hub.WasCancelled = func(model.Operation) bool { return false }
 	for _, provider := range all {
 		if len(names) == 0 || slices.Contains(names, provider.Schema().Provider) {
 			hub.Providers = append(hub.Providers, provider)
@@ -66,7 +69,7 @@ func (h *Hub) Source(ctx context.Context, id model.SourceID) (Connection, error)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.sources[id] == nil {
-		h.sources[id] = newCleanSource(source, provider.Schema())
+		h.sources[id] = cancelAware{newCleanSource(source, provider.Schema()), h.WasCancelled}
 	}
 	return h.sources[id], nil
 }

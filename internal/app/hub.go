@@ -7,6 +7,7 @@ import (
 
 	"pooldeck/internal/config"
 	"pooldeck/internal/sandbox"
+	"pooldeck/model"
 	"pooldeck/providers"
 )
 
@@ -41,6 +42,7 @@ func (a *App) openHub() (*providers.Hub, error) {
 		return a.openSaved(names)
 	}
 	hub := providers.NewHub(a.providers, names)
+	hub.WasCancelled = func(operation model.Operation) bool { return a.Journal.CancelOf(operation) != nil }
 	for _, vendor := range clouds.Vendors() {
 		hub.SignInCommands = append(hub.SignInCommands, vendor.SignInCommand)
 	}

@@ -105,15 +105,31 @@ func TestProblemIsAFieldAndAColumn(t *testing.T) {
 }
 
 func TestOnesOwnCancelIsNotAFailure(t *testing.T) {
-	c := newCloud(t)
-	for pool, edit := range map[string]string{gkeWeb: "kubelet.podPidsLimit=4096", ackBatch: "kubelet.podPidsLimit=4096", awsFixed: "labels.a=b"} {
-		c.Next(pool, sandbox.Script{Hold: true})
-		waiting := start(t, "", "set", pool, edit, "--yes", "--wait")
-		testkit.Eventually(t, "the rollout starts", func() bool { return c.Busy(pool) })
-		c.run("rollout", "cancel", pool, "--yes", "--wait").exits(0)
-		waiting.wait().exits(1, pool+": cancelled: operation").omits("failed")
+	edits := map[string]string{gkeWeb: "kubelet.podPidsLimit=4096", ackBatch: "kubelet.podPidsLimit=4096", awsFixed: "labels.a=b"}
+	for _, providerSaysFailed := range []bool{false, true} {
+		c := newCloud(t)
+		for pool, edit := range edits {
+			c.Next(pool, sandbox.Script{Hold: true, FailOnCancel: providerSaysFailed})
+			waiting := start(t, "", "set", pool, edit, "--yes", "--wait")
+			testkit.Eventually(t, "the rollout starts", func() bool { return c.Busy(pool) })
+			c.run("rollout", "cancel", pool, "--yes", "--wait").exits(0)
+			waiting.wait().exits(1, pool+": cancelled: operation").omits(": failed")
+
+			operation := c.lastEntry().Get("steps.0.operation").Str
+			c.run("get", pool).exits(0, "operation "+operation+" cancelled")
+			c.run("audit").exits(4, "operation "+operation+" cancelled")
+		}
+		c.run("history").exits(0, "cancelled").omits("failed")
 	}
-	c.run("history").exits(0, "cancelled").omits("failed")
+}
+
+func TestAFailureThatNobodyHereCancelledStaysOne(t *testing.T) {
+	c := newCloud(t)
+	c.Next(ackBatch, sandbox.Script{Hold: true})
+	c.run("set", ackBatch, "kubelet.podPidsLimit=4096", "--yes").exits(0)
+	c.run("rollout", "cancel", ackBatch, "--yes", "--wait").exits(0)
+	operation := c.StartRollout(ackBatch, sandbox.Script{Fail: true})
+	c.run("get", ackBatch).exits(0, "operation "+operation+" failed")
 }
 
 func TestWhatWasTypedLeadsAndEachKeyHasItsPartOfALoss(t *testing.T) {

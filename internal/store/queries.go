@@ -136,6 +136,14 @@ func (j *Journal) StartedBy(operationID string) (journal.Entry, journal.StepReco
 	return journal.Entry{}, journal.StepRecord{}, false
 }
 
+// CancelOf finds the entry that cancelled an operation, or nil. What cannot be read cancelled none.
+func (j *Journal) CancelOf(operation model.Operation) *journal.Entry {
+	// A cancel that is still being sent does not name its operation yet.
+	candidates := j.having(byOperation.term(operation.ID), unfinished.term(string(model.SteerKind)))
+	cancel, _ := candidates.First(func(entry journal.Entry) bool { return entry.Cancels(operation) })
+	return cancel
+}
+
 // recent is what Recent last returned.
 type recent struct {
 	catalog *catalog

@@ -63,13 +63,9 @@ type Activity struct {
 	Origin
 }
 
-// Explain adds an operation's origin. One that the operator cancelled has not failed, whatever the provider calls it.
+// Explain adds an operation's origin.
 func (o Origins) Explain(operation model.Operation) Activity {
-	origin := o[operation.ID]
-	if origin.IsCancelled && operation.Status == model.Failed {
-		operation.Status = model.Cancelled
-	}
-	return Activity{operation, origin}
+	return Activity{operation, o[operation.ID]}
 }
 
 // What says what is changing: in the journal's words if it knows, and else by the operation's type.

@@ -15,7 +15,7 @@ import (
 func badNight() *model.Fleet {
 	fleet := uitest.Fleet()
 	web, workers, gpu, batch := fleet.Pools[0], fleet.Pools[1], fleet.Pools[2], fleet.Pools[3]
-	web.Unfinished = new(uitest.Operation("op-5", web, model.Failed))
+	web.Unfinished = new(uitest.Operation("op-5", web, model.Cancelled))
 	web.Unfinished.Message = "The task was interrupted."
 	stalled := fleet.Active[workers.Key]
 	stalled.WaitReason = "waiting on a pod disruption budget"

@@ -25,7 +25,7 @@ func busyFleet() *model.Fleet {
 	done := uitest.Operation("op-3", fleet.Pools[4], model.Succeeded)
 	done.Setting = settings.KeySize
 	done.Done = done.Total
-	cancelled := uitest.Operation("op-5", fleet.Pools[0], model.Failed)
+	cancelled := uitest.Operation("op-5", fleet.Pools[0], model.Cancelled)
 	cancelled.Message = "The task was interrupted."
 	stalled := uitest.Operation("op-9", fleet.Pools[3], model.InProgress)
 	stalled.WaitReason = "waiting on a pod disruption budget"

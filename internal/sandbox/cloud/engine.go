@@ -131,6 +131,8 @@ func (w *World) step(op *Operation) {
 	op.clock = w.Now
 	switch {
 	case op.Over():
+	case op.Cancelling && op.Script.FailOnCancel:
+		w.finishWhenDue(op, Failed, op.stopsAt)
 	case op.Cancelling:
 		w.finishWhenDue(op, Cancelled, op.stopsAt)
 	case op.Soaking():

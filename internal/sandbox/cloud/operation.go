@@ -48,6 +48,8 @@ type Script struct {
 	Fail bool
 	// Failure replaces those words.
 	Failure string
+	// FailOnCancel reports a cancelled operation as failed.
+	FailOnCancel bool
 	// Degrade leaves the pool degraded although the operation succeeds.
 	Degrade bool
 	// LoseNode leaves one node unready although the operation succeeds.
