@@ -1,7 +1,6 @@
 package output
 
 import (
-	"sync/atomic"
 	"time"
 
 	"pooldeck/model/journal"
@@ -14,7 +13,7 @@ func (p *Printer) History(format Format, entries entrySequence) error {
 	list := p.List(format)
 	table := p.NewTable()
 	table.Add("ENTRY", "TIME", "USER", "TARGET", "OUTCOME", "CHANGE")
-	for entry, err := range readAhead(entries) {
+	for entry, err := range entries {
 		switch {
 		case err != nil:
 			return err
@@ -42,39 +41,5 @@ func addEntry(table *Columns, entry *journal.Entry) {
 	table.Add(id, entry.Time.Local().Format(time.DateTime), entry.User, entry.Target, entry.Standing(), entry.Summary())
 	for i := range entry.Pools {
 		addEntry(table, &entry.Pools[i])
-	}
-}
-
-// readAhead reads entries on another processor while the caller prints the earlier ones.
-func readAhead(entries entrySequence) entrySequence {
-	const perBatch = 256
-	return func(yield func(journal.Entry, error) bool) {
-		batches := make(chan []journal.Entry, 16)
-		var isUnwanted atomic.Bool
-		var failure error
-		go func() {
-			defer close(batches)
-			batch := make([]journal.Entry, 0, perBatch)
-			for entry, err := range entries {
-				failure = err
-				if err != nil || isUnwanted.Load() {
-					break
-				}
-				batch = append(batch, entry)
-				if len(batch) == perBatch {
-					batches <- batch
-					batch = make([]journal.Entry, 0, perBatch)
-				}
-			}
-			batches <- batch
-		}()
-		for batch := range batches {
-			for i := 0; i < len(batch) && !isUnwanted.Load(); i++ {
-				isUnwanted.Store(!yield(batch[i], nil))
-			}
-		}
-		if failure != nil && !isUnwanted.Load() {
-			yield(journal.Entry{}, failure)
-		}
 	}
 }

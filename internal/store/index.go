@@ -15,7 +15,7 @@ import (
 // postings, so a lookup reads one bucket. The last section holds each block's offset and latest time.
 // Every part has a checksum, and a file is never changed, only replaced.
 const (
-	indexVersion = 2
+	indexVersion = 3
 	bucketBits   = 12
 	buckets      = 1 << bucketBits
 	timesSection = buckets

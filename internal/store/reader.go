@@ -13,6 +13,9 @@ import (
 	"pooldeck/model/journal"
 )
 
+// usualEntry is more than most entries' lines take.
+const usualEntry = 8 << 10
+
 // reader answers one query from the journal as it stood when the query began. It remembers its first failure.
 type reader struct {
 	journal *Journal
@@ -30,6 +33,10 @@ type reader struct {
 	lastParent located
 }
 
+func newReader(j *Journal, file *os.File) *reader {
+	return &reader{journal: j, file: file, sections: map[int][]posting{}, holders: map[string]string{}}
+}
+
 // read runs a query, unless there is no journal yet.
 func (j *Journal) read(query func(*reader)) error {
 	file, err := os.Open(j.Path())
@@ -40,7 +47,7 @@ func (j *Journal) read(query func(*reader)) error {
 		return fmt.Errorf("cannot read the journal: %w", err)
 	}
 	defer func() { _ = file.Close() }()
-	r := &reader{journal: j, file: file, sections: map[int][]posting{}, holders: map[string]string{}}
+	r := newReader(j, file)
 	r.catalog, r.err = j.catalogOf(file)
 	if r.err == nil {
 		query(r)
@@ -82,7 +89,6 @@ func (r *reader) lookup(wanted term) []posting {
 
 // line is the one that starts at an offset. It is good only until the next call.
 func (r *reader) line(offset int64) string {
-	const usualEntry = 8 << 10
 	end := r.windowStart + int64(len(r.window))
 	// A query that goes from line to line, in either direction, gets a block at a time.
 	switch {

@@ -34,7 +34,13 @@ func (f field) term(value string) term {
 	if f == byTarget {
 		value = withPlainSpacing(value)
 	}
-	return term(xxhash.Sum64String(value) + uint64(f))
+	hash := term(xxhash.Sum64String(value) + uint64(f))
+	// A walk through the whole journal looks up only IDs, so they keep to one half of the index.
+	const otherHalf = 1 << 63
+	if f == byID || f == byBatch || f == byUndoes {
+		return hash &^ otherHalf
+	}
+	return hash | otherHalf
 }
 
 // withPlainSpacing makes one target of queries that differ only in their spacing.

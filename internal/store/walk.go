@@ -3,11 +3,13 @@ package store
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"pooldeck/model/journal"
+	"pooldeck/providers/parallel"
 )
 
 // blocks lists where each block starts, with its latest time as the term.
@@ -22,6 +24,7 @@ func (r *reader) beginningIn(blocks []posting, n int) []string {
 	if n+1 < len(blocks) {
 		end = blocks[n+1].offset
 	}
+	r.moveWindow(blocks[n].offset, end-blocks[n].offset+usualEntry) // the last entry may go on into the next block
 	var ids []string
 	for offset := blocks[n].offset; offset < end && r.err == nil; {
 		line := r.line(offset)
@@ -61,21 +64,64 @@ func (r *reader) since(from time.Time, yield func(journal.Entry) bool) {
 	}
 	blocks = blocks[start:]
 	isRecent := func(entry journal.Entry) bool { return from.IsZero() || !entry.Time.Before(from) }
-	yieldIfRecent := func(entry located) bool {
-		whole := r.whole(entry)
-		isWanted := isRecent(whole) || slices.ContainsFunc(whole.Pools, isRecent)
-		return !isWanted || yield(whole)
+	yieldIfRecent := func(entry journal.Entry) bool {
+		isWanted := isRecent(entry) || slices.ContainsFunc(entry.Pools, isRecent)
+		return !isWanted || yield(entry)
 	}
 	for _, parent := range r.parentsBefore(blocks) {
-		if !yieldIfRecent(parent) {
+		if !yieldIfRecent(r.whole(parent)) {
 			return
 		}
 	}
+	r.readSideBySide(blocks, yieldIfRecent)
+}
+
+// entriesIn lists the entries that begin in the nth of the blocks, and are no members of others.
+func (r *reader) entriesIn(blocks []posting, n int) []journal.Entry {
+	ids := r.beginningIn(blocks, n)
+	entries := make([]journal.Entry, 0, len(ids))
+	for _, id := range ids {
+		entry, found := r.latest(id)
+		_, isMember := r.parentOf(&entry)
+		if found && !isMember {
+			entries = append(entries, r.whole(entry))
+		}
+	}
+	return entries
+}
+
+// readSideBySide yields the entries of some blocks in order, while other processors take turns at reading them.
+func (r *reader) readSideBySide(blocks []posting, yield func(journal.Entry) bool) {
+	const mostReaders, readAhead = 4, 16
+	type result struct {
+		entries []journal.Entry
+		err     error
+	}
+	results := make([]chan result, min(runtime.GOMAXPROCS(0), mostReaders))
+	unwanted := make(chan struct{})
+	var readers parallel.Group
+	defer readers.Wait()
+	defer close(unwanted)
+	for turn := range results {
+		results[turn] = make(chan result, readAhead)
+		own := newReader(r.journal, r.file)
+		own.catalog = r.catalog
+		readers.Go(func() {
+			for n := turn; n < len(blocks); n += len(results) {
+				entries := own.entriesIn(blocks, n)
+				select {
+				case results[turn] <- result{entries, own.err}:
+				case <-unwanted:
+					return
+				}
+			}
+		})
+	}
 	for n := range blocks {
-		for _, id := range r.beginningIn(blocks, n) {
-			entry, found := r.latest(id)
-			_, isMember := r.parentOf(&entry)
-			if found && !isMember && !yieldIfRecent(entry) {
+		next := <-results[n%len(results)]
+		r.err = cmp.Or(r.err, next.err)
+		for _, entry := range next.entries {
+			if !yield(entry) {
 				return
 			}
 		}

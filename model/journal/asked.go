@@ -8,13 +8,15 @@ import (
 
 // ChangesAskedFirst lists the changes of all the steps, with those that pooldeck added by itself last.
 func (e Entry) ChangesAskedFirst() []settings.Diff {
-	var asked, added []settings.Diff
-	for _, diff := range e.Changes() {
-		if diff.Note == "" {
-			asked = append(asked, diff)
-		} else {
-			added = append(added, diff)
-		}
+	changes := e.Changes()
+	slices.SortStableFunc(changes, func(a, b settings.Diff) int { return addedRank(a) - addedRank(b) })
+	return changes
+}
+
+// addedRank is 1 for a change that pooldeck added, which has a note that says why.
+func addedRank(diff settings.Diff) int {
+	if diff.Note == "" {
+		return 0
 	}
-	return slices.Concat(asked, added)
+	return 1
 }
