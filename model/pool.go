@@ -107,7 +107,7 @@ func (p *Pool) Autoscaled() bool { return p.Settings.Is(settings.KeyAutoscaling)
 
 // Tainted reports whether the pool's nodes refuse a pod that has no tolerations.
 func (p *Pool) Tainted() bool {
-	return slices.ContainsFunc(p.Settings.Under(settings.KeyTaints+"."), func(entry settings.Entry) bool {
+	return slices.ContainsFunc(p.Settings.Under(settings.KeyTaints+"."), func(entry *settings.Entry) bool {
 		return slices.ContainsFunc(settings.SplitTaints(entry.Text), settings.KeepsPodsOff)
 	})
 }
@@ -172,7 +172,7 @@ func (p *Pool) Unchanged(later *Pool) bool {
 	}
 	return p.Raw == later.Raw && p.Address == later.Address && p.Nodes == later.Nodes && p.Machine == later.Machine &&
 		p.Unread == later.Unread && *p.Parent == *later.Parent &&
-		slices.Equal(p.Settings, later.Settings) && slices.Equal(p.Uneven, later.Uneven)
+		p.Settings.Equal(later.Settings) && slices.Equal(p.Uneven, later.Uneven)
 }
 
 // Details are the facts that the provider keeps about the pool, such as its IDs and times.

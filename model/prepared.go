@@ -11,7 +11,7 @@ import (
 // which in a large fleet are never in the processor's cache. A copy of the pool with other settings ignores it.
 type prepared struct {
 	// first and count identify the slice of settings.
-	first *settings.Entry
+	first **settings.Entry
 	count int32
 	// size is negative when it is unknown.
 	size       int32

@@ -45,7 +45,7 @@ func (b *byShape[T]) get(p *Pool, compute func(kubelet.Node) T) *shaped[T] {
 	alike := b.known[sum]
 	for _, known := range alike {
 		isSameNode := known.platform == p.Schema.Kubelet && known.version == version && known.machine == p.Machine
-		if isSameNode && slices.Equal(known.settings, values) {
+		if isSameNode && known.settings.Equal(values) {
 			return known
 		}
 	}

@@ -14,7 +14,7 @@ const (
 	loadingTime  = time.Second
 	loadingLimit = 60 << 20
 	// The default would let a large fleet take twice the memory that it needs, on bastions that have little.
-	collectorPercent = 50
+	collectorPercent = 75
 )
 
 // tuneCollector leaves the operator's own settings alone.

@@ -100,7 +100,7 @@ func unlistedChanges(old, pool *model.Pool) []settings.Diff {
 	}
 	before, _ := old.Unlisted()
 	after, _ := pool.Unlisted()
-	if slices.Equal(before, after) {
+	if before.Equal(after) {
 		return nil
 	}
 	return pool.Schema.Diff(before, after)

@@ -1,7 +1,6 @@
 package settings_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -86,7 +85,7 @@ func TestAPatchChangesOnlyItsKeysAndReadsBack(t *testing.T) {
 	values := settings.Values{
 		{Key: "labels.b", Text: "2"}, {Key: "size", Text: "4"}, {Key: "taints.gpu", Text: "yes:NoExecute"},
 	}
-	if got := sampleTable.Read(patched); !slices.Equal(got, values) {
+	if got := sampleTable.Read(patched); !got.Equal(values) {
 		t.Errorf("read back %v", got)
 	}
 }

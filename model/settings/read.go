@@ -15,7 +15,7 @@ type pathNode struct {
 	// rank is the place of the row's key among the table's keys.
 	rank int
 	// impliedEntries is what the row reads as when it is absent. The root lists the nodes that have any.
-	impliedEntries []Entry
+	impliedEntries Values
 	implied        []*pathNode
 }
 
@@ -32,7 +32,7 @@ func (n *pathNode) add(path []string, row *Setting) *pathNode {
 	}
 	n.row = row
 	if row.Implied != "" {
-		n.impliedEntries = []Entry{{row.Key, row.Implied}}
+		n.impliedEntries = Values{{row.Key, row.Implied}}
 		root.implied = append(root.implied, n)
 	}
 	return n
@@ -40,7 +40,7 @@ func (n *pathNode) add(path []string, row *Setting) *pathNode {
 
 // Details takes the provider's bookkeeping from a pool's JSON: values that are shown, but are not settings.
 func (t *Table) Details(raw string) Values {
-	var entries []Entry
+	var entries Values
 	for i := range t.Settings {
 		if row := &t.Settings[i]; row.Access == Detail {
 			entries = row.read(gjson.Get(raw, row.Path), entries)
@@ -48,16 +48,16 @@ func (t *Table) Details(raw string) Values {
 	}
 	for i, entry := range entries {
 		if strings.Contains(entry.Text, " ") { // only a message can echo a secret
-			entries[i].Text = CleanMessage(entry.Text, t.SecretsIn(raw))
+			entries[i] = &Entry{entry.Key, CleanMessage(entry.Text, t.SecretsIn(raw))}
 		}
 	}
 	return NewValues(entries)
 }
 
-func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
+func (s *Setting) read(value gjson.Result, entries Values) Values {
 	if !s.IsMap() {
 		if text := s.text(value); text != "" {
-			entries = append(entries, Entry{s.Key, text})
+			entries = append(entries, &Entry{s.Key, text})
 		}
 		return entries
 	}
@@ -72,16 +72,16 @@ func (s *Setting) read(value gjson.Result, entries []Entry) []Entry {
 		switch flat := unique.Make(s.Key + "." + key.Str).Value(); {
 		case key.Str == "" || item.Type == gjson.Null:
 		case s.Shape == Object:
-			entries = append(entries, Entry{flat, s.text(item)})
+			entries = append(entries, &Entry{flat, s.text(item)})
 		case s.Shape == Pairs:
-			entries = append(entries, Entry{flat, item.Get("value").String()})
+			entries = append(entries, &Entry{flat, item.Get("value").String()})
 		default:
 			taint := s.taintOf(item)
 			if i, isKnown := taintAt[flat]; isKnown {
-				entries[i].Text = WithTaint(entries[i].Text, taint)
+				entries[i] = &Entry{flat, WithTaint(entries[i].Text, taint)}
 			} else {
 				taintAt[flat] = len(entries)
-				entries = append(entries, Entry{flat, taint})
+				entries = append(entries, &Entry{flat, taint})
 			}
 		}
 		return true

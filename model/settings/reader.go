@@ -11,22 +11,22 @@ import (
 )
 
 // reader turns pools' JSON into values. Pools mostly agree, so it remembers what each row made of each text:
-// that spares the work, and stores the strings once, apart from the reply that they came in.
+// that spares the work, and stores the entries once, apart from the reply that they came in.
 type reader struct {
 	known map[*Setting]*rowReadings
 	found []rankedEntries
 }
 
 type rowReadings struct {
-	byJSON map[string][]Entry
+	byJSON map[string]Values
 	// last spares the map, since neighbours agree most.
 	lastJSON string
-	last     []Entry
+	last     Values
 }
 
 type rankedEntries struct {
 	rank    int
-	entries []Entry
+	entries Values
 }
 
 // Read takes a pool's settings from its JSON. Secrets are replaced by a placeholder.
@@ -51,7 +51,7 @@ func (t *Table) read(pool rawjson.Node, implied []*pathNode) Values {
 	for _, row := range r.found {
 		count += len(row.entries)
 	}
-	entries := make([]Entry, 0, count+room)
+	entries := make(Values, 0, count+room)
 	for _, row := range r.found {
 		entries = append(entries, row.entries...)
 	}
@@ -71,7 +71,7 @@ func (r *reader) walk(node *pathNode, value rawjson.Node) {
 }
 
 // add keeps the rows in the order of their keys, which leaves next to nothing to sort.
-func (r *reader) add(rank int, entries []Entry) {
+func (r *reader) add(rank int, entries Values) {
 	if len(entries) == 0 {
 		return
 	}
@@ -82,11 +82,11 @@ func (r *reader) add(rank int, entries []Entry) {
 	r.found = slices.Insert(r.found, at, rankedEntries{rank, entries})
 }
 
-func (r *reader) entriesOf(row *Setting, value rawjson.Node) []Entry {
+func (r *reader) entriesOf(row *Setting, value rawjson.Node) Values {
 	const mostRemembered = 512
 	known := r.known[row]
 	if known == nil {
-		known = &rowReadings{byJSON: map[string][]Entry{}}
+		known = &rowReadings{byJSON: map[string]Values{}}
 		r.known[row] = known
 	}
 	raw := value.View()
@@ -99,8 +99,8 @@ func (r *reader) entriesOf(row *Setting, value rawjson.Node) []Entry {
 	}
 	raw = strings.Clone(raw)
 	entries = NewValues(row.read(gjson.Parse(raw), nil))
-	for i := range entries {
-		entries[i].Text = unique.Make(entries[i].Text).Value()
+	for _, entry := range entries {
+		entry.Text = unique.Make(entry.Text).Value() // nothing shares it yet
 	}
 	if len(known.byJSON) >= mostRemembered {
 		clear(known.byJSON)

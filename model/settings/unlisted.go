@@ -77,7 +77,7 @@ func (n *pathNode) endsPath() bool { return n != nil && n.row != nil }
 // Empty values count as absent, because some APIs spell out what was never set.
 func (t *Table) Flatten(unlisted string) Values {
 	repeats := t.Bookkeeping.Repeats
-	var entries []Entry
+	var entries Values
 	var walk func(path string, value gjson.Result)
 	walk = func(path string, value gjson.Result) {
 		switch {
@@ -92,7 +92,7 @@ func (t *Table) Flatten(unlisted string) Values {
 			}
 		case !slices.Contains(repeats, path):
 			if text := canonical(value); text != "" && text != "[]" {
-				entries = append(entries, Entry{RawPrefix + path, text})
+				entries = append(entries, &Entry{RawPrefix + path, text})
 			}
 		}
 	}

@@ -58,18 +58,23 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &v.Text)
 }
 
-// Entry is one set key.
+// Entry is one set key. It is never changed, since the pools of a fleet share those on which they agree.
 type Entry struct {
 	Key, Text string
 }
 
 // Values are the keys that are set, flat and sorted. Once shared, they are never changed in place.
-type Values []Entry
+type Values []*Entry
+
+// Equal reports whether both have the same keys and texts.
+func (v Values) Equal(other Values) bool {
+	return slices.EqualFunc(v, other, func(a, b *Entry) bool { return a == b || *a == *b })
+}
 
 // NewValues sorts entries in place. Of two with one key, the first stays.
-func NewValues(entries []Entry) Values {
-	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
-	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Key == b.Key })
+func NewValues(entries Values) Values {
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return strings.Compare(a.Key, b.Key) })
+	return slices.CompactFunc(entries, func(a, b *Entry) bool { return a.Key == b.Key })
 }
 
 // search is spelt out because every cell, filter and sort comes here, and the generic one takes twice as long.
@@ -131,11 +136,11 @@ func (v Values) Put(key string, value Value) Values {
 	i, found := v.search(key)
 	switch {
 	case found && value.Set:
-		v[i].Text = value.Text
+		v[i] = &Entry{key, value.Text}
 	case found:
 		return slices.Delete(v, i, i+1)
 	case value.Set:
-		return slices.Insert(v, i, Entry{key, value.Text})
+		return slices.Insert(v, i, &Entry{key, value.Text})
 	}
 	return v
 }
@@ -153,12 +158,12 @@ func Keys(all ...Values) []string {
 }
 
 // Merge adds entries for keys that are not set yet.
-func (v Values) Merge(entries []Entry) Values {
+func (v Values) Merge(entries Values) Values {
 	return append(make(Values, 0, len(v)+len(entries)), v...).Add(entries)
 }
 
 // Add is Merge in place, for values that nothing else refers to yet.
-func (v Values) Add(entries []Entry) Values {
+func (v Values) Add(entries Values) Values {
 	for _, entry := range entries {
 		if i, found := v.search(entry.Key); !found {
 			v = slices.Insert(v, i, entry)

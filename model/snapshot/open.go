@@ -62,19 +62,19 @@ func (r *Record) pool(schema *model.Schema) *model.Pool {
 	pool.Place = model.Place{Location: pool.Location, Cluster: clusterID, Pool: cmp.Or(r.PoolID, pool.Name)}
 	pool.Parent = &model.Cluster{Location: pool.Location, ID: clusterID, Name: pool.Cluster, Version: r.ClusterVersion}
 	pool.Unfinished = r.Unfinished.on(pool)
-	var details []settings.Entry
+	var details settings.Values
 	for key, text := range r.Details {
-		details = append(details, settings.Entry{Key: key, Text: text})
+		details = append(details, &settings.Entry{Key: key, Text: text})
 	}
 	pool.SavedDetails = settings.NewValues(details)
 	return pool
 }
 
 func (r *Record) readSettings(pool *model.Pool) {
-	var entries []settings.Entry
+	var entries settings.Values
 	for key, value := range r.Settings {
 		if ref, ok := pool.Schema.Lookup(key); ok && !ref.Whole() && string(value) != "null" {
-			entries = append(entries, settings.Entry{Key: ref.Key, Text: gjson.ParseBytes(pretty.Ugly(value)).String()})
+			entries = append(entries, &settings.Entry{Key: ref.Key, Text: gjson.ParseBytes(pretty.Ugly(value)).String()})
 		}
 	}
 	pool.Settings = settings.NewValues(entries)
@@ -87,9 +87,9 @@ func (r *Record) readSettings(pool *model.Pool) {
 		pool.Settings = complete(pool)
 	}
 	if r.Size.Known {
-		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeySize, Text: r.Size.String()}})
+		pool.Settings = pool.Settings.Merge(settings.Values{{Key: settings.KeySize, Text: r.Size.String()}})
 	}
 	if strings.TrimSpace(r.Version.Text) != "" {
-		pool.Settings = pool.Settings.Merge([]settings.Entry{{Key: settings.KeyVersion, Text: r.Version.Text}})
+		pool.Settings = pool.Settings.Merge(settings.Values{{Key: settings.KeyVersion, Text: r.Version.Text}})
 	}
 }

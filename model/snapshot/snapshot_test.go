@@ -39,7 +39,7 @@ func TestARecordKeepsTypesAndOpensAsThePool(t *testing.T) {
 		t.Fatal(err)
 	}
 	sameIdentity := opened.Address == pool.Address && opened.Key == pool.Key && opened.Place == pool.Place
-	sameSettings := slices.Equal(opened.Settings, pool.Settings) && opened.UnlistedJSON() == pool.UnlistedJSON()
+	sameSettings := opened.Settings.Equal(pool.Settings) && opened.UnlistedJSON() == pool.UnlistedJSON()
 	if !sameIdentity || !sameSettings || opened.Nodes.Known || opened.State != model.Running {
 		t.Errorf("opened %+v", *opened)
 	}
@@ -53,7 +53,7 @@ func TestOpenTakesWhatItKnowsOfAnotherReleasesRecord(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := settings.Values{{Key: "kubelet.podPidsLimit", Text: "4096"}, {Key: "size", Text: "2"}}
-	if pool.State != model.Unknown || pool.Cluster != model.Unnamed || !slices.Equal(pool.Settings, want) {
+	if pool.State != model.Unknown || pool.Cluster != model.Unnamed || !pool.Settings.Equal(want) {
 		t.Errorf("%s is %s with %v", pool, pool.State, pool.Settings)
 	}
 }

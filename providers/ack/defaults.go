@@ -132,7 +132,7 @@ func certainDefaults(draft *plan.Draft) kubelet.Settings {
 
 // onlyDefaultsRemain reports whether unsetting left a map with nothing but what was once carried into it.
 func onlyDefaultsRemain(draft *plan.Draft, prefix string, defaults kubelet.Settings) bool {
-	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry settings.Entry) bool {
+	return !slices.ContainsFunc(draft.Values.Under(prefix), func(entry *settings.Entry) bool {
 		standard := settings.Is(defaults[strings.TrimPrefix(entry.Key, settings.KubeletPrefix)])
 		return draft.Asked(entry.Key) || draft.Resends(entry.Key) || !schema.Same(entry.Key, settings.Is(entry.Text), standard)
 	})

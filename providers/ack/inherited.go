@@ -40,7 +40,7 @@ func withInheritedKubelet(values settings.Values, components gjson.Result) setti
 		values = values.Merge(inherited)
 	}
 	if values.Get(keyCPUPolicy).Text == "static" {
-		values = values.Merge([]settings.Entry{{Key: keyCPUManager, Text: "static"}})
+		values = values.Merge(settings.Values{{Key: keyCPUManager, Text: "static"}})
 	}
 	return values
 }

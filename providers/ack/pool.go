@@ -123,9 +123,9 @@ func readSettings(item rawjson.Node) settings.Values {
 	return values
 }
 
-func computed(item rawjson.Node) []settings.Entry {
-	var entries []settings.Entry
-	add := func(key, text string) { entries = append(entries, settings.Entry{Key: key, Text: text}) }
+func computed(item rawjson.Node) settings.Values {
+	var entries settings.Values
+	add := func(key, text string) { entries = append(entries, &settings.Entry{Key: key, Text: text}) }
 
 	scaling := item.Member("auto_scaling").Result()
 	autoscaled := scaling.Get("enable").Bool()

@@ -30,5 +30,5 @@ var earlyRows = strings.Fields(`
 // completeSaved gives a pool from a snapshot its name as a key, and the inherited kubelet settings that early ones lack.
 func completeSaved(pool *model.Pool) settings.Values {
 	values := withInheritedKubelet(pool.Settings, gjson.Get(pool.Saved.Unlisted, "node_components"))
-	return values.Merge([]settings.Entry{{Key: settings.KeyName, Text: pool.Name}})
+	return values.Merge(settings.Values{{Key: settings.KeyName, Text: pool.Name}})
 }

@@ -56,7 +56,7 @@ func withoutStockImage(values settings.Values) settings.Values {
 	if !isStockImage(values.Get(keyImageProject).Text, values.Get(keyImageType).Text) {
 		return values
 	}
-	return slices.DeleteFunc(values, func(entry settings.Entry) bool {
+	return slices.DeleteFunc(values, func(entry *settings.Entry) bool {
 		return entry.Key == keyImage || entry.Key == keyImageProject
 	})
 }

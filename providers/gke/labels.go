@@ -29,7 +29,7 @@ var ownPrefixes = []string{
 }
 
 // isGKEs reports whether GKE adds a label or taint by itself. A create that declares one is refused, or gets it twice.
-func isGKEs(entry settings.Entry, values settings.Values) bool {
+func isGKEs(entry *settings.Entry, values settings.Values) bool {
 	switch entry.Key {
 	case "taints.cloud.google.com/gke-spot", "taints.cloud.google.com/gke-preemptible":
 		return false // operators add these to Standard pools
@@ -39,13 +39,13 @@ func isGKEs(entry settings.Entry, values settings.Values) bool {
 		}
 	}
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(entry.Key, prefix) }
-	return slices.Contains(ownTaints, entry) || slices.ContainsFunc(ownPrefixes, hasPrefix)
+	return slices.Contains(ownTaints, *entry) || slices.ContainsFunc(ownPrefixes, hasPrefix)
 }
 
 // keepGKEs spares GKE's own entries when a whole map is replaced or unset. One goes only when it is named.
 func keepGKEs(draft *plan.Draft) {
 	for _, diff := range draft.Diffs("") {
-		isOwn := isGKEs(settings.Entry{Key: diff.Key, Text: diff.Old.Text}, draft.Pool.Settings)
+		isOwn := isGKEs(&settings.Entry{Key: diff.Key, Text: diff.Old.Text}, draft.Pool.Settings)
 		switch {
 		case !isOwn || !diff.Old.Set || diff.New.Set:
 		case !isNamed(draft, diff.Key):

@@ -89,15 +89,15 @@ func groupName(link string) string {
 	return zone + "/" + link[strings.LastIndexByte(link, '/')+1:]
 }
 
-func limits(autoscaling rawjson.Node, zones int) []settings.Entry {
+func limits(autoscaling rawjson.Node, zones int) settings.Values {
 	field := func(name string) gjson.Result { return autoscaling.Member(name).Result() }
 	enabled := field("enabled").Bool()
-	entries := make([]settings.Entry, 0, 5)
-	entries = append(entries, settings.Entry{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)})
+	entries := make(settings.Values, 0, 5)
+	entries = append(entries, &settings.Entry{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(enabled)})
 	pair := func(lowKey, highKey string, low, high int64) {
 		entries = append(entries,
-			settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)},
-			settings.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
+			&settings.Entry{Key: lowKey, Text: strconv.FormatInt(low, 10)},
+			&settings.Entry{Key: highKey, Text: strconv.FormatInt(high, 10)})
 	}
 	if !enabled {
 		return entries

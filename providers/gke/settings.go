@@ -24,7 +24,7 @@ var schema = &model.Schema{
 
 	ClusterBound: []string{keyStoragePools, keyNodeNetworks, keyPodNetworks, keyDatapath, keyPrivate},
 	OwnsSetting: func(pool *model.Pool, key string) bool {
-		return isGKEs(settings.Entry{Key: key, Text: pool.Settings.Get(key).Text}, pool.Settings)
+		return isGKEs(&settings.Entry{Key: key, Text: pool.Settings.Get(key).Text}, pool.Settings)
 	},
 }
 

@@ -48,13 +48,13 @@ func complete(pool *model.Pool, fields wire.Fields) {
 	}
 	low := strconv.FormatInt(limits.Get("minNodeCount").Int(), 10)
 	high := strconv.FormatInt(limits.Get("maxNodeCount").Int(), 10)
-	entries := []settings.Entry{
+	entries := settings.Values{
 		{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(low != high)},
 		{Key: settings.KeyMin, Text: low},
 		{Key: settings.KeyMax, Text: high},
 	}
 	if low == high {
-		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: low})
+		entries = append(entries, &settings.Entry{Key: settings.KeySize, Text: low})
 	}
 	pool.Settings = pool.Settings.Merge(entries)
 }

@@ -68,17 +68,17 @@ func readStatus(pool *model.Pool, status gjson.Result) {
 	}
 }
 
-func sizingOf(fields wire.Fields) []settings.Entry {
+func sizingOf(fields wire.Fields) settings.Values {
 	limits := fields["nodePoolAutoscaling"]
 	low, high := limits.Get("minReplicas").Int(), limits.Get("maxReplicas").Int()
-	entries := []settings.Entry{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
+	entries := settings.Values{{Key: settings.KeyAutoscaling, Text: strconv.FormatBool(high > 0)}}
 	switch {
 	case high > 0:
 		entries = append(entries,
-			settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(low, 10)},
-			settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(high, 10)})
+			&settings.Entry{Key: settings.KeyMin, Text: strconv.FormatInt(low, 10)},
+			&settings.Entry{Key: settings.KeyMax, Text: strconv.FormatInt(high, 10)})
 	case fields["config"].IsObject():
-		entries = append(entries, settings.Entry{Key: settings.KeySize, Text: "0"}) // replies leave zero out
+		entries = append(entries, &settings.Entry{Key: settings.KeySize, Text: "0"}) // replies leave zero out
 	}
 	return entries
 }

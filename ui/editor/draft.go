@@ -47,7 +47,7 @@ func settingsText(pool *model.Pool) string {
 }
 
 func editable(pool *model.Pool) settings.Values {
-	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry settings.Entry) bool {
+	return slices.DeleteFunc(slices.Clone(pool.Settings), func(entry *settings.Entry) bool {
 		return pool.Schema.Row(entry.Key).Access != settings.Editable
 	})
 }

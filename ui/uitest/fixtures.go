@@ -55,7 +55,7 @@ func newSchema(provider, title, cli string, kubeletEffect settings.Effect) *mode
 
 // Pool is a healthy pool, with further settings given as keys and values.
 func Pool(schema *model.Schema, cluster, name string, size int, more ...string) *model.Pool {
-	values := settings.NewValues([]settings.Entry{
+	values := settings.NewValues(settings.Values{
 		{Key: settings.KeySize, Text: fmt.Sprint(size)},
 		{Key: settings.KeyAutoscaling, Text: "false"},
 		{Key: settings.KeyVersion, Text: oldVersion},

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unique"
 
 	"github.com/tidwall/gjson"
 
@@ -170,9 +169,6 @@ func (a *API) decode(item gjson.Result, project string, cluster *model.Cluster) 
 		pool.State = state
 	}
 	a.Complete(pool, fields)
-	for i, entry := range pool.Settings {
-		pool.Settings[i].Text = unique.Make(entry.Text).Value() // what Complete added may be a part of the reply
-	}
 	return pool
 }
 
