@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"bufio"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -9,9 +10,11 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+	corev1 "k8s.io/api/core/v1"
 
 	"pooldeck/internal/sandbox"
 	"pooldeck/internal/testkit"
+	"pooldeck/internal/testkit/controlplane"
 )
 
 const migrate = "migrate " + oldPool + " --to next --yes --soak 300ms"
@@ -66,6 +69,31 @@ func TestABlockedDrainAndAReplacementThatIsNeverReadyRemoveNothing(t *testing.T)
 	w.plane.Must(http.MethodPatch, deployments+"/shop/scale", `{"spec":{"replicas":4}}`, nil)
 	w.runs(0, migrate)
 	w.requireMoved(4)
+}
+
+func TestAMigrationMovesAStuckRolloutAStatefulSetAndAJob(t *testing.T) {
+	w := newRealWorld(t, "job-controller")
+	w.deploy("shop", 6, "")
+	w.setBudget("shop", 5)
+	const template = `"template":{"metadata":{"labels":{"app":%q}},"spec":{%s"containers":[{"name":"c","image":"c"}]}}`
+	w.plane.Must(http.MethodPost, "/apis/apps/v1/namespaces/default/statefulsets", fmt.Sprintf(`{"metadata":{"name":"db"},
+		"spec":{"replicas":2,"selector":{"matchLabels":{"app":"db"}},`+template+`}}`, "db", ""), nil)
+	w.plane.Must(http.MethodPost, "/apis/batch/v1/namespaces/default/jobs", fmt.Sprintf(`{"metadata":{"name":"report"},
+		"spec":{`+template+`}}`, "report", `"restartPolicy":"Never",`), nil)
+	// The new version never gets ready, so the Deployment has pods of two ReplicaSets throughout.
+	w.plane.Must(http.MethodPatch, deployments+"/shop", fmt.Sprintf(`{"spec":{
+		"strategy":{"rollingUpdate":{"maxSurge":2,"maxUnavailable":0}},
+		"template":{"metadata":{"labels":{%q:"yes"}}}}}`, controlplane.NeverReadyLabel), nil)
+	w.plane.Await("the new version's pods", func() bool {
+		var list corev1.PodList
+		w.plane.Must(http.MethodGet, pods+"?labelSelector="+controlplane.NeverReadyLabel, nil, &list)
+		return len(list.Items) == 2 && w.readyOn(oldPool) == 9
+	})
+
+	w.runs(0, migrate, "passed its soak")
+	w.plane.Await("the Job's new pod", func() bool { return w.readyOn(newPool) == 9 })
+	w.requireMoved(9)
+	w.requireFewest("shop", 5)
 }
 
 // steps are what a migration says as it comes to each of its steps.

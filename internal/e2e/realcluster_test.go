@@ -41,12 +41,12 @@ type realWorld struct {
 	fewestReady map[string]int
 }
 
-func newRealWorld(t *testing.T) *realWorld {
+func newRealWorld(t *testing.T, moreControllers ...string) *realWorld {
 	if testing.Short() {
 		t.Skip("a real control plane; run without -short")
 	}
 	w := &realWorld{world: startWorld(t, sandbox.Options{Quiet: true}, ""), fewestReady: map[string]int{}}
-	w.plane = controlplane.Start(t)
+	w.plane = controlplane.Start(t, moreControllers...)
 	w.plane.RunKubelet()
 	w.Vanish("staging-eu/default-pool")
 	w.Vanish("staging-eu/workers")
