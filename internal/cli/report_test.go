@@ -104,6 +104,16 @@ func TestProblemIsAFieldAndAColumn(t *testing.T) {
 	c.nothingSent()
 }
 
+func TestProblemsThatOnlyKubernetesKnowsAreFoundOrSaidToBeUnknown(t *testing.T) {
+	c := newCloud(t)
+	equal(t, "pressure", c.ids("problem=pressure"), []string{"analytics-bj/flink"})
+	c.run("node", "cordon", "--pool", gkeStaging, "--yes").exits(0)
+	equal(t, "cordoned", c.ids("staging-eu", "problem=cordoned"), []string{"staging-eu/web"})
+	for _, term := range []string{"problem=cordoned", "!problem=cordoned"} {
+		c.run("list", "staging-eu/web", term, "--no-kubernetes").exits(0, "skipped staging-eu/web").omits("RUNNING")
+	}
+}
+
 func TestOnesOwnCancelIsNotAFailure(t *testing.T) {
 	edits := map[string]string{gkeWeb: "kubelet.podPidsLimit=4096", ackBatch: "kubelet.podPidsLimit=4096", awsFixed: "labels.a=b"}
 	for _, providerSaysFailed := range []bool{false, true} {

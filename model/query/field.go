@@ -54,7 +54,7 @@ type Field struct {
 	Kind       settings.Kind
 	// InAddress is set for the fields that no edit can change.
 	InAddress bool
-	// NeedsUsage is set for the fields that only a cluster's Kubernetes API can give.
+	// NeedsUsage is set for the fields that are not whole without a cluster's Kubernetes API.
 	NeedsUsage bool
 	// Choices, when not empty, are all the values there are.
 	Choices []string

@@ -125,7 +125,8 @@ func (c *Catalog) parseComparison(tokens []token) (term, error) {
 		if err != nil {
 			return term{}, err
 		}
-		parsed.choices = append(parsed.choices, choice{text: value, test: test, anyValue: value == "*"})
+		parsed.choices = append(parsed.choices,
+			choice{text: value, test: test, anyValue: value == "*", needsUsage: parsed.field.onlyKubernetesKnows(value)})
 	}
 	return parsed, nil
 }

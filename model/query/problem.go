@@ -11,7 +11,13 @@ import (
 const keyProblem = "problem"
 
 // problemField shows a pool's worst problem. A query tests any of its problems by kind, or the cause by a wildcard.
-var problemField = Field{Key: keyProblem, Title: "PROBLEM", Choices: problemKinds(), Of: problemCell}
+var problemField = Field{Key: keyProblem, Title: "PROBLEM", Choices: problemKinds(), NeedsUsage: true, Of: problemCell}
+
+// onlyKubernetesKnows reports whether a field's value is a problem that no cloud tells of.
+func (f Field) onlyKubernetesKnows(value string) bool {
+	isValue := func(kind problem.Kind) bool { return strings.EqualFold(value, string(kind)) }
+	return f.Key == keyProblem && (isValue(problem.Pressure) || isValue(problem.Cordoned))
+}
 
 func problemKinds() []string {
 	var kinds []string

@@ -53,6 +53,8 @@ type choice struct {
 	test func(*model.Pool, Cell) Answer
 	// anyValue is set for "*", which asks only whether there is a value.
 	anyValue bool
+	// needsUsage is set for a value that cannot be ruled out while the pool's cluster is unread.
+	needsUsage bool
 }
 
 func (t term) judge(pool *model.Pool) Answer {
@@ -84,6 +86,11 @@ func (t term) judgeChoices(pool *model.Pool) Answer {
 }
 
 func (c choice) judge(pool *model.Pool, cell Cell) Answer {
+	if c.needsUsage {
+		if usage, _ := pool.Usage(); usage == nil {
+			return Unknown
+		}
+	}
 	switch {
 	case cell.Set:
 		return c.test(pool, cell)
