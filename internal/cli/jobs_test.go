@@ -141,11 +141,17 @@ func TestJobFromTheNodeInAnAlertToItsCordon(t *testing.T) {
 	node := c.run("nodes", "analytics-bj/flink", "-o", "json").exits(0).json().Get("0.name").Str
 	o := newOperator(t).presses(keymap.Filter).enters(node).sees(" 1 of 50", "flink")
 	o.presses(keymap.Problems).sees("pressure", node+" has MemoryPressure").presses(keymap.Fix).sees("[Kubelet]", "500m")
-	o.presses(keymap.Back, keymap.Back, keymap.Open).sees("[Overview]", node+" has MemoryPressure")
-	o.presses(keymap.NextTab, keymap.NextTab, keymap.NextTab).sees("MemoryPressure").presses(keymap.Cordon)
+	o.presses(keymap.Back, keymap.Back, keymap.Open).sees("[Nodes]", "MemoryPressure").presses(keymap.Cordon)
 	o.sees("Cordon " + node).applies().sees("Cordoned")
 	equal(t, "cordoned", c.run("nodes", "analytics-bj/flink", "-o", "json").json().Get("#(cordoned==true)#.name|@ugly").Raw,
 		`["`+node+`"]`)
+}
+
+func TestTheNodeThatWasSoughtIsTheOneThatIsActedOn(t *testing.T) {
+	c := newCloud(t)
+	node := c.nodeNames("analytics-bj/flink")[5]
+	o := newOperator(t).presses(keymap.Filter).enters(node).sees(" 1 of 50", "flink")
+	o.presses(keymap.Open).sees("[Nodes]", "8 nodes, read").presses(keymap.Cordon).sees("Cordon " + node)
 }
 
 func TestAStoppedUpgradeOffersNoUndo(t *testing.T) {

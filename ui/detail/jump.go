@@ -15,6 +15,15 @@ type ShowTimelineMsg struct{}
 // ShowKubeletMsg turns it to its Kubelet tab.
 type ShowKubeletMsg struct{}
 
+// ShowNode turns to the Nodes tab, with the cursor on the first node that is sought.
+func (p *Pane) ShowNode(isSought func(name string) bool) {
+	p.goToTab(slices.IndexFunc(p.tabs, isTab[*nodesTab]))
+	tab := p.tabs[p.current].(*nodesTab)
+	tab.isSought = isSought
+	tab.hasMoved = false
+	tab.opened = ""
+}
+
 // jump goes to the tab that a message asks for, if it asks for one.
 func (s *Screen) jump(msg tea.Msg) {
 	switch msg.(type) {

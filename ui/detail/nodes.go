@@ -26,6 +26,8 @@ type nodesTab struct {
 	cursor widget.Cursor
 	// hasMoved is set once the operator has chosen a node. Until then the cursor stays on top, where problems are.
 	hasMoved bool
+	// isSought may be nil. It names the node that the cursor goes to once that has been listed.
+	isSought func(name string) bool
 	// opened is the name of the node on screen, or "" for the list.
 	opened string
 	// marked are by name. They are dropped once the confirmation with the ID inReview has sent its write.
@@ -72,6 +74,20 @@ func (t *nodesTab) join(page page) {
 	})
 	slices.SortFunc(t.nodes, model.CompareNodes)
 	t.cursor.Keep(t.indexOf(chosen), len(t.nodes))
+}
+
+// seek reports whether it has just brought the cursor to the node that is sought.
+func (t *nodesTab) seek() bool {
+	if t.isSought == nil || t.hasMoved {
+		return false
+	}
+	i := slices.IndexFunc(t.nodes, func(node model.Node) bool { return t.isSought(node.Name) })
+	if i < 0 {
+		return false
+	}
+	t.cursor.Index = i
+	t.hasMoved = true
+	return true
 }
 
 func searchableWords(node model.Node) []string {

@@ -118,6 +118,11 @@ func (p *Pane) Update(msg tea.Msg) screen.Reply {
 		p.area = msg.Area
 		reply := p.tell(p.tabs[p.current], msg)
 		p.layout()
+		if tab, isNodes := p.tabs[p.current].(*nodesTab); isNodes && tab.seek() {
+			tab.layout(p.page())
+			p.scrollToCursor(tab)
+			p.layout()
+		}
 		return reply
 	}
 	var reply screen.Reply
@@ -191,14 +196,20 @@ func (p *Pane) act(action keymap.Action) screen.Reply {
 
 // offerToCursor reports whether the tab took an action. If so, it scrolls to the tab's cursor.
 func (p *Pane) offerToCursor(action keymap.Action) bool {
-	height := p.body().Height - 1 // the last row may count further lines
 	tab, hasCursor := p.tabs[p.current].(cursorTab)
-	if !hasCursor || !tab.act(action, height) {
+	if !hasCursor || !tab.act(action, p.cursorRoom()) {
 		return false
 	}
-	first, last := tab.cursorLines()
-	p.top = min(max(p.top, last+1-height), first)
+	p.scrollToCursor(tab)
 	return true
+}
+
+// cursorRoom leaves out the last row, which may count further lines.
+func (p *Pane) cursorRoom() int { return p.body().Height - 1 }
+
+func (p *Pane) scrollToCursor(tab cursorTab) {
+	first, last := tab.cursorLines()
+	p.top = min(max(p.top, last+1-p.cursorRoom()), first)
 }
 
 func isTab[Tab tab](candidate tab) bool {

@@ -84,6 +84,9 @@ func (s *Screen) focusPane() {
 	s.settled = true
 	s.inPane = pool != nil
 	s.pane.Show(pool, s.inPane)
+	if s.view.Query.NamesNodes() {
+		s.pane.ShowNode(s.view.Query.MatchesNode)
+	}
 }
 
 // clear drops the marks or, if there are none, the filter.
