@@ -168,8 +168,8 @@ func (f *nodeFinder) poolOfUnlistedNode(ctx context.Context, name string) (*mode
 			return f.toWrite(ctx, address)
 		}
 	}
-	return nil, fmt.Errorf("no node that could be listed is called %q; `pooldeck nodes` lists them, "+
-		"and POOL/NAME says where to look", name)
+	return nil, fmt.Errorf("no node that could be listed is called %q%s", name,
+		words.Suggest(name, nodeNames(f.withNodes), "`pooldeck nodes` lists them, and POOL/NAME says where to look"))
 }
 
 // listNodes asks Kubernetes, and the cloud for the pools whose cluster cannot be read.

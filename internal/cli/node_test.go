@@ -84,6 +84,15 @@ func TestABareNameFindsItsPoolAndNodesOfSeveralPoolsRunAsOneBatch(t *testing.T) 
 	equal(t, "cordoned", slices.Concat(c.cordoned(gkeStaging), c.cordoned(ackPlain)), nil)
 }
 
+func TestAMisspeltNodeIsSuggestedAndAReviewNamesItsNodes(t *testing.T) {
+	c := newCloud(t)
+	node := c.nodeNames(gkeStaging)[0]
+	c.run("nodes", node+"x").exits(0, "did you mean "+node)
+	c.run("node", "cordon", node+"x", "--yes").exits(2, "did you mean "+node)
+	review := c.run("node", "drain", node, "--dry-run", "-o", "json").exits(0).json()
+	equal(t, "nodes", texts(review.Get("nodes")), []string{node})
+}
+
 func TestUndoLeavesSomeoneElsesCordon(t *testing.T) {
 	c := newCloud(t)
 	theirs := c.nodeNames(gkeStaging)[1]

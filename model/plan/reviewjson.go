@@ -22,6 +22,7 @@ type reviewRecord struct {
 	Dangers       []Danger        `json:"dangers"`
 	Findings      []findingRecord `json:"findings"`
 	Pods          podsRecord      `json:"pods"`
+	Nodes         []string        `json:"nodes,omitempty"`
 	Canary        bool            `json:"canary,omitempty"`
 	Skipped       bool            `json:"skipped,omitempty"`
 }
@@ -97,6 +98,7 @@ func recordOf(planned *Plan) reviewRecord {
 		Dangers:       append([]Danger{}, planned.Dangers...),
 		Findings:      []findingRecord{},
 		Pods:          recordOfPods(planned.Pods),
+		Nodes:         planned.NodeNames,
 	}
 	size := planned.Pool.Settings.Get(settings.KeySize)
 	deletes := planned.Kind == model.DeleteKind && len(planned.Steps) > 0
