@@ -27,6 +27,7 @@ func PlanCreate(
 		Raw:      schema.Pack(raw),
 		Settings: values,
 		Machine:  like.Machine,
+		Uneven:   like.Uneven,
 		ReadOnly: cluster.ReadOnly,
 	}
 	draft := plan.NewDraft(model.CreateKind, pool, change)

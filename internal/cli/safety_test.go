@@ -326,7 +326,7 @@ func TestUndoOfTurningAutoscalingOnRestoresTheSize(t *testing.T) {
 func TestAResizeOfUnevenZonesCountsWhatEachLoses(t *testing.T) {
 	c := newCloud(t)
 	c.Resize(gkeTotal, 13)
-	c.run("set", gkeTotal, "autoscaling.enabled=false", "size=12", "--dry-run").exits(0, "Removes 1 node and adds 0", "[5 4 4]")
+	c.run("set", gkeTotal, "autoscaling.enabled=false", "size=12", "--dry-run").exits(0, "Removes 1 node and adds 0", "5, 4 and 4")
 }
 
 func TestAPolicyOnOneProfileHoldsWhenAnotherReachesTheSameAccount(t *testing.T) {

@@ -107,6 +107,8 @@ func chooseInitialCount(draft *plan.Draft, zones int) {
 	case draft.Values.Get(keySizePerZone).Set:
 	case size.Known && draft.Values.Is(settings.KeyAutoscaling) && zones > 0:
 		draft.Derive(keySizePerZone, settings.Number(size.N/zones), "")
+	case size.Known && len(draft.Pool.Uneven) > 0 && zones > 0:
+		draft.Derive(keySizePerZone, settings.Number((size.N+zones-1)/zones), "rounded up, as the source's zones differ")
 	case size.Known:
 		sizeKeys.divide(draft, zones)
 	case draft.Values.Get(keyInitial).Set:

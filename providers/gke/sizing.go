@@ -135,14 +135,16 @@ func planResize(draft *plan.Draft) {
 // evenOut describes a resize of zones that differ: one may lose nodes while the pool grows.
 func evenOut(draft *plan.Draft, step *plan.Step, each int) (removed int) {
 	added := 0
+	var counts []string
 	for _, nodes := range draft.Pool.Uneven {
+		counts = append(counts, strconv.Itoa(nodes))
 		added += max(each-nodes, 0)
 		removed += max(nodes-each, 0)
 	}
 	size := draft.Pool.Size().N
 	draft.Shrink(size, size-removed)
 	step.Effect = settings.Resized
-	step.Impact = fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %v now, and each is set to %d.",
-		words.Plural(removed, "node"), added, size, size+added-removed, draft.Pool.Uneven, each)
+	step.Impact = fmt.Sprintf("Removes %s and adds %d (%d → %d): the zones hold %s now, and each is set to %d.",
+		words.Plural(removed, "node"), added, size, size+added-removed, words.All(counts), each)
 	return removed
 }

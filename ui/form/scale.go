@@ -77,6 +77,8 @@ func (f *Form) scaleAdvice() []string {
 		advice = append(advice, "Some of the pools move in steps of their zones. +N and -N work too.")
 	case step == 0:
 		advice = append(advice, "The zones are unknown, so give counts for each zone.")
+	case step > 1 && f.pools[0].Size().N%step != 0:
+		advice = append(advice, fmt.Sprintf("%d zones, which differ now, so the new size must be a multiple of %[1]d.", step))
 	case step > 1:
 		advice = append(advice, fmt.Sprintf("%d zones, so sizes move in steps of %[1]d. +%[1]d and -%[1]d work too.", step))
 	default:
