@@ -89,12 +89,26 @@ func (in *invocation) writesTo(ctx context.Context, a *app.App, name string) ([]
 		if err != nil {
 			return nil, err
 		}
-		return a.Journal.OfPool(pool.Key).Collect()
+		entries, err := a.Journal.OfPool(pool.Key).Collect()
+		return eachWriteOnce(entries), err
 	}
 	// The address by ID covers the pool's earlier names.
 	targets := append(slices.Collect(maps.Keys(written)), addresses...)
 	entries, err := a.Journal.OfPool(noPool, targets...).Collect()
-	return slices.DeleteFunc(entries, func(entry journal.Entry) bool { return entry.Kind == model.BatchKind }), err
+	return eachWriteOnce(entries), err
+}
+
+// eachWriteOnce leaves out the batches, which hold other pools' writes too, and the steps that a migration holds.
+func eachWriteOnce(entries []journal.Entry) []journal.Entry {
+	migrations := map[string]bool{}
+	for _, entry := range entries {
+		if entry.Kind == model.MigrateKind {
+			migrations[entry.ID] = true
+		}
+	}
+	return slices.DeleteFunc(entries, func(entry journal.Entry) bool {
+		return entry.Kind == model.BatchKind || migrations[entry.Batch]
+	})
 }
 
 // noPool is a key that no pool has.

@@ -72,6 +72,16 @@ func TestOnlyDeleteDeletesTheOldPoolAndARerunIsNoChange(t *testing.T) {
 	c.run("undo", c.lastEntry().Get("id").Str, "--yes").exits(2, "has been deleted")
 }
 
+func TestAPoolWhoseZonesDifferMigratesToOneThatIsNoSmallerAndEachStepIsInItsHistoryOnce(t *testing.T) {
+	c := newCloud(t)
+	c.run("node", "remove", c.nodeNames(gkeStaging)[0], "--yes", "--wait").exits(0)
+	c.run("migrate", gkeStaging, "--to", "next", "--yes", "--soak", "0s").exits(0)
+	equal(t, "new nodes", c.Nodes("staging-eu/next"), 3)
+	history := c.run("history", gkeStaging, "-o", "json").exits(0).json()
+	equal(t, "writes", texts(history.Get("#.kind")), []string{"remove", "migrate"})
+	equal(t, "steps", texts(history.Get("1.pools.#.kind")), []string{"create", "cordon", "edit"})
+}
+
 func TestANewPoolThatFailsStopsTheMigrationBeforeAnyCordon(t *testing.T) {
 	c := newCloud(t)
 	c.Resize("staging-eu/workers", 0)
