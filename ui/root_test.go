@@ -203,6 +203,12 @@ func TestTheLogNamesMessagesAndHoldsNoText(t *testing.T) {
 	}
 }
 
+func TestANarrowHeaderKeepsTheAgeOfTheFleet(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		d.Show(uitest.Fleet()).Resize(58, 24).Sees("2/2, <10s old")
+	})
+}
+
 func TestTheHeaderFollowsOnePoolThatChangesAmongOthersThatDoNot(t *testing.T) {
 	uitest.Run(t, func(d *uitest.Dashboard) {
 		first := uitest.Fleet()

@@ -288,6 +288,9 @@ func (r *batchRun) tally() string {
 		}
 	}
 	text := fmt.Sprintf("%d of %s changed", done, words.Plural(len(r.batch.Plans()), "pool"))
+	if r.batch.Continues != nil {
+		text += " in this run"
+	}
 	if len(changing) > 0 {
 		text += "; the change continues on " + strings.Join(changing, ", ")
 	}

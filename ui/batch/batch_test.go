@@ -2,6 +2,7 @@ package batch_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,6 +57,17 @@ func TestAnotherProcessesBatchShowsInTheHeaderAndTheRollouts(t *testing.T) {
 		d.Wait(10 * time.Second).Sees("1:20 left of 2m")
 		d.Publish(failed()).Golden("stopped")
 		d.Press(keymap.Back, keymap.Back).Lacks("web-2").Press(keymap.ShowBatch).Sees("CrashLoopBackOff")
+	})
+}
+
+func TestAFinishedBatchComesAfterTheRollouts(t *testing.T) {
+	uitest.Run(t, func(d *uitest.Dashboard) {
+		finished := failed()
+		finished.Result = journal.Done
+		frame := d.Show(uitest.Fleet()).Publish(finished).Press(keymap.ShowRollouts).Sees("running", finished.Title).Frame()
+		if strings.Index(frame, finished.Title) < strings.Index(frame, "running") {
+			t.Errorf("the batch leads:\n%s", frame)
+		}
 	})
 }
 

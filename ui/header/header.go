@@ -93,10 +93,14 @@ func (h Header) Line(width int) text.Line {
 	}
 	line = line.Add(text.Plain, nodes)
 
-	freshness := h.freshness()
+	freshness := h.freshness(true)
 	counts := h.Summary.counts(true)
-	if line.Width()+counts.Width()+gap+freshness.Width() > width {
+	fits := func() bool { return line.Width()+counts.Width()+gap+freshness.Width() <= width }
+	if !fits() {
 		counts = h.Summary.counts(false)
+	}
+	if !fits() {
+		freshness = h.freshness(false)
 	}
 	return line.Join(counts).Spread(freshness, width)
 }
@@ -132,7 +136,7 @@ func (s Summary) counts(withWords bool) text.Line {
 }
 
 // freshness counts the sources that answer, and gives the age of the oldest answer.
-func (h Header) freshness() text.Line {
+func (h Header) freshness(withNoun bool) text.Line {
 	// The idle clock ticks every ten seconds, so the age claims no more than that.
 	const precision = 10 * time.Second
 	var answering, inUse int
@@ -147,7 +151,10 @@ func (h Header) freshness() text.Line {
 			age = max(age, h.Shared.Now().Sub(source.Loaded))
 		}
 	}
-	line := fmt.Sprintf("%d/%d sources", answering, inUse)
+	line := fmt.Sprintf("%d/%d", answering, inUse)
+	if withNoun {
+		line += " sources"
+	}
 	if answering > 0 && !h.Offline {
 		line += ", <" + words.Age(age.Truncate(precision)+precision) + " old"
 	}

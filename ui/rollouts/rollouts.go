@@ -128,14 +128,18 @@ func (s *Screen) arrange() {
 	slices.SortStableFunc(s.items, func(a, b activity.Activity) int {
 		return cmp.Compare(standingOf(a.Operation, now), standingOf(b.Operation, now))
 	})
-	var all []row
+	var all, finished []row
 	for _, status := range recentBatches(s.shared.Batches(), now) {
-		all = append(all, row{batch: &status})
+		if status.State.IsLive() || status.IsUnfinished() {
+			all = append(all, row{batch: &status})
+		} else {
+			finished = append(finished, row{batch: &status})
+		}
 	}
 	for _, item := range s.items {
 		all = append(all, row{Activity: item})
 	}
-	s.list.Set(all)
+	s.list.Set(append(all, finished...))
 	if s.first != nil {
 		s.list.SelectFirst(func(item row) bool { return item.batch == nil && item.InFlight() && item.Concerns(s.first) })
 		s.first = nil
