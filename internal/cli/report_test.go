@@ -123,7 +123,10 @@ func TestOnesOwnCancelIsNotAFailure(t *testing.T) {
 			waiting := start(t, "", "set", pool, edit, "--yes", "--wait")
 			testkit.Eventually(t, "the rollout starts", func() bool { return c.Busy(pool) })
 			c.run("rollout", "cancel", pool, "--yes", "--wait").exits(0)
-			waiting.wait().exits(1, pool+": cancelled: operation").omits(": failed")
+			ended := waiting.wait().exits(1, pool+": cancelled: operation").omits(": failed")
+			if !providerSaysFailed { // else its own words are quoted
+				ended.omits("failed")
+			}
 
 			operation := c.lastEntry().Get("steps.0.operation").Str
 			c.run("get", pool).exits(0, "operation "+operation+" cancelled")
