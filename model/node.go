@@ -163,3 +163,14 @@ func JoinNodes(registered []*workload.Node, wereRead bool, instances []Instance)
 func instanceName(providerID string) string {
 	return providerID[strings.LastIndexAny(providerID, "/.")+1:]
 }
+
+// NodeNames lists the names of all the nodes that are known of some pools.
+func NodeNames(pools ...*Pool) []string {
+	var names []string
+	for _, pool := range pools {
+		for _, node := range pool.JoinNodes() {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}

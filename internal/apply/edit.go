@@ -59,12 +59,11 @@ func (p *pipeline) draftEdit(ctx context.Context, pool *model.Pool, change plan.
 func (p *pipeline) mayHaveJustChanged(ctx context.Context, pool *model.Pool) bool {
 	const lately = 10 * time.Minute            // generous, because the provider's clock is not ours
 	operations, _ := p.operationsOf(ctx, pool) // checkOperations reports the failure
-	i := slices.IndexFunc(operations, func(operation model.Operation) bool { return operation.Concerns(pool) })
-	if i < 0 || operations[i].InFlight() {
+	latest := operations.First(func(operation model.Operation) bool { return operation.Concerns(pool) })
+	if latest == nil || latest.InFlight() {
 		return false
 	}
-	latest := operations[i]
-	_, step, isOurs := p.ownStep(latest)
+	_, step, isOurs := p.ownStep(*latest)
 	isShown := isOurs && len(mismatches(pool, step.Changes)) == 0
 	return !isShown && (latest.Ended.IsZero() || time.Since(latest.Ended) < lately)
 }

@@ -169,7 +169,7 @@ func (f *nodeFinder) poolOfUnlistedNode(ctx context.Context, name string) (*mode
 		}
 	}
 	return nil, fmt.Errorf("no node that could be listed is called %q%s", name,
-		words.Suggest(name, nodeNames(f.withNodes), "`pooldeck nodes` lists them, and POOL/NAME says where to look"))
+		words.Suggest(name, model.NodeNames(f.withNodes...), "`pooldeck nodes` lists them, and POOL/NAME says where to look"))
 }
 
 // listNodes asks Kubernetes, and the cloud for the pools whose cluster cannot be read.

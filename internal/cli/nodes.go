@@ -46,7 +46,7 @@ func (in *invocation) nodesCommand() *cobra.Command {
 		if len(nodes) == 0 && match.NamesNodes() {
 			name := strings.TrimPrefix(match.Text, "node=")
 			in.err.Linef("pooldeck: no node that could be listed matches%s",
-				words.Suggest(name, nodeNames(pools), "for a part of a name, write node=*PART*"))
+				words.Suggest(name, model.NodeNames(pools...), "for a part of a name, write node=*PART*"))
 		}
 		isComplete := in.sayNodesUnread(pools)
 		ending := in.reportLeftOut(fleet, onPools)
@@ -95,16 +95,6 @@ func matchingNodes(pools []*model.Pool, match query.Query) []output.PoolNode {
 	}
 	slices.SortStableFunc(nodes, func(a, b output.PoolNode) int { return model.CompareNodes(a.Node, b.Node) })
 	return nodes
-}
-
-func nodeNames(pools []*model.Pool) []string {
-	var names []string
-	for _, pool := range pools {
-		for _, node := range pool.JoinNodes() {
-			names = append(names, node.Name)
-		}
-	}
-	return names
 }
 
 // sayNodesUnread names the pools whose nodes are missing, or lack the cloud's side. It reports whether none is missing.

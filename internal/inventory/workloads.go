@@ -13,38 +13,42 @@ import (
 	"pooldeck/model/plan"
 	"pooldeck/model/safetext"
 	"pooldeck/model/workload"
+	"pooldeck/providers/kube"
 )
 
 // Workloads reads the nodes, pods and budgets of the cluster that some pools are in, as they are now.
 // With withMetrics it also asks how much memory each node is using.
 func (inv *Inventory) Workloads(ctx context.Context, pools []*model.Pool, withMetrics bool) (*workload.Cluster, error) {
-	connection, err := inv.connect(ctx, pools)
-	if err != nil {
-		return nil, err
-	}
-	cluster, err := connection.Read(ctx, nil)
-	if err != nil {
-		inv.forget(ctx, pools[0], err)
-		return nil, err
-	}
-	if withMetrics {
+	connection, cluster, err := inv.readCluster(ctx, pools, nil)
+	if err == nil && withMetrics {
 		connection.ReadUsage(ctx, cluster)
 	}
-	return cluster, nil
+	return cluster, err
+}
+
+// readCluster returns the earlier reading, which may be nil, if nothing has changed.
+func (inv *Inventory) readCluster(
+	ctx context.Context, pools []*model.Pool, earlier *workload.Cluster,
+) (*kube.Connection, *workload.Cluster, error) {
+	connection, err := inv.connect(ctx, pools)
+	if err != nil {
+		return nil, nil, err
+	}
+	cluster, err := connection.Read(ctx, earlier)
+	if err != nil {
+		inv.forget(ctx, pools[0], err)
+		return nil, nil, err
+	}
+	return connection, cluster, nil
 }
 
 // Usage sums up what runs on each of a cluster's pools.
 // It reads the cluster again, but returns the earlier usage, which may be nil, if nothing has changed.
 func (inv *Inventory) Usage(ctx context.Context, pools []*model.Pool, earlier *model.ClusterUsage) *model.ClusterUsage {
 	earlier = cmp.Or(earlier, &model.ClusterUsage{})
-	connection, err := inv.connect(ctx, pools)
+	_, cluster, err := inv.readCluster(ctx, pools, earlier.Cluster)
 	if err != nil {
-		return inv.unknownUsage(pools[0], err)
-	}
-	cluster, err := connection.Read(ctx, earlier.Cluster)
-	if err != nil {
-		inv.forget(ctx, pools[0], err)
-		return inv.unknownUsage(pools[0], err)
+		return &model.ClusterUsage{Problem: safetext.Clean(err.Error()), CanIssue: inv.CanIssueCredential(pools[0])}
 	}
 	nodePools := plan.NodePools(pools)
 	if cluster == earlier.Cluster && reflect.DeepEqual(nodePools, earlier.NodePools) {
@@ -56,10 +60,6 @@ func (inv *Inventory) Usage(ctx context.Context, pools []*model.Pool, earlier *m
 		Cluster:       cluster,
 		NodePools:     nodePools,
 	}
-}
-
-func (inv *Inventory) unknownUsage(pool *model.Pool, err error) *model.ClusterUsage {
-	return &model.ClusterUsage{Problem: safetext.Clean(err.Error()), CanIssue: inv.CanIssueCredential(pool)}
 }
 
 // PoolsAround lists the pools of a pool's cluster, or only that pool if the cluster cannot be listed.

@@ -43,13 +43,22 @@ func (r *reader) isFirstLine(id string, offset int64) bool {
 	return len(lines) > 0 && lines[0].offset == offset
 }
 
+// unlessMember reads an entry whole. It does not find a member, which is listed only inside its batch.
+func (r *reader) unlessMember(id string) (journal.Entry, bool) {
+	entry, found := r.latest(id)
+	_, isMember := r.parentOf(&entry)
+	if !found || isMember {
+		return journal.Entry{}, false
+	}
+	return r.whole(entry), true
+}
+
 func (r *reader) newest(yield func(journal.Entry) bool) {
 	blocks := r.blocks()
 	for n := range slices.Backward(blocks) {
 		for _, id := range slices.Backward(r.beginningIn(blocks, n)) {
-			entry, found := r.latest(id)
-			_, isMember := r.parentOf(&entry)
-			if found && !isMember && !yield(r.whole(entry)) {
+			entry, found := r.unlessMember(id)
+			if found && !yield(entry) {
 				return
 			}
 		}
@@ -81,10 +90,9 @@ func (r *reader) entriesIn(blocks []posting, n int) []journal.Entry {
 	ids := r.beginningIn(blocks, n)
 	entries := make([]journal.Entry, 0, len(ids))
 	for _, id := range ids {
-		entry, found := r.latest(id)
-		_, isMember := r.parentOf(&entry)
-		if found && !isMember {
-			entries = append(entries, r.whole(entry))
+		entry, found := r.unlessMember(id)
+		if found {
+			entries = append(entries, entry)
 		}
 	}
 	return entries

@@ -72,11 +72,11 @@ func Of(pool *model.Pool) []Problem {
 	case pool.MissingNodes() > 0:
 		problems = append(problems, ofNodes(NotReady, pool, pool.MissingNodes(), "not ready"))
 	}
-	if stopped := pool.Unfinished; stopped != nil {
-		problems = append(problems, OfStopped(*stopped, describe.Purpose(*stopped), string(stopped.Status)))
-	}
 	if len(pool.UnderPressure()) > 0 {
 		problems = append(problems, ofPressure(pool))
+	}
+	if stopped := pool.Unfinished; stopped != nil {
+		problems = append(problems, OfStopped(*stopped, describe.Purpose(*stopped), string(stopped.Status)))
 	}
 	if pool.AllCordoned() {
 		problems = append(problems, Problem{Kind: Cordoned, Cause: "all its nodes are cordoned, so no new pod starts on it"})
@@ -85,7 +85,6 @@ func Of(pool *model.Pool) []Problem {
 		cause := fmt.Sprintf("%s calls it %q, a state that pooldeck does not know", pool.Schema.Title, pool.ProviderState)
 		problems = append(problems, Problem{Kind: UnknownState, Cause: cause})
 	}
-	slices.SortStableFunc(problems, byRank)
 	return problems
 }
 

@@ -22,10 +22,7 @@ func nodeCell(pool *model.Pool) Cell {
 		}
 		return Cell{Shown: "?", Applies: true, Unknown: true, Unread: whyUnknown}
 	}
-	var names []string
-	for _, node := range pool.JoinNodes() {
-		names = append(names, node.Name)
-	}
+	names := model.NodeNames(pool)
 	return Cell{Text: strings.Join(names, ","), Set: len(names) > 0, Applies: true}
 }
 
